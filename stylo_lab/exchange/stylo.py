@@ -1,0 +1,100 @@
+"""R stylo's frequency table, word list and distance table."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ..checks import listing
+from ..clustering import square
+from ..counts import Counts, require_counts
+from ..files import PathLike, write_text
+from ..meta import complete
+from ..reading.decoding import decode
+from ..reading.entries import entry_for
+from ..words import clean
+
+# R escapes only the quotation mark, so a name may end in a bare backslash.
+_FIELD = re.compile(r'"((?:\\"|[^"])*)"(?=\s|$)|(\S+)')
+
+
+def _lines(path: PathLike, encoding: str) -> list[str]:
+    entry = entry_for(path)
+    return clean(decode(entry.read(), encoding, entry.path.name)).split("\n")
+
+
+def _fields(line: str) -> list[str]:
+    if "\t" in line and '"' not in line[:2]:
+        return line.rstrip("\t").split("\t")
+    return [bare or quoted.replace('\\"', '"') for quoted, bare in _FIELD.findall(line)]
+
+
+def read_table(path: PathLike, *, encoding: str = "utf-8") -> Counts:
+    """Read stylo's table_with_frequencies.txt: features in rows, values in percent of the whole text."""
+    rows = [(number, _fields(line)) for number, line in enumerate(_lines(path, encoding), 1) if line.strip()]
+    if len(rows) < 2 or len(rows[1][1]) < 2:
+        raise ValueError(
+            f"{str(path)!r} is not a table from stylo: that has the texts' names in its first line, then a "
+            "feature and its frequencies in each, separated by spaces or tabs."
+        )
+    names = rows[0][1][1:] if len(rows[0][1]) == len(rows[1][1]) else rows[0][1]
+    features, values = [], []
+    for number, (feature, *cells) in rows[1:]:
+        try:
+            numbers = [float(cell) for cell in cells]
+        except ValueError:
+            numbers = []
+        if len(numbers) != len(names) or not all(0 <= value < np.inf for value in numbers):
+            raise ValueError(
+                f"{str(path)!r}, line {number}: expected a feature and {len(names)} frequencies, "
+                f"written with a decimal point; found {listing([feature, *cells], 4)}."
+            )
+        features.append(feature)
+        values.append(numbers)
+    for what, labels in (("text", names), ("feature", features)):
+        if repeated := [label for label, times in Counter(labels).items() if times > 1]:
+            raise ValueError(f"{str(path)!r} lists the {what} {listing(repeated)} twice. Keep one.")
+    matrix = sparse.csr_array(np.array(values).T)
+    return Counts(matrix, np.array(features, dtype=object), None, complete(names), fixed_order=True)
+
+
+def _write_like_r(path: PathLike, rows: Iterable[str], columns: Iterable[str], values: np.ndarray) -> None:
+    def quoted(name: str) -> str:
+        if "\n" in name:
+            raise ValueError(f"{name!r} holds a line break, which stylo's format cannot.")
+        return '"' + name.replace('"', '\\"') + '"'
+
+    lines = [" ".join([quoted(name), *map(repr, row)]) for name, row in zip(rows, values.tolist())]
+    write_text(path, "\n".join([" ".join(map(quoted, columns)), *lines, ""]))
+
+
+def write_table(counts: Counts, path: PathLike, *, n_mfw: int | None = 5000) -> None:
+    """Write a frequency table that stylo reads."""
+    raw = require_counts(counts).totals is not None
+    percent = 100 * counts.relative(n_mfw) if raw else counts.dense(n_mfw)
+    _write_like_r(path, counts.features, counts.meta.index, percent.T)
+
+
+def write_distances(d: pd.DataFrame, path: PathLike) -> None:
+    """Write a distance table as stylo does."""
+    _write_like_r(path, d.index, d.columns, square(d))
+
+
+def read_wordlist(path: PathLike, *, encoding: str = "utf-8") -> list[str]:
+    """One feature a line. Blank lines and lines that start with # are skipped.
+
+    Spaces around a feature are dropped unless it stands in quotation marks.
+    """
+    lines = [line.strip() for line in _lines(path, encoding)]
+    kept = [line for line in lines if line and not line.startswith("#")]
+    return [line[1:-1] if len(line) > 2 and line[0] == line[-1] == '"' else line for line in kept]
+
+
+def write_wordlist(words: Counts | Iterable[str], path: PathLike, *, n_mfw: int | None = 5000) -> None:
+    """Write the most frequent features of a table, or any list of words."""
+    listed = words.features[: words.width(n_mfw)] if isinstance(words, Counts) else words
+    lines = [f'"{word}"' if word != word.strip() or word.startswith(("#", '"')) else word for word in listed]
+    write_text(path, "\n".join([*lines, ""]))

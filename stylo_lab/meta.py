@@ -1,0 +1,103 @@
+"""Metadata of texts: authors, works, and how both travel with a result."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .checks import choose, listing
+
+
+def author_in(name: str) -> str | None:
+    author, underscore, _ = name.partition("_")
+    return author.strip() or None if underscore else None
+
+
+def complete(names: Iterable[str], meta: pd.DataFrame | None = None) -> pd.DataFrame:
+    """A row for each name, with an `author` column taken from the names if there is none."""
+    index = pd.Index(list(names), name="text")
+    table = pd.DataFrame(index=index) if meta is None else meta.reindex(index)
+    if "author" not in table:
+        table.insert(0, "author", pd.Series([author_in(name) for name in index], index=index))
+    return table
+
+
+def column(meta: pd.DataFrame, by: Any) -> pd.Series:
+    """A label for each text, from a column's name, a Series or dict by text name, or a list in order."""
+    if isinstance(by, str):
+        return meta[choose("metadata column", by, meta.columns)]
+    if isinstance(by, pd.Series | Mapping):
+        labels = pd.Series(by)
+        if not labels.index.isin(meta.index).any():
+            raise ValueError(f"The labels must be indexed by text name, such as {meta.index[0]!r}.")
+        return labels.reindex(meta.index)
+    if len(by) != len(meta):
+        raise ValueError(f"There are {len(by)} labels for {len(meta)} texts.")
+    return pd.Series(list(by), index=meta.index)
+
+
+def works(meta: pd.DataFrame) -> pd.Series:
+    """The work of each text: its `work` entry, else the text itself. A sample is named `work#number`."""
+    own = pd.Series(meta.index, index=meta.index).astype(str).str.replace(r"#\d+$", "", regex=True)
+    return meta["work"].astype(object).where(meta["work"].notna(), own).astype(str) if "work" in meta else own
+
+
+def positions(meta: pd.DataFrame, texts: Any) -> np.ndarray:
+    """Row numbers for one name, several names, or a condition on the metadata."""
+    if isinstance(texts, pd.Series) and pd.api.types.is_bool_dtype(texts):
+        texts = column(meta, texts).astype("boolean").fillna(False).to_numpy(dtype=bool)
+    chosen = [texts] if isinstance(texts, str) else list(texts)
+    if chosen and all(isinstance(item, bool | np.bool_) for item in chosen):
+        rows = np.flatnonzero(column(meta, chosen))
+    else:
+        rows = meta.index.get_indexer(list(dict.fromkeys(chosen)))
+        if (rows < 0).any():
+            choose("text", next(name for name in chosen if name not in meta.index), meta.index)
+    if not len(rows):
+        raise ValueError(f"No text meets that condition. The metadata columns are {listing(meta.columns)}.")
+    return rows
+
+
+def to_json(meta: pd.DataFrame) -> str:
+    columns = [[name, str(values.dtype), _plain(values)] for name, values in meta.items()]
+    return json.dumps({"texts": list(meta.index), "columns": columns}, ensure_ascii=False, default=str)
+
+
+def _plain(values: pd.Series) -> list[Any]:
+    return [None if missing else value for value, missing in zip(values.tolist(), values.isna().tolist())]
+
+
+def from_json(text: str) -> pd.DataFrame:
+    stored = json.loads(text)
+    index = pd.Index(stored["texts"], name="text")
+    columns = {
+        # Before pandas 3 the type "str" would turn a missing value into the word "None".
+        name: pd.Series(values, index=index, dtype=None if dtype == "str" else dtype)
+        for name, dtype, values in stored["columns"]
+    }
+    return pd.DataFrame(columns, index=index)
+
+
+def carry(result: Any, settings: Mapping[str, Any], meta: pd.DataFrame | None = None) -> Any:
+    """Attach what made a pandas result. Metadata goes as a string, since pandas copies and compares attrs."""
+    result.attrs["settings"] = dict(settings)
+    if meta is not None:
+        result.attrs["meta"] = to_json(meta)
+    return result
+
+
+def meta_of(result: pd.DataFrame | pd.Series) -> pd.DataFrame:
+    """The metadata of a result's rows; for a table made elsewhere, what the names say."""
+    carried = from_json(result.attrs["meta"]) if "meta" in result.attrs else None
+    known = carried is not None and result.index.isin(carried.index).all()
+    return complete(result.index, carried) if known else _from_names(result.index)
+
+
+def _from_names(index: pd.Index) -> pd.DataFrame:
+    return pd.DataFrame({"author": [author_in(str(name)) for name in index]}, index=index)
+
+
+def settings_of(result: Any) -> dict[str, Any]:
+    return dict(result.attrs.get("settings", {}))
