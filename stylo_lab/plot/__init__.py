@@ -1,0 +1,24 @@
+"""Figures of results. Each takes `ax=` and returns it, prints the settings, and computes nothing new."""
+
+from .charts import bars, contributions, curves, lengths, profile
+from .maps import network, projection, scatter
+from .matrices import grid, heatmap
+from .style import panels, save
+from .trees import consensus_tree, dendrogram
+
+__all__ = [
+    "bars",
+    "consensus_tree",
+    "contributions",
+    "curves",
+    "dendrogram",
+    "grid",
+    "heatmap",
+    "lengths",
+    "network",
+    "panels",
+    "profile",
+    "projection",
+    "save",
+    "scatter",
+]

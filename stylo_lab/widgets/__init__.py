@@ -1,0 +1,1 @@
+"""Widgets that drive the plots."""
