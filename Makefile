@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+READY := .venv/ready
+
+ifneq ($(wildcard ../shared/corpora),)
+export STYLO_LAB_CORPORA ?= $(abspath ../shared/corpora)
+endif
+
+.PHONY: lab figures test lint renew data benchmark
+
+lab: $(READY)
+	$(BIN)/stylo-lab lab notebooks $(LAB_OPTIONS)
+
+figures: $(READY)
+	$(BIN)/stylo-lab run --out build/figures
+
+test: $(READY)
+	$(BIN)/python -m pytest
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Accept the notebooks' present numbers as the ones that the regression expects.
+renew: figures
+	$(BIN)/python scripts/renew_regression.py build/figures tests/regression
+
+data: $(READY)
+	$(BIN)/python scripts/build_data.py
+
+benchmark: $(READY)
+	$(BIN)/python -m benchmarks $(ONLY)
+
+$(READY): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@

@@ -1,0 +1,32 @@
+import os
+from pathlib import Path
+
+import matplotlib
+import matplotlib.pyplot as plt
+import pytest
+from hypothesis import settings
+
+import stylo_lab as sl
+
+matplotlib.use("Agg")
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    plt.close("all")
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    folder = os.environ.get("STYLO_LAB_CORPORA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("needs running text: set STYLO_LAB_CORPORA to the folder of corpus zips")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def english():
+    return sl.load_counts("refcor-en")

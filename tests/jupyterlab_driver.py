@@ -1,0 +1,89 @@
+"""Real JupyterLab in a real browser, for the browser tests and the slider benchmark."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+PICTURES = ".jp-OutputArea-output > img"
+_SETTINGS = {
+    "notebook-extension/tracker": {"windowingMode": "none"},
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+}
+_SESSION = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session"
+
+
+@contextmanager
+def opened(notebook):
+    """Yield a page on which all cells of `notebook` have run. Lab saves into its folder, so pass a copy."""
+    home = notebook.parent / ".lab"
+    for name, values in _SETTINGS.items():
+        path = home / "@jupyterlab" / f"{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values))
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    token = uuid.uuid4().hex
+    folders = ("JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR", "JUPYTER_RUNTIME_DIR")
+    environment = os.environ | dict.fromkeys(folders, str(home)) | {"JUPYTER_TOKEN": token}
+    options = [
+        "--no-browser",
+        f"--port={port}",
+        "--LabApp.expose_app_in_browser=True",
+        "--LabApp.extension_manager=readonly",
+    ]
+    command = [
+        sys.executable,
+        "-c",
+        "from stylo_lab.cli import main; main()",
+        "lab",
+        notebook.parent,
+        *options,
+    ]
+    with (home / "log").open("w") as log:
+        server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
+    try:
+        _await_port(port)
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=BROWSER)
+            page = browser.new_page(viewport={"width": 1400, "height": 1300})
+            page.set_default_timeout(40_000)
+            page.goto(f"http://127.0.0.1:{port}/lab/tree/{notebook.name}?token={token}")
+            page.wait_for_function(f"{_SESSION}?.kernel?.status === 'idle'")
+            page.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")
+            yield page
+            browser.close()
+    finally:
+        server.terminate()
+        server.wait(30)
+
+
+def _await_port(port):
+    for _ in range(600):
+        with socket.socket() as client:
+            if client.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.1)
+    raise TimeoutError("JupyterLab did not start")
+
+
+def control(page, label):
+    return page.locator(".widget-inline-hbox", has=page.get_by_text(label, exact=True)).first
+
+
+def wait_for_picture(page, *texts):
+    """Wait for a redrawn picture (they are SVG) that prints all of `texts`."""
+    page.wait_for_function(
+        """([selector, texts]) => [...document.querySelectorAll(selector)].some(picture =>
+            picture.src.startsWith('data:image/svg') && texts.every(t => decodeURIComponent(picture.src).includes(t)))""",
+        arg=[PICTURES, texts],
+        timeout=40_000,
+    )

@@ -1,0 +1,35 @@
+"""Made-up authors with habits of their own."""
+
+import itertools
+
+import numpy as np
+
+import stylo_lab as sl
+
+WORDS = np.array(["".join(parts) for parts in itertools.product("bdfgklmnprst", "aeiou", "lmnrs")])
+
+
+def corpus(authors=3, works=3, words=2000, habit=0.6, drift=0.1, seed=0):
+    """Each author shifts Zipf's frequencies by `habit`, and each work shifts its author's by `drift`."""
+    random = np.random.default_rng(seed)
+    texts = {}
+    for author in range(authors):
+        own = random.normal(0, habit, len(WORDS))
+        for work in range(works):
+            weights = np.exp(own + random.normal(0, drift, len(WORDS))) / np.arange(3, len(WORDS) + 3)
+            texts[f"a{author:02}_w{work:02}"] = " ".join(
+                random.choice(WORDS, words, p=weights / weights.sum())
+            )
+    return sl.Corpus(texts)
+
+
+def counts(**options):
+    return sl.count(corpus(**options))
+
+
+def from_rows(rows, names=None):
+    """The counts of texts that use word j as often as row[j] says."""
+    names = names or [f"t{number:02}" for number in range(len(rows))]
+    return sl.count(
+        sl.Corpus({name: " ".join(np.repeat(WORDS[: len(row)], row)) for name, row in zip(names, rows)})
+    )
