@@ -1,13 +1,54 @@
-"""Rebuild the bundled count tables from the zips in STYLO_LAB_CORPORA. Arguments limit it to some corpora."""
+"""Rebuild the bundled count tables from the zips in STYLO_LAB_CORPORA. Arguments limit it to some recipes."""
 
+import itertools
+import os
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
+
+import regex
 
 import stylo_lab as sl
 from stylo_lab.files import bundled
 
 Tables = Iterator[tuple[str, sl.Counts]]
+
+PIECE_WORDS = 500
+MOST_NGRAMS = 1500  # of the 3-grams and word 2-grams, which would otherwise outgrow the bundle
+UNITS = list(itertools.product(["letter", "char", "word"], [1, 2, 3]))
+PARTY_NAMES = regex.compile(
+    r"\b(?:democra|republican|whig|progressive|populist)\w*|\bpeople'?s party|\bconstitutional union", regex.I
+)
+
+
+def counted(corpus: sl.Corpus, unit: str, n: int, *, lowercase: bool = True) -> sl.Counts:
+    counts = sl.count(corpus, unit, n, lowercase and unit != "pos")
+    return sl.select(counts, n_mfw=MOST_NGRAMS) if n == 3 or (unit, n) == ("word", 2) else counts
+
+
+def middle_pieces(corpus: sl.Corpus, most: int) -> sl.Corpus:
+    """Up to `most` consecutive pieces from the middle of each text, numbered from 1."""
+    pieces = sl.sample(corpus, PIECE_WORDS, drop_short=True)
+    meta = pieces.meta.copy()
+    meta["piece"] -= (meta.groupby("source")["piece"].transform("max") - most).clip(lower=0) // 2
+    return sl.Corpus(pieces.texts, meta, tags=pieces.tags).subset(meta["piece"].between(1, most))
+
+
+def rewritten(corpus: sl.Corpus, change: Callable[[str], str]) -> sl.Corpus:
+    return sl.Corpus({name: change(text) for name, text in corpus.texts.items()}, corpus.meta)
+
+
+def running_text(name: str) -> sl.Corpus:
+    if name == "plays-de":
+        parts = sl.read_corpus(Path(os.environ["STYLO_LAB_CORPORA"], "plays-de.zip"), speakers=True)
+        return parts.subset(sl.count(parts).lengths >= PIECE_WORDS)
+    corpus = sl.fetch_corpus(name)
+    if name == "manifestos":
+        return rewritten(corpus, partial(PARTY_NAMES.sub, " "))
+    if name == "music":
+        return rewritten(corpus, partial(regex.sub, r"(?m)^[XMLK]:.*\n", ""))
+    return corpus
 
 
 def novels(name: str) -> Tables:
@@ -15,12 +56,43 @@ def novels(name: str) -> Tables:
     yield name, sl.count(corpus)
 
 
+def fingerprints(name: str, most_pieces: int) -> Tables:
+    corpus = running_text(name)
+    yield name, sl.count(corpus)
+    for unit, n in (("letter", 1), ("letter", 2), ("word", 1)):
+        yield f"{name}-{unit}{n}", counted(corpus, unit, n)
+    pieces = middle_pieces(corpus, most_pieces)
+    for unit, n in UNITS:
+        yield f"{name}-{unit}{n}-pieces", counted(pieces, unit, n)
+
+
+def short_texts(name: str) -> Tables:
+    corpus = running_text(name)
+    yield name, sl.count(corpus)
+    for unit, n in UNITS:
+        yield f"{name}-{unit}{n}", counted(corpus, unit, n, lowercase=name != "music")
+    if name == "music":
+        yield "music-letter1-lower", counted(corpus, "letter", 1)
+
+
+def federalist_tags() -> Tables:
+    corpus = sl.tag(sl.fetch_corpus("federalist"))
+    pieces = middle_pieces(corpus, 4)
+    for n in (1, 2, 3):
+        yield f"federalist-pos{n}", sl.count(corpus, "pos", n)
+        yield f"federalist-pos{n}-pieces", counted(pieces, "pos", n)
+
+
+_MOST_PIECES = {"federalist": 4, "irish": 8, "plays-de": 4, "speeches": 4, "manifestos": 4, "lipogram": 32}
 RECIPES: dict[str, Callable[[], Tables]] = {
     **{name: partial(novels, name) for name in ("refcor-en", "refcor-fr", "refcor-de")},
+    **{name: partial(fingerprints, name, most) for name, most in _MOST_PIECES.items()},
+    **{name: partial(short_texts, name) for name in ("spam", "music")},
+    "federalist-pos": federalist_tags,
 }
 
 if __name__ == "__main__":
-    for corpus_name in sys.argv[1:] or RECIPES:
-        for table_name, counts in RECIPES[corpus_name]():
-            counts.save(bundled("data") / "counts" / f"{table_name}.counts")
-            print(table_name, counts)
+    for recipe in sys.argv[1:] or RECIPES:
+        for table_name, table in RECIPES[recipe]():
+            table.save(bundled("data") / "counts" / f"{table_name}.counts")
+            print(table_name, table)

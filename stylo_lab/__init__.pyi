@@ -1,5 +1,14 @@
 from . import plot as plot
 from .balancing import balance as balance
+from .categories import agreement as agreement
+from .categories import category_test as category_test
+from .categories import combine_tests as combine_tests
+from .categories import kruskal_test as kruskal_test
+from .categories import ranked_pairs as ranked_pairs
+from .categories import shuffled_rate as shuffled_rate
+from .category_reports import category_scores as category_scores
+from .category_reports import homogeneity as homogeneity
+from .category_reports import verdicts as verdicts
 from .clustering import cluster as cluster
 from .clustering import linkage as linkage
 from .consensus import consensus_network as consensus_network
@@ -8,6 +17,7 @@ from .corpus import Corpus as Corpus
 from .counting import count as count
 from .counting.tagging import tag as tag
 from .counts import Counts as Counts
+from .counts import concat as concat
 from .datasets import example_corpus as example_corpus
 from .datasets import fetch_corpus as fetch_corpus
 from .datasets import published as published
@@ -27,6 +37,8 @@ from .explaining import distinctive as distinctive
 from .inspection import check_corpus as check_corpus
 from .measures import distances as distances
 from .measures import vectors as vectors
+from .permutations import cosine_test as cosine_test
+from .permutations import drift_test as drift_test
 from .projection import mds as mds
 from .projection import pca as pca
 from .reading import read_corpus as read_corpus

@@ -1,5 +1,6 @@
 """A sparse table of texts by features, with the features in order of rank."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -128,3 +129,22 @@ def require_same_units(first: Counts, second: Counts) -> None:
             one, other = first.settings.get(option), second.settings.get(option)
             if one != other:
                 raise ValueError(f"The tables were counted differently: {option} is {one!r} and {other!r}.")
+
+
+def concat(tables: Sequence[Counts]) -> Counts:
+    """The texts of several tables in one, ranked as if they had been counted together."""
+    for table in tables:
+        require_counts(table).require_raw("Putting tables together")
+        require_same_units(tables[0], table)
+        if (table.matrix.sum(axis=1) != table.totals).any():
+            raise ValueError(
+                "A table has had features removed, which would now count as zero. Select afterwards."
+            )
+    meta = pd.concat([table.meta for table in tables])
+    if meta.index.has_duplicates:
+        raise ValueError(f"Two tables hold a text named {meta.index[meta.index.duplicated()][0]!r}.")
+    features = np.array(
+        list(dict.fromkeys(np.concatenate([table.features for table in tables]))), dtype=object
+    )
+    matrix = sparse.vstack([table.aligned(features).matrix for table in tables], format="csr")
+    return Counts(matrix, features, matrix.sum(axis=1, dtype=np.int64), meta, tables[0].settings).ranked()

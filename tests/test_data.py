@@ -19,16 +19,24 @@ from stylo_lab.files import bundled
 RECIPES = runpy.run_path(Path(__file__).parents[1] / "scripts" / "build_data.py")["RECIPES"]
 
 
-@pytest.mark.parametrize("corpus", RECIPES)
+@pytest.mark.parametrize("corpus", [name for name in RECIPES if name != "federalist-pos"])
 def test_bundled_tables_equal_a_fresh_count(corpora, corpus):
-    if corpus.endswith("-pos"):
-        pytest.importorskip("en_core_web_sm", reason="needs spaCy and its model en_core_web_sm")
     for name, fresh in RECIPES[corpus]():
         stored = sl.load_counts(name)
         assert list(stored.features) == list(fresh.features), name
         assert (stored.matrix != fresh.matrix).nnz == 0, name
         assert stored.lengths.equals(fresh.lengths) and stored.settings == fresh.settings
         pd.testing.assert_frame_equal(stored.meta, fresh.meta)
+
+
+def test_the_bundled_tags_are_the_tagger_s(corpora):
+    pytest.importorskip("en_core_web_sm", reason="needs spaCy and its model en_core_web_sm")
+    fresh = sl.count(
+        sl.tag(sl.fetch_corpus("federalist").subset(["federalist_10", "federalist_78"])), "pos"
+    ).frame()
+    stored = sl.load_counts("federalist-pos1").subset(fresh.index).frame()
+    # A neural tagger may settle a near tie differently on another processor.
+    assert fresh.sub(stored, fill_value=0).abs().sum(axis=None) <= 4
 
 
 def test_the_english_table_equals_a_plain_count_of_the_files(corpora, english):

@@ -40,7 +40,8 @@ def _points(ax: Axes, places: pd.DataFrame, meta: pd.DataFrame, by: Any) -> list
     size, many = (30, False) if len(places) <= 300 else (9, True)
     handles = [
         ax.scatter(
-            *places[labels == name].to_numpy().T,
+            places.loc[labels == name].iloc[:, 0],
+            places.loc[labels == name].iloc[:, 1],
             s=size,
             color=colour,
             marker=marker,
@@ -53,7 +54,7 @@ def _points(ax: Axes, places: pd.DataFrame, meta: pd.DataFrame, by: Any) -> list
     side_legend(ax, handles, [shorten(name, 30) for name in looks], by if isinstance(by, str) else None)
     if len(places) <= _NAMED_UP_TO:
         return [(shorten(name, 28), x, y, looks[labels[name]].colour) for name, x, y in places.itertuples()]
-    if len(looks) <= 7:
+    if len(looks) <= 12:
         return []
     spread = (places - places.groupby(labels).transform("median")).pow(2).sum(axis=1)
     typical = spread.groupby(labels).idxmin()

@@ -1,5 +1,6 @@
 """Tables as coloured grids."""
 
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -68,8 +69,10 @@ def grid(
     """A small table with its values written in: a confusion matrix, p-values, accuracies."""
     rows, columns = ([shorten(name, 36) for name in names] for names in (table.index, table.columns))
     cell = 0.26 + 0.09 * digits
-    upright = _label_inches(columns, 8) > 0.9
-    body = max(2.5, len(columns) * (cell if upright else max(cell, _label_inches(columns, 8) + 0.15)))
+    upright = len(columns) > 7
+    wrapped = columns if upright else [textwrap.fill(name, 12, break_long_words=False) for name in columns]
+    columns = [line for name in wrapped for line in name.split("\n")] or [""]
+    body = max(3.2, len(wrapped) * (cell if upright else max(cell, _label_inches(columns, 8) + 0.15)))
     height = 1.3 + 0.22 * len(rows) + upright * _label_inches(columns, 8)
     ax = canvas(ax, body + _label_inches(rows, 8) + 0.8, height)
     values = table.to_numpy(dtype=float)
@@ -79,8 +82,10 @@ def grid(
     for (row, place), value in np.ndenumerate(values):
         if not np.isnan(value) and (value or digits):
             colour = "white" if shade[row, place] > 0.6 else "black"
-            ax.text(place, row, f"{value:.{digits}f}", ha="center", va="center", fontsize=7.5, color=colour)
-    ax.set_xticks(range(len(columns)), columns, rotation=90 * upright, fontsize=8)
+            tiny = low_is_dark and value < 10**-digits
+            text = f"<{10**-digits:.{digits}f}" if tiny else f"{value:.{digits}f}"
+            ax.text(place, row, text, ha="center", va="center", fontsize=7.5, color=colour)
+    ax.set_xticks(range(len(wrapped)), wrapped, rotation=90 * upright, fontsize=8)
     ax.set_yticks(range(len(rows)), rows, fontsize=8)
     ax.set(xlabel=label or table.columns.name, ylabel=table.index.name)
     return finish(ax, table, settings_of(table), title, body)
