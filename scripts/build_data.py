@@ -54,6 +54,10 @@ def running_text(name: str) -> sl.Corpus:
 def novels(name: str) -> Tables:
     corpus = sl.fetch_corpus(name)
     yield name, sl.count(corpus)
+    for thousands in (2, 5, 19):  # the shortest novel has 19,818 words
+        passages = sl.sample(corpus, 1000 * thousands, method="spaced")
+        yield f"{name}-{thousands}k", sl.select(sl.count(passages), n_mfw=5000)
+    yield f"{name}-19k-char3", sl.select(sl.count(passages, "char", 3), n_mfw=5000)
 
 
 def fingerprints(name: str, most_pieces: int) -> Tables:
@@ -61,6 +65,11 @@ def fingerprints(name: str, most_pieces: int) -> Tables:
     yield name, sl.count(corpus)
     for unit, n in (("letter", 1), ("letter", 2), ("word", 1)):
         yield f"{name}-{unit}{n}", counted(corpus, unit, n)
+    if name == "federalist":
+        yield (
+            "federalist-joint-pieces",
+            sl.count(sl.sample(corpus.subset(corpus.meta["author"] == "joint"), 250)),
+        )
     pieces = middle_pieces(corpus, most_pieces)
     for unit, n in UNITS:
         yield f"{name}-{unit}{n}-pieces", counted(pieces, unit, n)

@@ -1,4 +1,6 @@
 from . import plot as plot
+from .attribution import attribute as attribute
+from .attribution.impostors import verify as verify
 from .balancing import balance as balance
 from .categories import agreement as agreement
 from .categories import category_test as category_test
@@ -34,6 +36,7 @@ from .exchange.stylo import write_wordlist as write_wordlist
 from .explaining import concordance as concordance
 from .explaining import contributions as contributions
 from .explaining import distinctive as distinctive
+from .explaining import zeta as zeta
 from .inspection import check_corpus as check_corpus
 from .measures import distances as distances
 from .measures import vectors as vectors
@@ -43,10 +46,14 @@ from .projection import mds as mds
 from .projection import pca as pca
 from .reading import read_corpus as read_corpus
 from .record import Record as Record
+from .report import write_report as write_report
+from .resampling import compare as compare
+from .resampling import uncertainty as uncertainty
 from .sampling import join as join
 from .sampling import sample as sample
 from .scoring import score as score
 from .selection import select as select
+from .simulation import simulate as simulate
 from .sweeps import sweep as sweep
 from .widgets.explorer import explore as explore
 from .widgets.live import live as live

@@ -94,8 +94,7 @@ class Counts:
         return self.columns(spelling[np.argsort(-sums[spelling], kind="stable")])
 
     def columns(self, order: np.ndarray) -> "Counts":
-        matrix = self.matrix[:, order]
-        matrix.sort_indices()
+        matrix = self.matrix.tocsc()[:, order].tocsr()  # by way of columns, the rows come out sorted
         return replace(self, matrix=matrix, features=self.features[order])
 
     def aligned(self, features: Any) -> "Counts":
@@ -103,8 +102,11 @@ class Counts:
         wanted = np.array(list(features), dtype=object)
         found = pd.Index(self.features, dtype=object).get_indexer(pd.Index(wanted, dtype=object))
         blank = sparse.csr_array((len(self), 1), dtype=self.matrix.dtype)
-        padded = sparse.hstack([self.matrix, blank], format="csr")  # -1, not found, picks the blank
-        return replace(self, matrix=padded[:, found], features=wanted, fixed_order=True)
+        padded = sparse.hstack(
+            [self.matrix.tocsc(), blank.tocsc()], format="csc"
+        )  # -1, not found, picks the blank
+        matrix = padded[:, found].tocsr()
+        return replace(self, matrix=matrix, features=wanted, fixed_order=True)
 
     def save(self, path: PathLike) -> None:
         """Write one file that `sl.load_counts` reads back."""

@@ -8,9 +8,11 @@ import regex
 
 from .checks import choose, whole_number
 from .corpus import Corpus, require_corpus
+from .counting import count
 from .counts import Counts, require_counts
 from .measures import Width, prepare, resolve, rotates, vectors
 from .meta import carry, column, positions, settings_of
+from .sampling import sample
 from .transforms import normalize
 from .words import clean, straighten
 
@@ -84,6 +86,34 @@ def distinctive(counts: Counts, group: Any, *, by: Any = "author", n_mfw: Width 
     means = means.sort_values("difference", key=np.abs, ascending=False, kind="stable")
     means.attrs["pair"] = (str(group) if np.isscalar(group) else "the group", "the rest")
     return carry(means, settings_of(table))
+
+
+def zeta(
+    data: Corpus | Counts, first: Any, second: Any, *, by: Any = "author", size: int = 2000
+) -> pd.DataFrame:
+    """Craig's Zeta: the share of the first group's segments with a word, plus that of the second's without it.
+
+    It runs from 2 (the first group's marker) to 0 (the second's). A corpus is cut into lower-cased segments
+    of `size` words. The rows of a count table are taken as the segments, and should be equally long.
+    """
+    sides = [pd.Series(members(data.meta, group, by), data.meta.index) for group in (first, second)]
+    if (sides[0] & sides[1]).any():
+        raise ValueError("The two groups share a text.")
+    segments = data.subset(sides[0] | sides[1])
+    if isinstance(segments, Corpus):
+        segments = count(sample(segments, size), lowercase=True)
+        sides = [side[segments.meta["source"]] for side in sides]
+    else:
+        sides = [side[segments.meta.index] for side in sides]
+    shares = [(segments.matrix[np.flatnonzero(side)] > 0).sum(axis=0) / side.sum() for side in sides]
+    table = pd.DataFrame(
+        {"first": shares[0], "second": shares[1], "zeta": 1 + shares[0] - shares[1]}, segments.features
+    )
+    table = table.sort_values("zeta", ascending=False, kind="stable").rename_axis("feature")
+    table.attrs["pair"] = tuple(
+        str(g) if np.isscalar(g) else f"group {n}" for n, g in enumerate((first, second), 1)
+    )
+    return carry(table, {"segments": len(segments)} | segments.settings)
 
 
 def members(meta: pd.DataFrame, group: Any, by: Any) -> np.ndarray:

@@ -54,7 +54,7 @@ MEASURES = {
     "eder": Measure("eder"),
     "eder_simple": Measure("sqrt", factor=10),
     "hoover": Measure(metric="hoover"),
-    "adaptive": Measure(transform="damp", metric="local"),
+    "adaptive": Measure("tempered", "damp", "local"),
     "manhattan": Measure("none", factor=100),
     "euclidean": Measure("none", p=2, factor=100),
     "raw_cosine": Measure("none", metric="cosine"),

@@ -1,6 +1,7 @@
 """Stage: distance. Each metric maps vectors (texts by features) to a square matrix."""
 
 from collections.abc import Callable
+from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -166,14 +167,20 @@ def hoover(vectors: np.ndarray) -> np.ndarray:
 
 def chi_square(counts: sparse.csr_array) -> np.ndarray:
     """Pearson's chi-square of each pair over the features in either, divided by their number (Vogel)."""
+    upper = chi_square_rows(counts, counts.shape[0])
+    return upper + upper.T
+
+
+def chi_square_rows(counts: sparse.csr_array, n_rows: int) -> np.ndarray:
+    """Each of the first `n_rows` texts against all later ones."""
     counts = counts.astype(float)
     counts.eliminate_zeros()
     totals, types = counts.sum(axis=1), np.diff(counts.indptr)
     if (totals == 0).any():
         raise UndefinedFor(totals == 0, "it has none of the selected features")
     by_feature = counts.tocsc()
-    result = np.zeros((len(totals), len(totals)))
-    for row in range(len(totals) - 1):
+    result = np.zeros((n_rows, len(totals)))
+    for row in range(n_rows):
         span, later = slice(*counts.indptr[row : row + 2]), slice(row + 1, None)
         own, others = counts.data[span], by_feature[:, counts.indices[span]].toarray()[later]
         own_total, other_totals = totals[row], totals[later]
@@ -181,16 +188,19 @@ def chi_square(counts: sparse.csr_array) -> np.ndarray:
         only_in_other = (other_totals - others.sum(axis=1)) * own_total**2
         in_either = types[row] + types[later] - np.count_nonzero(others, axis=1)
         result[row, later] = (in_own + only_in_other) / (own_total * other_totals * in_either)
-    return result + result.T
+    return result
 
 
-def locally_scaled(vectors: np.ndarray, neighbours: int = 5) -> np.ndarray:
+def locally_scaled(vectors: np.ndarray, neighbours: int = 10) -> np.ndarray:
     """Angles over the geometric mean of both texts' mean angles to their nearest neighbours."""
     angles = angular(vectors)
     nearest = min(neighbours, len(angles) - 1)
     radius = np.array([np.partition(row, nearest)[: nearest + 1].sum() / nearest for row in angles])
-    scale = np.sqrt(radius)
-    return angles / np.outer(scale, scale)
+    # Among many copies of one text the radius is 0, or rounding noise.
+    angles[angles < 1e-9] = 0
+    scale = np.sqrt(np.where(radius < 1e-9, radius.max() or 1, radius))
+    angles /= np.outer(scale, scale)
+    return angles
 
 
 METRICS: dict[str, Callable[..., np.ndarray]] = {
@@ -205,4 +215,5 @@ METRICS: dict[str, Callable[..., np.ndarray]] = {
     "hoover": hoover,
     "chi2": chi_square,
     "local": locally_scaled,
+    "local5": partial(locally_scaled, neighbours=5),
 }

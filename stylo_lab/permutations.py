@@ -32,7 +32,7 @@ def cosine_test(
     sides = [members(counts.meta, group, by) for group in (first, second)]
     unit = pd.factorize(works(counts.meta) if whole_works else counts.meta.index, sort=True)[0]
     units = [np.unique(unit[side]) for side in sides]
-    if np.intersect1d(*units).size or min(map(len, units)) < 2:
+    if np.intersect1d(units[0], units[1]).size or min(map(len, units)) < 2:
         raise ValueError(
             "Each group needs at least two works of its own. To compare single works, cut them with "
             "sl.sample and pass whole_works=False."

@@ -29,6 +29,11 @@ def eder(values: np.ndarray, known: np.ndarray) -> np.ndarray:
     return z_scores(values, known) * (n - np.arange(1, n + 1) + 2) / n
 
 
+def tempered(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """z-scores of square roots, clamped at 2, times the root of the share of texts that have the feature."""
+    return np.clip(z_scores(np.sqrt(values), np.sqrt(known)), -2, 2) * np.sqrt((known > 0).mean(axis=0))
+
+
 def principal_axes(centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Singular values and directions (as columns), without those that are rounding noise.
 
@@ -65,6 +70,9 @@ SCALINGS: dict[str, Scaling] = {
     "eder": eder,
     "sqrt": lambda values, known: np.sqrt(values),
     "whiten": whiten,
+    "tempered": tempered,
 }
-FITTED = frozenset({"z", "laplace", "eder", "whiten"})
-PER_FEATURE = frozenset({"none", "z", "laplace", "sqrt"})  # a feature's values do not depend on nMFW
+FITTED = frozenset({"z", "laplace", "eder", "whiten", "tempered"})
+PER_FEATURE = frozenset(
+    {"none", "z", "laplace", "sqrt", "tempered"}
+)  # a feature's values do not depend on nMFW

@@ -39,16 +39,9 @@ class _Rule:
             raise TypeError("A tokenizer must return a list of words, not one string.")
         return [word.lower() for word in words] if self.lowercase else list(words)
 
-    def tally(self, text: str, tags: Tags) -> tally.Tally:
-        if self.by_chunks:
-            return tally.of_chunks(text, self.joiners)
-        if self.unit in ("word", "pos"):
-            tokens = self.words(text) if self.unit == "word" else [tag for _, tag in tags]
-            features, counts = zip(*(tally.of_tokens(tokens, n) for n in self.sizes))
-            return list(itertools.chain(*features)), np.concatenate(counts)
+    def characters(self, text: str) -> str:
         text = straighten(text.lower() if self.lowercase else text)
-        stream = tally.letters_of(text) if self.unit == "letter" else " ".join(text.split())
-        return tally.of_characters(stream, self.sizes)
+        return tally.letters_of(text) if self.unit == "letter" else " ".join(text.split())
 
 
 def count(
@@ -120,7 +113,14 @@ def _batches(corpus: Corpus, unit: str) -> list[tuple[Texts, Mapping[str, Tags]]
 
 def _count_batch(rule: _Rule, batch: tuple[Texts, Mapping[str, Tags]]) -> tuple[list, sparse.csr_array]:
     texts, tags = batch
-    tallies = (rule.tally(text, tags.get(name, ())) for name, text in texts.items())
+    if rule.unit == "pos":
+        return tally.of_tokens([[tag for _, tag in tags[name]] for name in texts], rule.sizes)
+    if rule.by_chunks:
+        tallies = (tally.of_chunks(text, rule.joiners) for text in texts.values())
+    elif rule.unit == "word":
+        return tally.of_tokens([rule.words(text) for text in texts.values()], rule.sizes)
+    else:
+        tallies = (tally.of_characters(rule.characters(text), rule.sizes) for text in texts.values())
     return _stack((features, counts, None, [len(counts)]) for features, counts in tallies)
 
 

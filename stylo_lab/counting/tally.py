@@ -1,25 +1,19 @@
-"""Count the features of one text. The tests hold each function to a plain regex and Counter."""
+"""The inner loops of counting. The tests hold each function to a plain regex and Counter."""
 
+import itertools
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from ..words import LETTER, code_points, matching
 
 Tally = tuple[list, np.ndarray]  # distinct features, and how often each occurs
 
 _LOW_BYTES = np.array([2 ** (8 * size) - 1 for size in range(9)], dtype="<u8")
-
-
-def of_items(counter: Counter) -> Tally:
-    return list(counter), np.fromiter(counter.values(), np.int64, len(counter))
-
-
-def of_tokens(tokens: Sequence[str], n: int) -> Tally:
-    return of_items(Counter(map(" ".join, zip(*(tokens[start:] for start in range(n))))))
 
 
 @cache
@@ -43,8 +37,9 @@ def of_chunks(text: str, joiners: str) -> Tally:
     keys, counts = np.unique(eight_bytes_from[starts[short]] & _LOW_BYTES[sizes[short]], return_counts=True)
     long = np.flatnonzero(~short)
     rest = Counter([data[start:end] for start, end in zip(starts[long].tolist(), ends[long].tolist())])
-    long_chunks, long_counts = of_items(rest)
-    return keys.view("S8").tolist() + long_chunks, np.concatenate([counts, long_counts])
+    return keys.view("S8").tolist() + list(rest), np.append(
+        counts, np.fromiter(rest.values(), int, len(rest))
+    )
 
 
 def letters_of(text: str) -> str:
@@ -66,3 +61,29 @@ def of_characters(text: str, sizes: Sequence[int]) -> Tally:
             grams += [text[start : start + n] for start in somewhere.tolist()]
             counts.append(np.bincount(numbers))
     return grams, np.concatenate(counts)
+
+
+def of_tokens(texts: Sequence[Sequence[str]], sizes: Sequence[int]) -> tuple[list, sparse.csr_array]:
+    """Count the token n-grams of several texts. Only the distinct ones are ever spelled out."""
+    lengths = np.array([len(tokens) for tokens in texts])
+    symbols, alphabet = pd.factorize(np.fromiter(itertools.chain.from_iterable(texts), object, lengths.sum()))
+    row = np.repeat(np.arange(len(texts), dtype=np.int32), lengths)
+    starts, numbers = np.arange(len(symbols)), np.zeros(len(symbols), np.int64)
+    grams: list[str] = []
+    tables = []
+    for n in range(1, max(sizes) + 1):
+        fits = starts + n <= np.cumsum(lengths)[row[starts]]
+        starts = starts[fits]
+        numbers, distinct = pd.factorize(numbers[fits] * len(alphabet) + symbols[starts + n - 1])
+        if n in sizes:
+            somewhere = np.empty(len(distinct), np.int64)
+            somewhere[numbers] = starts
+            grams += map(
+                " ".join, zip(*(alphabet[symbols[somewhere + shift]].tolist() for shift in range(n)))
+            )
+            ones = np.ones(len(starts), np.int32)
+            # By way of columns, the rows come out sorted and need no sort to be summed.
+            tables.append(
+                sparse.csc_array((ones, (row[starts], numbers)), (len(texts), len(distinct))).tocsr()
+            )
+    return grams, sparse.hstack(tables, format="csr")

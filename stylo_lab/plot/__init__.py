@@ -1,5 +1,6 @@
 """Figures of results. Each takes `ax=` and returns it, prints the settings, and computes nothing new."""
 
+from .attributions import evidence, reliability, rolling, zeta
 from .charts import bars, contributions, curves, lengths, profile
 from .maps import network, projection, scatter
 from .matrices import grid, heatmap
@@ -12,6 +13,7 @@ __all__ = [
     "contributions",
     "curves",
     "dendrogram",
+    "evidence",
     "grid",
     "heatmap",
     "lengths",
@@ -19,6 +21,9 @@ __all__ = [
     "panels",
     "profile",
     "projection",
+    "reliability",
+    "rolling",
     "save",
     "scatter",
+    "zeta",
 ]

@@ -23,7 +23,7 @@ from ..meta import column
 # From Okabe and Ito's and Paul Tol's palettes, those dark enough for text. 7 x 9 gives 63 distinct pairs.
 COLOURS = ("#0072B2", "#D55E00", "#117733", "#882255", "#997700", "#332288", "#AA4499")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "<", ">")
-DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
+DASHES: tuple[Any, ...] = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 GREY = "#666666"
 _FALLBACK_FONTS = (
     *("Noto Sans", "Noto Sans Devanagari", "Noto Sans Thai", "Noto Sans CJK JP"),

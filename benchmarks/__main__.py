@@ -1,0 +1,9 @@
+import importlib
+import sys
+
+from stylo_lab.checks import choose
+
+NAMES = ("speed", "attribution", "adaptive", "significance")
+
+for name in [choose("benchmark", name, NAMES) for name in sys.argv[1:]] or NAMES:
+    importlib.import_module(f"benchmarks.{name}").main()

@@ -1,0 +1,118 @@
+"""Attribution and verification on refcor. Each of three folds holds out one novel of every author."""
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import roc_auc_score
+
+import stylo_lab as sl
+
+from . import LANGUAGES, OUT, in_new_process, show
+
+LENGTHS = (500, 1000, 2000)
+
+
+def split(language: str, fold: int) -> tuple[sl.Corpus, sl.Corpus, sl.Corpus]:
+    """The known novels, the same without a third of the authors, and ten passages of each length."""
+    corpus = sl.fetch_corpus(f"refcor-{language}")
+    corpus = corpus.subset(corpus.meta.groupby("author")["author"].transform("size") == 3)
+    held_out = corpus.meta.groupby("author").cumcount() == fold
+    stays = corpus.meta.groupby("author").ngroup() % 3 != fold
+    samples = {
+        length: sl.sample(corpus.subset(held_out), length, method="spaced", n_samples=10)
+        for length in LENGTHS
+    }
+    questions = {
+        f"{name}@{length}": text for length, one in samples.items() for name, text in one.texts.items()
+    }
+    return corpus.subset(~held_out), corpus.subset(~held_out & stays), sl.Corpus(questions)
+
+
+def answers(known: sl.Corpus, questions: sl.Corpus, method: str = "ridge") -> pd.DataFrame:
+    result, truth = sl.attribute(known, questions, method=method), questions.meta["author"]
+    return pd.DataFrame(
+        {
+            "length": result.lengths,
+            "candidate": truth.isin(known.meta["author"]),
+            "right": result.verdicts["nearest"] == truth,
+            "probability": result.verdicts["probability"],
+            "top right": result.probabilities.idxmax(axis=1) == truth,
+            "top probability": result.probabilities.max(axis=1),
+        }
+    )
+
+
+def verifications(known: sl.Corpus, questions: sl.Corpus) -> pd.DataFrame:
+    """A candidate's passage is tried against its author; a stranger's, against two candidates drawn by lot."""
+    candidates = sorted(set(known.meta["author"]))
+    table = sl.verify(known, questions, candidates).reset_index()
+    truth = table["text"].map(questions.meta["author"])
+    table["same"] = truth == table["candidate"]
+    strangers = table[~truth.isin(candidates)].groupby("text").sample(2, random_state=0)
+    return pd.concat([table[table["same"]], strangers])
+
+
+def reliability(table: pd.DataFrame) -> pd.DataFrame:
+    """The most probable answer, "someone else" included, in ten bins of equal width."""
+    bins = table.groupby(np.minimum(table["top probability"] * 10, 9).astype(int))
+    columns = {"probability": bins["top probability"].mean(), "share right": bins["top right"].mean()}
+    return pd.DataFrame(columns | {"answers": bins.size()})
+
+
+def calibration_error(table: pd.DataFrame) -> float:
+    bins = reliability(table)
+    return np.average((bins["probability"] - bins["share right"]).abs(), weights=bins["answers"])
+
+
+def open_set(table: pd.DataFrame) -> pd.Series:
+    sure = table["probability"] >= 0.9
+    given = {"strangers given to a candidate": sure[~table["candidate"]].mean()}
+    return pd.Series(
+        given | {"others given to their author": (sure & table["right"])[table["candidate"]].mean()}
+    )
+
+
+def verification_scores(table: pd.DataFrame) -> pd.Series:
+    right = (table["verdict"] == table["same"].map({True: "yes", False: "no"})).mean()
+    unanswered = (table["verdict"] == "cannot tell").mean()
+    return pd.Series({"AUC": roc_auc_score(table["same"], table["score"]), "c@1": right * (1 + unanswered)})
+
+
+def cost(method: str) -> dict[str, float]:
+    _, peak, (elapsed,) = in_new_process(
+        "import stylo_lab as sl\nfrom benchmarks import attribution, seconds\n"
+        "known, _, asked = attribution.split('en', 0)\n"
+        "asked = asked.subset(asked.meta.index.str.endswith('@2000'))\n"
+        f"print(seconds(lambda: sl.attribute(known, asked, method={method!r}).verdicts))"
+    )
+    return {"seconds": elapsed, "peak MB": peak}
+
+
+def main() -> None:
+    runs: dict[str, dict] = {name: {} for name in ("ridge", "delta", "open", "verify")}
+    for language in LANGUAGES:
+        for fold in range(3):
+            known, fewer, questions = split(language, fold)
+            runs["ridge"][language, fold] = answers(known, questions)
+            runs["delta"][language, fold] = answers(known, questions, "delta")
+            runs["open"][language, fold] = answers(fewer, questions).query("length == 2000")
+            runs["verify"][language, fold] = verifications(fewer, questions)
+    tables = {name: pd.concat(run, names=["language", "fold", "row"]) for name, run in runs.items()}
+    accuracy = pd.concat(
+        {m: tables[m].groupby(["length", "language"])["right"].mean().unstack() for m in ("delta", "ridge")}
+    )
+    show("attribution_accuracy", accuracy[list(LANGUAGES)].assign(mean=accuracy.mean(axis=1)))
+    errors = tables["ridge"].groupby(["length", "language"]).apply(calibration_error).unstack()
+    errors["all"] = tables["ridge"].groupby("length").apply(calibration_error)
+    errors.loc["all"] = {
+        **tables["ridge"].groupby("language").apply(calibration_error),
+        "all": calibration_error(tables["ridge"]),
+    }
+    show("calibration_error", errors)
+    sl.plot.save(sl.plot.reliability(reliability(tables["ridge"])), OUT / "reliability")
+    opened = tables["open"].groupby("language").apply(open_set).T
+    show("open_set", opened.assign(mean=opened.mean(axis=1)))
+    show(
+        "verification", tables["verify"].groupby(["length", "language"]).apply(verification_scores).unstack()
+    )
+    costs = pd.DataFrame({method: cost(method) for method in ("delta", "ridge")})
+    show("attribution_cost", costs.assign(ratio=costs["ridge"] / costs["delta"]))

@@ -1,0 +1,204 @@
+"""The answer for a set of questioned texts, with its validation and its evidence."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..checks import choose, share, whole_number
+from ..corpus import Corpus
+from ..counts import Counts
+from ..meta import carry, works
+from ..sampling import combine, sample
+from . import passages
+from .calibration import Calibration, Trials
+from .evidence import vary_features, weigh_features
+from .inputs import SOMEONE_ELSE, same_form
+from .model import Model, per_text
+
+CONFIDENT = 0.9
+
+
+def check_prior(prior: float) -> float:
+    if share("prior", prior) == 1:
+        raise ValueError("With prior=1 the answer is 'someone else' whatever the text. Take a value below 1.")
+    return float(prior)
+
+
+@dataclass(frozen=True)
+class Fitted:
+    model: Model
+    trials: Trials | None
+    calibration: Calibration | None
+    unlabelled: int
+
+
+class Attribution:
+    """`verdicts` says it in words, and `probabilities` in numbers (None if the known texts cannot support them).
+
+    `ranking` orders the candidates, from 1. `accuracy` is cross-validated, by passage length.
+    """
+
+    def __init__(self, fitted: Fitted, questioned: Corpus | Counts, prior: float) -> None:
+        self.fitted, self.questioned, self.prior = fitted, questioned, check_prior(prior)
+        model = self._model = fitted.model
+        self.lengths = passages.lengths(questioned)
+        features = model.known.kind if isinstance(model.known, Counts) else model.method.kind
+        self.settings = {
+            "method": model.method.name,
+            "features": features,
+            "prior": prior,
+            "seed": model.seed,
+        }
+        self._windows = model.cut(questioned, model.windows)
+        scores = model.mean_scores(model.score, self._windows)
+        if fitted.trials is not None:
+            scores = scores - fitted.trials.head_starts_at(self.lengths.to_numpy())
+        self.scores = self._labelled(scores, model.candidates)
+        self.ranking = self.scores.rank(axis=1, ascending=False, method="min").astype(int)
+        self._obstacles = self._find_obstacles()
+        self.probabilities: pd.DataFrame | None = None
+        if fitted.calibration is not None:
+            usable = (self._obstacles == "").to_numpy()
+            values = fitted.calibration.probabilities(scores, self.lengths.to_numpy(), prior, usable)
+            self.probabilities = self._labelled(values, [*model.candidates, SOMEONE_ELSE])
+
+    def __repr__(self) -> str:
+        kind = f"prior {self.prior:g}" if self.calibrated else "ranking only, not calibrated"
+        return f"<Attribution: {len(self.scores):,} texts, {self.scores.shape[1]} candidates, {kind}>"
+
+    @property
+    def calibrated(self) -> bool:
+        return self.probabilities is not None
+
+    def _labelled(self, values: np.ndarray, columns: Any) -> pd.DataFrame:
+        return carry(pd.DataFrame(values, self.questioned.meta.index, list(columns)), self.settings)
+
+    def _find_obstacles(self) -> pd.Series:
+        """Why a text lies outside all that was tested, or an empty string."""
+        model = self._model
+        obstacles = pd.Series("", self.lengths.index)
+        familiar = per_text(model.familiarity(self._windows), self._windows)[:, 0]
+        obstacles[familiar < np.median(model.familiarity(model.rows)) / 3] = (
+            "it has few of the known texts' commonest features. Is it in another language or spelling?"
+        )
+        if model.ladder:
+            obstacles[self.lengths < 0.8 * model.ladder[0]] = (
+                f"it is shorter than the {model.ladder[0]} tested."
+            )
+        return obstacles
+
+    def _tested_length(self, length: float) -> int:
+        ladder = self._model.ladder
+        return ladder[max(0, int(np.searchsorted(ladder, length, side="right")) - 1)]
+
+    def _trials(self) -> Trials:
+        if self.fitted.trials is None:
+            raise ValueError("Cross-validation needs at least two candidates with two works each.")
+        return self.fitted.trials
+
+    @cached_property
+    def accuracy(self) -> pd.DataFrame:
+        """How often a held-out passage went to its author, with every author weighing the same."""
+        trials = self._trials()
+        return carry(pd.DataFrame([trials.accuracy(length) for length in self._model.ladder]), self.settings)
+
+    def confusion(self, length: int | None = None) -> pd.DataFrame:
+        """Held-out passages by true and by chosen author, at the tested length next below `length`."""
+        trials, names = self._trials(), self._model.candidates
+        tested = self._tested_length(self.lengths.median() if length is None else length)
+        rows, scores, _ = trials.at(tested, absent=False)
+        table = np.zeros((len(names), len(names)), dtype=int)
+        np.add.at(table, (rows["author"], scores.argmax(axis=1)), 1)
+        labelled = pd.DataFrame(table, names.rename("written by"), names.rename("given to"))
+        return carry(labelled, self.settings | {"length": tested})
+
+    @cached_property
+    def verdicts(self) -> pd.DataFrame:
+        table = pd.DataFrame({"length": self.lengths, "nearest": self.scores.idxmax(axis=1)})
+        if self.probabilities is None:
+            table["verdict"] = (
+                "Cannot tell: ranking only. Calibration needs at least two candidates with two works each."
+            )
+            return carry(table, self.settings)
+        tested = self.lengths.map(self._tested_length)
+        table["probability"] = self.probabilities.iloc[:, :-1].max(axis=1)
+        table[SOMEONE_ELSE] = self.probabilities[SOMEONE_ELSE]
+        table["right in tests"] = tested.map(self.accuracy.set_index("length")["accuracy"])
+        table["tested at"] = tested
+        sentences = [_sentence(row, self._obstacles[name]) for name, row in self.probabilities.iterrows()]
+        seen = works(self.questioned.meta).isin(works(self._model.known.meta))
+        table["verdict"] = np.char.add(
+            sentences, np.where(seen, " This work is also among the known texts.", "")
+        )
+        return carry(table, self.settings)
+
+    def answer(
+        self, questioned: Corpus | Counts | None = None, *, prior: float | None = None
+    ) -> "Attribution":
+        """Other texts, or another prior, without fitting again."""
+        if isinstance(questioned, Counts) and isinstance(self._model.known, Corpus):
+            raise TypeError(
+                "The model was fitted on running text. Pass a corpus, or call sl.attribute again."
+            )
+        asked = self.questioned if questioned is None else same_form(self._model.known, questioned)[1]
+        return Attribution(self.fitted, asked, self.prior if prior is None else prior)
+
+    def rolling(self, text: Corpus | Counts, *, size: int = 1000, step: int | None = None) -> pd.DataFrame:
+        """Probabilities (scores, if not calibrated) for overlapping windows, by the position of their middle.
+
+        text: a corpus of one text, or the counts of its consecutive samples, in order.
+        """
+        size = whole_number("size", size, least=4)
+        step = whole_number("step", size // 4 if step is None else step)
+        windows: Corpus | Counts
+        if isinstance(text, Counts):
+            piece = int(text.lengths.median())
+            rows = max(1, round(size / piece))
+            firsts = range(0, len(text) - rows + 1, max(1, round(step / piece)))
+            if not firsts:
+                raise ValueError(f"The text is shorter than a window of {size:,}. Lower the size.")
+            windows = combine(text, {str(first): list(range(first, first + rows)) for first in firsts})
+            middles = (text.lengths.cumsum() - text.lengths).to_numpy()[
+                firsts
+            ] + windows.lengths.to_numpy() // 2
+        elif len(text) == 1 and step <= size:
+            windows = sample(text, size, method="overlapping", overlap=size - step)
+            middles = windows.meta["start"].to_numpy() + size // 2
+        else:
+            raise ValueError("Pass one text, as corpus.subset(name), and a step no larger than the size.")
+        answer = self.answer(windows)
+        table = answer.scores if answer.probabilities is None else answer.probabilities
+        return carry(table.set_axis(pd.Index(middles, name="position")), self.settings | {"window": size})
+
+    def evidence(self, text: str, candidate: Any = None) -> pd.DataFrame:
+        """The features for (positive `weight`) and against a candidate, by default the nearest.
+
+        A weight is what the candidate's lead would lose if the text used the feature at the known texts' rate.
+        """
+        choose("questioned text", text, self.scores.index)
+        names = [str(name) for name in self._model.candidates]
+        chosen = choose(
+            "candidate", str(self.scores.loc[text].idxmax() if candidate is None else candidate), names
+        )
+        table = weigh_features(self._model, self._windows, text, names.index(chosen))
+        return carry(table, self.settings | {"text": text, "candidate": chosen})
+
+    @cached_property
+    def stability(self) -> pd.DataFrame:
+        """The nearest candidate for each text (columns) under other features and other numbers of them."""
+        return carry(vary_features(self._model, self.questioned), self.settings)
+
+
+def _sentence(probabilities: pd.Series, obstacle: str) -> str:
+    if obstacle:
+        return f"Cannot tell: {obstacle}"
+    top, value = probabilities.idxmax(), probabilities.max()
+    percent = f"{min(int(value * 100), 99)}%"
+    if value >= CONFIDENT:
+        return f"Probably {'none of these' if top == SOMEONE_ELSE else top} ({percent})."
+    if top != SOMEONE_ELSE and value >= CONFIDENT * (1 - probabilities[SOMEONE_ELSE]):
+        return f"Cannot tell. Probably {top} if it is one of these, but someone else is not ruled out."
+    return f"Cannot tell. The likeliest is {top} ({percent})."
