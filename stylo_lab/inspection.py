@@ -57,6 +57,8 @@ def check_corpus(corpus: Corpus) -> pd.DataFrame:
     table = corpus.meta[["author"]].assign(words=words.lengths, script=pd.Series(scripts))
     usual_script = Counter(scripts.values()).most_common(1)[0][0]
     n_works = works(corpus.meta).groupby(table["author"]).transform("nunique")
+    authors = table["author"].dropna().astype(str)
+    spellings = authors.groupby(authors.str.casefold()).transform("nunique")
     unspaced = table["script"].isin(["Chinese or Japanese", "Thai"])
     problems = {
         f"short: under {TRUSTED_WORDS:,} words": (table["words"] < TRUSTED_WORDS) & ~unspaced,
@@ -64,6 +66,7 @@ def check_corpus(corpus: Corpus) -> pd.DataFrame:
         f"odd script: most texts are {usual_script}": table["script"] != usual_script,
         "odd language: few of the other texts' commonest words": _odd_language(words),
         "the only text by this author": n_works.reindex(table.index) == 1,
+        "this author is also spelled with other capitals": spellings.reindex(table.index) > 1,
         "author unknown": table["author"].isna(),
     }
     for remark, applies in problems.items():

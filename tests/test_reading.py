@@ -155,6 +155,7 @@ def test_authors_from_names_and_folders(tmp_path, names, authors):
     [
         "file,author,year\nb_1,B,1900\na_1,A,1850\n",
         "\ufeffFilename;AUTHOR ;Year;;\r\nb_1.txt;B;1900;;\r\n;;;;\r\na_1.TXT; A ;1850;;\r\n",
+        "file,author,year\nb_1,B,1900.0\na_1,A,1850.0\n",
         "sep=;\nfile;author;year\nb_1;B;1900\na_1;A;1850",
         'My corpus, final\n\n"file";"author";"year"\n"texts\\b_1.txt";"B";1900\n"A_1";"A";1850',
         "file\tauthor\tyear\nb_1\tB\t1900\na_1\tA\t1850".encode("utf-16"),

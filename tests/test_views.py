@@ -77,6 +77,11 @@ def test_concordance():
     assert sl.concordance(corpus, ".*").empty
 
 
+def test_an_author_in_two_spellings_is_flagged():
+    flags = sl.check_corpus(sl.Corpus({"Austen_1": "one", "austen_2": "two", "eliot_1": "three"}))["flags"]
+    assert list(flags.str.contains("other capitals")) == [True, True, False]
+
+
 def test_the_corpus_check_flags_what_it_should_and_no_more():
     texts = dict(synthetic.corpus(words=3000).texts)
     texts["a00_short"] = synthetic.corpus(words=300, seed=5).texts["a00_w00"]

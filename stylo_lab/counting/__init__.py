@@ -18,7 +18,7 @@ from . import tally
 from .unspaced import refuse_unspaced
 
 UNITS = ("word", "letter", "char", "pos")
-_BATCH_CHARACTERS = 4_000_000
+_BATCH_CHARACTERS = 8_000_000
 
 
 @dataclass(frozen=True)
@@ -116,11 +116,10 @@ def _count_batch(rule: _Rule, batch: tuple[Texts, Mapping[str, Tags]]) -> tuple[
     if rule.unit == "pos":
         return tally.of_tokens([[tag for _, tag in tags[name]] for name in texts], rule.sizes)
     if rule.by_chunks:
-        tallies = (tally.of_chunks(text, rule.joiners) for text in texts.values())
-    elif rule.unit == "word":
+        return tally.of_chunks(texts.values(), rule.joiners)
+    if rule.unit == "word":
         return tally.of_tokens([rule.words(text) for text in texts.values()], rule.sizes)
-    else:
-        tallies = (tally.of_characters(rule.characters(text), rule.sizes) for text in texts.values())
+    tallies = (tally.of_characters(rule.characters(text), rule.sizes) for text in texts.values())
     return _stack((features, counts, None, [len(counts)]) for features, counts in tallies)
 
 
@@ -150,9 +149,9 @@ def _stack(parts: Iterable[tuple]) -> tuple[list, sparse.csr_array]:
 
 def _split_chunks(chunks: list[bytes], rule: _Rule) -> tuple[list, sparse.csr_array]:
     """The words, and a table of how often each occurs in each chunk."""
-    plain = not rule.lowercase
-    split = [
-        [chunk.decode()] if plain and chunk.isalpha() else rule.words(chunk.decode()) for chunk in chunks
-    ]
-    words = list(itertools.chain.from_iterable(split))
+    decoded = straighten(b" ".join(chunks).decode()).split(" ") if chunks else []
+    find = word_pattern(rule.joiners).findall
+    split = [(chunk,) if chunk.isalpha() else find(chunk) for chunk in decoded]
+    found = itertools.chain.from_iterable(split)
+    words = list(map(str.lower, found) if rule.lowercase else found)
     return _stack([(words, np.ones(len(words)), None, np.fromiter(map(len, split), int, len(split)))])

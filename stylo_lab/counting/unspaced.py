@@ -1,5 +1,6 @@
 """Notice scripts that put no spaces between words, where a run of letters is a whole clause."""
 
+import itertools
 import warnings
 
 import numpy as np
@@ -16,7 +17,7 @@ _QUOTATION_SHARE = 0.05
 
 def refuse_unspaced(words: Counts) -> None:
     features = words.features.tolist()
-    everything = "".join(features)
+    everything = "".join(itertools.filterfalse(str.isascii, features))
     for script, longest_mean in _LONGEST_MEAN.items():
         if not script.search(everything):
             continue

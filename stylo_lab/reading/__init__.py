@@ -144,7 +144,8 @@ def _read_files(
         except (ValueError, OSError) as error:
             problems.append(str(error))
     if undecodable:
-        problems.append(_encoding_advice(undecodable, found))
+        mixed = not all(one.is_ascii for one in found) or not all(table.to_csv().isascii() for table in tables)
+        problems.append(_encoding_advice(undecodable, mixed))
     if problems:
         raise ValueError("\n".join(problems))
     return found, tables
@@ -163,9 +164,8 @@ def _read_texts(entry: Entry, options: Options, stay_on_disk: bool) -> Iterator[
         yield _Found(described, source, entry.path, entry.path.stem, str(entry.path), document.text.isascii())
 
 
-def _encoding_advice(names: list[str], readable: list[_Found]) -> str:
-    # One legacy encoding for all would garble the files that were read correctly.
-    mixed = not all(one.is_ascii for one in readable)
+def _encoding_advice(names: list[str], mixed: bool) -> str:
+    """`mixed`: other files have non-ASCII text that was read correctly, and one encoding for all would garble it."""
     option = repr(dict.fromkeys(names, "windows-1252")).replace("'", '"') if mixed else '"windows-1252"'
     return (
         f"Not in the expected encoding: {listing(names, len(names))}. Save them as UTF-8, or name their encoding. "

@@ -107,9 +107,9 @@ def typed(table: pd.DataFrame) -> pd.DataFrame:
     for name, values in table.items():
         cells = [clean(cell).strip() or None if isinstance(cell, str) else cell for cell in values]
         filled = [cell for cell in cells if not pd.isna(cell)]
-        whole = all(re.fullmatch(r"0|-?[1-9]\d{0,14}", cell_text(cell)) for cell in filled)
+        whole = all(re.fullmatch(r"(0|-?[1-9]\d{0,14})([.,]0)?", cell_text(cell)) for cell in filled)
         if filled and whole and name not in _ALWAYS_TEXT:
-            numbers = [None if pd.isna(cell) else int(cell_text(cell)) for cell in cells]
+            numbers = [None if pd.isna(cell) else int(re.split("[.,]", cell_text(cell))[0]) for cell in cells]
             columns[name] = pd.Series(
                 numbers, table.index, dtype="int64" if len(filled) == len(cells) else "Int64"
             )
