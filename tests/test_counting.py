@@ -14,7 +14,9 @@ from stylo_lab.words import IDEOGRAPHS, UNSPACED_ALPHABETS, WORD, straighten, wo
 UNSPACED = regex.compile(f"[{IDEOGRAPHS}{UNSPACED_ALPHABETS}]")
 tricky = st.text("abAB éßİΣςЖ'’-—“.\n\t\0\u0301\u093f\u0915𝒜1_", max_size=60)
 anything = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\u200c\u200d"), max_size=40)
-long_words = st.lists(st.text("abé", min_size=6, max_size=18).map(lambda end: "x" * 8 * (len(end) % 5) + end), max_size=8).map(" ".join)
+long_words = st.lists(
+    st.text("abé", min_size=6, max_size=18).map(lambda end: "x" * 8 * (len(end) % 5) + end), max_size=8
+).map(" ".join)
 texts = st.lists(
     st.one_of(tricky, anything, long_words).map("one two three {}".format), min_size=1, max_size=3
 )

@@ -37,13 +37,17 @@ def _number_long(data: bytes, starts: np.ndarray, sizes: np.ndarray) -> tuple[np
         if offset < _LONGEST_PACKED:
             more = _packed(data, starts[rest] + offset, sizes[rest] - offset)
         else:
-            more = np.array([data[start : start + size] for start, size in zip(starts[rest], sizes[rest])], object)
+            more = np.array(
+                [data[start : start + size] for start, size in zip(starts[rest], sizes[rest])], object
+            )
         refined = pd.factorize(pd.factorize(more)[0] * (numbers.max(initial=0) + 1) + numbers[rest])[0]
         numbers[rest] = numbers.max(initial=0) + 1 + refined
     numbers, distinct = pd.factorize(numbers)
     somewhere = np.empty(len(distinct), np.int64)
     somewhere[numbers] = np.arange(len(numbers))
-    return numbers, [data[a:b] for a, b in zip(starts[somewhere].tolist(), (starts + sizes)[somewhere].tolist())]
+    return numbers, [
+        data[a:b] for a, b in zip(starts[somewhere].tolist(), (starts + sizes)[somewhere].tolist())
+    ]
 
 
 def of_chunks(texts: Iterable[str], joiners: str) -> tuple[list, sparse.csr_array]:
@@ -52,7 +56,10 @@ def of_chunks(texts: Iterable[str], joiners: str) -> tuple[list, sparse.csr_arra
     No word crosses such a byte, so the slow Unicode rules need to see each distinct chunk only once.
     Most chunks fit in 8 bytes, and are counted by sorting them as integers.
     """
-    blanked = [b"\0%b\0\0\0\0\0\0\0\0" % text.encode("utf-8", "replace").translate(_blanking(joiners)) for text in texts]
+    blanked = [
+        b"\0%b\0\0\0\0\0\0\0\0" % text.encode("utf-8", "replace").translate(_blanking(joiners))
+        for text in texts
+    ]
     keys, long, long_starts, long_sizes, offset = [], [], [], [], 0
     for data in blanked:  # a text at a time stays in the processor's cache
         inside = np.frombuffer(data, np.uint8) != 0
@@ -63,7 +70,9 @@ def of_chunks(texts: Iterable[str], joiners: str) -> tuple[list, sparse.csr_arra
         long_starts.append(starts[long[-1]] + offset)
         long_sizes.append(sizes[long[-1]])
         offset += len(data)
-    numbers, long_chunks = _number_long(b"".join(blanked), np.concatenate(long_starts), np.concatenate(long_sizes))
+    numbers, long_chunks = _number_long(
+        b"".join(blanked), np.concatenate(long_starts), np.concatenate(long_sizes)
+    )
     for own_keys, places, own_numbers in zip(keys, long, np.split(numbers, np.cumsum(list(map(len, long))))):
         own_keys[places] = own_numbers << 8  # no short chunk starts with a zero byte
     distinct, counts = zip(*(np.unique(own_keys, return_counts=True) for own_keys in keys))

@@ -1,14 +1,17 @@
 """Dendrograms and consensus trees."""
 
 import heapq
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.font_manager import FontProperties
 from matplotlib.markers import MarkerStyle
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import IdentityTransform, offset_copy
 
@@ -26,6 +29,21 @@ _SCORE_NAMES = {
     "accuracy": "nearest-neighbour\naccuracy",
 }
 _SHAPES = {m: MarkerStyle(m).get_path().transformed(MarkerStyle(m).get_transform()) for m in (*MARKERS, "*")}
+
+
+class _LeafLabel(Text):
+    """Text that starts at its position needs no measuring, which was half of the time to draw a tree."""
+
+    def draw(self, renderer: Any) -> None:
+        as_made = (self.get_horizontalalignment(), self.get_verticalalignment()) == ("left", "baseline")
+        if not (as_made and self.get_visible() and self.get_text().isprintable()) or self.get_bbox_patch():
+            return super().draw(renderer)
+        x, y = self.get_transform().transform(self.get_position())
+        y = renderer.get_canvas_width_height()[1] - y if renderer.flipy() else y
+        pen = renderer.new_gc()
+        pen.set_foreground(self.get_color())
+        renderer.draw_text(pen, x, y, self.get_text(), self.get_fontproperties(), self.get_rotation())
+        pen.restore()
 
 
 def _downwards(root: Node, opened: set[Node] | None = None) -> list[Node]:
@@ -112,8 +130,12 @@ def _draw(
         figure = plt.figure(figsize=(width, height), layout="none")
         ax = figure.add_axes((0.3 / width, bottom / height, tree_inches / width, body / height))
         tree_inches += label_inches - 0.3
+    strokes = defaultdict(list)  # one path for each colour draws far sooner than one for each line
+    for line, owner in zip(lines, owners):
+        strokes[colour(owner)] += [*line, (np.nan, np.nan)]
     ax.add_collection(
-        LineCollection(lines, colors=[colour(owner) for owner in owners], linewidths=1.1), autolim=False
+        LineCollection(list(strokes.values()), colors=list(strokes), linewidths=1.1, capstyle="projecting"),
+        autolim=False,
     )
     shapes = [_SHAPES["o" if name is None else looks[name].marker] for _, name in ends.values()]
     beside = offset_copy(ax.transData, figure_of(ax), x=5, units="points")
@@ -124,10 +146,16 @@ def _draw(
         transform=IdentityTransform(), facecolor=[colour(name) for _, name in ends.values()], linewidth=0
     )
     ax.add_collection(marks, autolim=False)
+    font = FontProperties(size=_FONT)
     after = offset_copy(ax.transData, figure_of(ax), x=11, y=-0.33 * _FONT, units="points")
     for node, (label, name) in ends.items():
-        ax.text(0, y[node], label, transform=after, fontsize=_FONT, color=colour(name))
-    ax.set(xlim=(max(x.values()) * 1.03 or 1, 0), ylim=(len(ends) - 0.3, -0.7), yticks=[])
+        ax.add_artist(
+            _LeafLabel(
+                0, y[node], label, color=colour(name), fontproperties=font, transform=after, clip_on=False
+            )
+        )
+    ax.set(xlim=(max(x.values()) * 1.03 or 1, 0), ylim=(len(ends) - 0.3, -0.7))
+    ax.yaxis.set_visible(False)
     ax.spines["left"].set_visible(False)
     number = {node: position for position, node in enumerate(nodes)}
     parent = {child: number[node] for node in opened for child in node.children}

@@ -144,7 +144,9 @@ def _read_files(
         except (ValueError, OSError) as error:
             problems.append(str(error))
     if undecodable:
-        mixed = not all(one.is_ascii for one in found) or not all(table.to_csv().isascii() for table in tables)
+        mixed = not all(one.is_ascii for one in found) or not all(
+            table.to_csv().isascii() for table in tables
+        )
         problems.append(_encoding_advice(undecodable, mixed))
     if problems:
         raise ValueError("\n".join(problems))

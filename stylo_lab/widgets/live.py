@@ -24,6 +24,7 @@ from ..plot.style import figure_of, house_style, save
 from .controls import control
 
 _MOST_ROWS = 2000
+_TABLE_STYLE = ".stylo-table {max-height: 32em; overflow: auto} .stylo-table tr > :last-child {text-align: left !important}"
 _PIXELS_PER_INCH = 96  # as a browser shows SVG, so the picture keeps its size
 
 
@@ -34,7 +35,7 @@ def as_text(text: str) -> str:
 def as_table(table: pd.DataFrame) -> str:
     """Every cell in full, in a box that scrolls. pandas would cut long cells and the middle rows."""
     cells = table.to_html(na_rep="", max_rows=_MOST_ROWS, float_format="{:.3g}".format)
-    return f'<div class="mathjax_ignore" style="max-height: 32em; overflow: auto">{cells}</div>'
+    return f'<style>{_TABLE_STYLE}</style><div class="stylo-table mathjax_ignore">{cells}</div>'
 
 
 def show(table: pd.DataFrame) -> None:
