@@ -85,7 +85,7 @@ def run_one(notebook: Path, parameters: dict[str, Any], output: Path) -> None:
             progress_bar=False,
             request_save_on_cell_execute=False,
             execution_timeout=CELL_TIMEOUT_SECONDS,
-            extra_arguments=["--log-level=ERROR"],
+            extra_arguments=["--log-level=CRITICAL"],
         )
     except papermill.PapermillExecutionError as error:
         raise ValueError(f"{notebook.name} stopped with {error.ename}: {error.evalue}") from None

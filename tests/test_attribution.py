@@ -34,7 +34,7 @@ def test_candidates_are_named_and_a_stranger_is_not(result):
         and "none of these" in result.verdicts.verdict.iloc[-1]
     )
     assert result.accuracy.accuracy.iloc[0] < result.accuracy.accuracy.iloc[-1] == pytest.approx(1)
-    assert np.trace(result.confusion()) == result.confusion().sum(axis=None) > 0
+    assert np.trace(result.confusion()) == result.confusion().to_numpy().sum() > 0
 
 
 def test_the_prior_moves_someone_else(result):

@@ -36,7 +36,7 @@ def test_the_bundled_tags_are_the_tagger_s(corpora):
     ).frame()
     stored = sl.load_counts("federalist-pos1").subset(fresh.index).frame()
     # A neural tagger may settle a near tie differently on another processor.
-    assert fresh.sub(stored, fill_value=0).abs().sum(axis=None) <= 4
+    assert fresh.sub(stored, fill_value=0).abs().to_numpy().sum() <= 4
 
 
 def test_the_english_table_equals_a_plain_count_of_the_files(corpora, english):

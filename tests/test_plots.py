@@ -1,5 +1,6 @@
 import itertools
 
+import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 import synthetic
@@ -44,6 +45,14 @@ def test_no_label_is_clipped_or_overlaps(plot, authors, works):
         assert sum("Long Title" in text or " texts: " in text for text, _ in boxes) == (
             len(texts) if len(texts) <= 300 else 60
         )
+
+
+def test_a_tree_fits_the_axes_that_it_is_given(english):
+    ax = plt.subplots(figsize=(6, 8))[1]
+    assert sl.plot.dendrogram(sl.distances(english), ax=ax) is ax
+    boxes = [box for text, box in label_boxes(ax) if text in english.meta.index]
+    assert len(boxes) == 75 and all(ax.bbox.contains(*box.max) for box in boxes)
+    assert not any(one.overlaps(other) for one, other in itertools.pairwise(boxes))
 
 
 @pytest.mark.parametrize("plot", PLOTS)

@@ -26,6 +26,7 @@ from .style import (
 
 _LEGEND_ROWS = 28
 _NAMED_UP_TO = 40
+_MOST_NODES = 2000
 _FONT = 7
 
 
@@ -51,7 +52,13 @@ def _points(ax: Axes, places: pd.DataFrame, meta: pd.DataFrame, by: Any) -> list
         )
         for name, (colour, marker) in looks.items()
     ]
-    side_legend(ax, handles, [shorten(name, 30) for name in looks], by if isinstance(by, str) else None)
+    side_legend(
+        ax,
+        handles,
+        [shorten(name, 30) for name in looks],
+        by if isinstance(by, str) else None,
+        markerscale=1 + many,
+    )
     if len(places) <= _NAMED_UP_TO:
         return [(shorten(name, 28), x, y, looks[labels[name]].colour) for name, x, y in places.itertuples()]
     if len(looks) <= 12:
@@ -165,6 +172,10 @@ def network(
     """The result of `sl.consensus_network`. Only the links carry meaning, not the positions."""
     import networkx
 
+    if len(weights) > _MOST_NODES:
+        raise ValueError(
+            f"A network of over {_MOST_NODES:,} texts is too slow to lay out here. Use sl.write_gephi."
+        )
     ax = canvas(ax, 8.5, 6.4)
     matrix = weights.to_numpy()
     graph = networkx.from_numpy_array(np.sqrt(matrix / matrix.max()))
@@ -176,7 +187,13 @@ def network(
     strength = matrix[first, second] / matrix.max()
     lines = np.stack([places.to_numpy()[first], places.to_numpy()[second]], axis=1)
     ax.add_collection(
-        LineCollection(list(lines), colors=GREY, alpha=0.4, linewidths=0.2 + 2 * strength, zorder=1)
+        LineCollection(
+            list(lines),
+            colors=GREY,
+            alpha=0.4 if len(matrix) <= 300 else 0.08,
+            linewidths=0.2 + 2 * strength,
+            zorder=1,
+        )
     )
     labels = _points(ax, places, meta_of(weights), by)
     ax.margins(0.08)

@@ -49,6 +49,8 @@ def heatmap(
     values = square(d)[np.ix_(shown, shown)]
     np.fill_diagonal(values, np.nan)  # the zeros would use up the colour scale
     image = ax.imshow(values, cmap="cividis", interpolation="nearest", extent=(-0.5, n - 0.5, n - 0.5, -0.5))
+    if n > _LABELS_UP_TO:  # and so would a few very close pairs
+        image.set_clim(*np.nanpercentile(values, [0.5, 99.5]))
     ax.set_xticks(ticks, labels, rotation=90, fontsize=7)
     ax.set_yticks(ticks, labels, fontsize=7)
     figure_of(ax).colorbar(image, ax=ax, shrink=0.5, label="distance (dark is close)")

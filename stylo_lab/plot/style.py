@@ -148,7 +148,9 @@ def finish(
     return ax
 
 
-def side_legend(ax: Axes, handles: list, labels: list[str], title: str | None = None) -> None:
+def side_legend(
+    ax: Axes, handles: list, labels: list[str], title: str | None = None, markerscale: float = 1
+) -> None:
     ax.legend(
         handles,
         labels,
@@ -157,6 +159,7 @@ def side_legend(ax: Axes, handles: list, labels: list[str], title: str | None = 
         bbox_to_anchor=(1.01, 1),
         alignment="left",
         borderaxespad=0,
+        markerscale=markerscale,
     )
 
 
