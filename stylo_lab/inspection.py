@@ -69,6 +69,10 @@ def check_corpus(corpus: Corpus) -> pd.DataFrame:
         "this author is also spelled with other capitals": spellings.reindex(table.index) > 1,
         "author unknown": table["author"].isna(),
     }
+    for name, values in corpus.meta.drop(columns="author").items():
+        odd = values.notna() & ~values.astype(str).str.fullmatch(r"-?[\d.,]+").astype(bool)
+        if 0 < odd.sum() <= values.count() / 4:
+            problems[f"its {name} is not a number, so the column is text"] = odd
     for remark, applies in problems.items():
         for name in table.index[applies]:
             flags[name].append(remark)

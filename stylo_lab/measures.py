@@ -65,6 +65,7 @@ MEASURES = {
     "minmax": Measure("none", metric="minmax"),
     "chi2": Measure("none", metric="chi2"),
 }
+_STYLO_NAMES = {"delta": "burrows", "wurzburg": "cosine", "simple": "eder_simple"}
 
 
 def resolve(
@@ -77,6 +78,8 @@ def resolve(
     """Start from a named measure and swap the stages that are given."""
     given: dict[str, Any] = {"scaling": scaling, "transform": transform, "metric": metric}
     given = {stage: value for stage, value in given.items() if value is not None}
+    if isinstance(measure, str) and measure in _STYLO_NAMES:
+        raise ValueError(f"What stylo calls {measure!r} is called {_STYLO_NAMES[measure]!r} here.")
     if measure is not None:
         base = replace(MEASURES[choose("measure", measure, MEASURES)], name=measure)
     elif metric is None and p is None:

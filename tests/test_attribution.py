@@ -108,9 +108,7 @@ def test_calibration_recovers_known_probabilities():
     table = pd.DataFrame(
         {"author": authors, "work": range(6000), "length": 100, "absent": False, "author's works": 1200}
     )
-    ours = Calibration(Trials(table, scores), [100]).probabilities(
-        scores, np.full(6000, 100), 0, np.ones(6000)
-    )
+    ours = Calibration(Trials(table, scores), [100]).probabilities(scores, np.full(6000, 100), 0)
     truth = np.exp(1.5 * scores)
     np.testing.assert_allclose(ours[:, :-1], truth / truth.sum(axis=1, keepdims=True), atol=0.03)
 
@@ -135,11 +133,26 @@ def test_texts_outside_what_was_tested(result):
     )
     for name, remark in (
         ("tiny", "shorter"),
-        ("foreign", "another language"),
         ("a00_w00", "also among the known"),
     ):
         assert remark in odd.verdicts.verdict[name]
-    assert odd.probabilities.loc["foreign", "someone else"] == pytest.approx(0.15)
+    assert odd.probabilities.loc["tiny", "someone else"] == pytest.approx(0.15)
+    assert odd.probabilities.loc["foreign", "someone else"] > 0.5
+
+
+def test_plays_and_stories_are_not_given_to_the_federalists():
+    papers = sl.load_counts("federalist-word1")
+    known = papers.subset(papers.meta.author.isin(["Hamilton", "Madison", "Jay"]))
+    result = sl.attribute(known, sl.join(sl.load_counts("irish-word1-pieces"), "source"))
+    assert (
+        result.verdicts.probability.max() < 0.9
+        and result.verdicts.verdict.str.contains("unlike all").mean() > 0.5
+    )
+    assert (
+        not result.answer(papers.subset(papers.meta.author == "disputed"))
+        .verdicts.verdict.str.contains("unlike")
+        .any()
+    )
 
 
 def test_typography_changes_nothing(result):

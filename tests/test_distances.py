@@ -112,6 +112,7 @@ def test_n_mfw_above_the_vocabulary_takes_all_and_says_so():
         ({"n_mfw": 0}, "n_mfw"),
         ({"n_mfw": 2.5}, "n_mfw"),
         ({"measure": "burows"}, "Did you mean 'burrows'"),
+        ({"measure": "wurzburg"}, "called 'cosine' here"),
         ({"scaling": "zscore"}, "Unknown scaling"),
         ({"transform": "ternery"}, "Did you mean 'ternary'"),
         ({"metric": "cosinus"}, "Did you mean 'cosine'"),

@@ -141,6 +141,9 @@ def test_tables_of_texts(tmp_path):
             ["plays/shaw_candida", "plays/wilde_salome", "prose/shaw_cashel", "prose/wilde_gray"],
             {"shaw", "wilde"},
         ),
+        (["Wilde/The_Sphinx", "Wilde/A_Woman", "Yeats/The_Tower", "Yeats/A_Vision"], {"Wilde", "Yeats"}),
+        (["known/Wilde/a", "known/Yeats/b", "disputed/c"], {"Wilde", "Yeats"}),
+        (["known/wilde_a", "known/yeats_b", "disputed/letter"], {"wilde", "yeats"}),
         (["corpus/shaw_candida", "corpus/anonymous"], {"shaw"}),
     ],
 )

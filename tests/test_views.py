@@ -1,6 +1,7 @@
 """The stages behind the explorer's views, and the corpus check."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import synthetic
 from scipy.cluster.hierarchy import to_tree
@@ -80,6 +81,16 @@ def test_concordance():
 def test_an_author_in_two_spellings_is_flagged():
     flags = sl.check_corpus(sl.Corpus({"Austen_1": "one", "austen_2": "two", "eliot_1": "three"}))["flags"]
     assert list(flags.str.contains("other capitals")) == [True, True, False]
+
+
+def test_text_in_a_column_of_numbers_is_flagged():
+    table = pd.DataFrame({"text": list("abcd"), "year": ["1890", "c. 1895", "1900", "1901"]})
+    assert list(sl.check_corpus(sl.read_corpus(table))["flags"].str.contains("year is not")) == [
+        False,
+        True,
+        False,
+        False,
+    ]
 
 
 def test_the_corpus_check_flags_what_it_should_and_no_more():

@@ -1,12 +1,14 @@
 """From scores to probabilities, and how often the method is right, both from cross-validation."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, log_softmax, softmax
 
+_NOVEL_RATIO = 0.1  # assumed: a text unlike all known ones is ten times likelier from a stranger
 _SLOPE_DEVIATION = 5  # a weak prior on standardized slopes, for when a few works separate perfectly
 
 
@@ -134,14 +136,24 @@ class Calibration:
         self.doubt = 0.5 / (trials.table.loc[~trials.table["absent"], "work"].nunique() + 1)
 
     def probabilities(
-        self, scores: np.ndarray, lengths: np.ndarray, prior: float, usable: np.ndarray
+        self,
+        scores: np.ndarray,
+        lengths: np.ndarray,
+        prior: float,
+        *,
+        too_short: Any = False,
+        novel: Any = False,
     ) -> np.ndarray:
-        """Candidates, then "someone else". A text that is not `usable` keeps the prior."""
+        """Candidates, then "someone else". A text that is too short keeps the prior."""
         sharpness, slope, intercept = (
-            np.interp(np.log(lengths), np.log(self.ladder), curve) * usable for curve in self.curves
+            np.where(too_short, 0, np.interp(np.log(lengths), np.log(self.ladder), curve))
+            for curve in self.curves
+        )
+        evidence = np.minimum(
+            slope * _lead(scores) + intercept, np.where(novel, np.log(_NOVEL_RATIO), np.inf)
         )
         with np.errstate(divide="ignore"):
-            present = expit(slope * _lead(scores) + intercept + np.log(1 - prior) - np.log(prior))
+            present = expit(evidence + np.log(1 - prior) - np.log(prior))
         among = softmax(sharpness[:, None] * scores, axis=1)
         before = np.append(np.full(scores.shape[1], (1 - prior) / scores.shape[1]), prior)
         return (1 - self.doubt) * np.column_stack(

@@ -13,6 +13,7 @@ from ..parallel import each
 from . import passages
 from .calibration import Trials
 from .methods import Known, Method, Scorer
+from .novelty import Novelty
 
 PIECE = 1000
 _MOST_PIECES = 5000
@@ -20,7 +21,6 @@ _MOST_PIECES = 5000
 _TESTED = {50: 400, 125: 400, 250: 400, 500: 400, 1000: 400, 2000: 300, 4000: 150, 16_000: 50}
 _WORK_FOLDS = 6
 _AUTHOR_FOLDS = 3
-_COMMON_FEATURES = 100
 _SPARE_FEATURES = 5  # each fold chooses its vocabulary from this many times nMFW
 
 
@@ -67,13 +67,6 @@ class Model:
 
     def mean_scores(self, score: Scorer, windows: Counts) -> np.ndarray:
         return per_text(score(windows.matrix, windows.require_raw("Attribution")), windows)
-
-    def familiarity(self, rows: Counts) -> np.ndarray:
-        """How much of the known texts' commonest features each row has; little, in another language."""
-        common = np.argsort(-self.usual_rates, kind="stable")[:_COMMON_FEATURES]
-        rates = rows.matrix[:, common].toarray() / rows.require_raw("Attribution")[:, None]
-        words = np.array([any(map(str.isalpha, feature)) for feature in self.rows.features[common]])
-        return np.minimum(rates, 3 * self.usual_rates[common]) @ words
 
     def training(self, kept_works: np.ndarray | None = None) -> Known:
         origin = self.texts.loc[self.rows.meta["source"]]
@@ -143,10 +136,18 @@ class Model:
         table["author's works"] = np.bincount(self.author_of_work)[table["author"]]
         return Trials(table, np.concatenate([scores for _, scores in results]))
 
+    @cached_property
+    def tests(self) -> Counts:
+        return self.cut(self.known, self._tested)
+
+    @cached_property
+    def novelty(self) -> Novelty:
+        return Novelty(self.rows, self.tests, self.texts, self.author_of_work)
+
     def cross_validate(self) -> Trials | None:
         if not self.ladder:
             return None
-        trials = self._trials(self.cut(self.known, self._tested), self._folds())
+        trials = self._trials(self.tests, self._folds())
         return trials.evened() if self.method.in_pieces else trials
 
     def head_starts(self, n_mfw: int) -> np.ndarray:

@@ -19,6 +19,7 @@ from .inputs import SOMEONE_ELSE, same_form
 from .model import Model, per_text
 
 CONFIDENT = 0.9
+_NOVEL = "Cannot tell: it is unlike all the known texts. Is it another author, genre or language?"
 
 
 def check_prior(prior: float) -> float:
@@ -58,11 +59,16 @@ class Attribution:
             scores = scores - fitted.trials.head_starts_at(self.lengths.to_numpy())
         self.scores = self._labelled(scores, model.candidates)
         self.ranking = self.scores.rank(axis=1, ascending=False, method="min").astype(int)
-        self._obstacles = self._find_obstacles()
         self.probabilities: pd.DataFrame | None = None
         if fitted.calibration is not None:
-            usable = (self._obstacles == "").to_numpy()
-            values = fitted.calibration.probabilities(scores, self.lengths.to_numpy(), prior, usable)
+            lengths = self.lengths.to_numpy()
+            short = lengths < 0.8 * model.ladder[0]
+            novel = ~short & (per_text(model.novelty.of(self._windows), self._windows)[:, 0] > 1)
+            too_short = f"Cannot tell: it is shorter than the {model.ladder[0]} words that were tested."
+            self._obstacles = pd.Series(
+                np.select([short, novel], [too_short, _NOVEL], ""), self.lengths.index
+            )
+            values = fitted.calibration.probabilities(scores, lengths, prior, too_short=short, novel=novel)
             self.probabilities = self._labelled(values, [*model.candidates, SOMEONE_ELSE])
 
     def __repr__(self) -> str:
@@ -75,20 +81,6 @@ class Attribution:
 
     def _labelled(self, values: np.ndarray, columns: Any) -> pd.DataFrame:
         return carry(pd.DataFrame(values, self.questioned.meta.index, list(columns)), self.settings)
-
-    def _find_obstacles(self) -> pd.Series:
-        """Why a text lies outside all that was tested, or an empty string."""
-        model = self._model
-        obstacles = pd.Series("", self.lengths.index)
-        familiar = per_text(model.familiarity(self._windows), self._windows)[:, 0]
-        obstacles[familiar < np.median(model.familiarity(model.rows)) / 3] = (
-            "it has few of the known texts' commonest features. Is it in another language or spelling?"
-        )
-        if model.ladder:
-            obstacles[self.lengths < 0.8 * model.ladder[0]] = (
-                f"it is shorter than the {model.ladder[0]} tested."
-            )
-        return obstacles
 
     def _tested_length(self, length: float) -> int:
         ladder = self._model.ladder
@@ -112,7 +104,7 @@ class Attribution:
         rows, scores, _ = trials.at(tested, absent=False)
         table = np.zeros((len(names), len(names)), dtype=int)
         np.add.at(table, (rows["author"], scores.argmax(axis=1)), 1)
-        labelled = pd.DataFrame(table, names.rename("written by"), names.rename("given to"))
+        labelled = pd.DataFrame(table, names.rename("written by"), names.rename("held-out passages given to"))
         return carry(labelled, self.settings | {"length": tested})
 
     @cached_property
@@ -193,10 +185,10 @@ class Attribution:
 
 
 def _sentence(probabilities: pd.Series, obstacle: str) -> str:
-    if obstacle:
-        return f"Cannot tell: {obstacle}"
+    if obstacle and probabilities[SOMEONE_ELSE] < CONFIDENT:
+        return obstacle
     top, value = probabilities.idxmax(), probabilities.max()
-    percent = f"{min(int(value * 100), 99)}%"
+    percent = f"{min(round(value * 100), 99 if value >= CONFIDENT else 89)}%"
     if value >= CONFIDENT:
         return f"Probably {'none of these' if top == SOMEONE_ELSE else top} ({percent})."
     if top != SOMEONE_ELSE and value >= CONFIDENT * (1 - probabilities[SOMEONE_ELSE]):

@@ -20,6 +20,7 @@ _AXIS_NAMES = {
     "p": "Minkowski exponent p",
     "ari": "adjusted Rand index",
     "errors": "clustering errors",
+    "length": "length of the passage (words, or the table's own units)",
 }
 _SETTINGS = ("measure", "scaling", "transform", "metric", "p", "n_mfw", "clustering")
 _BAR_LOOKS = (

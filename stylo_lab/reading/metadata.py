@@ -13,6 +13,39 @@ from ..words import clean
 from .sheets import cell_text, heading
 
 KEY_COLUMNS = ("file", "filename")
+_NOT_AUTHORS = {
+    *(
+        "known",
+        "candidates",
+        "corpus",
+        "texts",
+        "training",
+        "test",
+        "unknown",
+        "anonymous",
+        "disputed",
+        "questioned",
+    ),
+    *("primary_set", "secondary_set", "reference_set", "test_set"),  # stylo's
+}
+_TITLE_WORDS = {
+    "the",
+    "a",
+    "an",
+    "on",
+    "der",
+    "die",
+    "das",
+    "ein",
+    "eine",
+    "le",
+    "la",
+    "les",
+    "un",
+    "une",
+    "el",
+    "il",
+}
 Notes = list[tuple[str, str]]
 
 
@@ -21,7 +54,9 @@ def authors_from_paths(
 ) -> tuple[list[str | None], Notes]:
     """The author by file name or by folder, whichever the layout speaks for."""
     by_name = [author_in(path.stem) for path in paths]
-    folders = [path.parts[:-1] for path in paths]
+    folders = [
+        tuple(part for part in path.parts[:-1] if part.casefold() not in _NOT_AUTHORS) for path in paths
+    ]
     shared = len(list(takewhile(lambda level: len(set(level)) == 1, zip(*folders))))
     by_folder: list[str | None] = [parts[shared] if len(parts) > shared else None for parts in folders]
     if author_from == "folder":
@@ -31,11 +66,12 @@ def authors_from_paths(
     pairs = list(zip(by_name, by_folder))
     if all(name and (not folder or name.casefold() in folder.casefold()) for name, folder in pairs):
         return by_name, []
-    # Prefixes that recur are authors, unless numbers follow them: chapter_1, letter_2.
+    # Prefixes that recur are authors, unless they open a title or numbers follow them: The_Tower, letter_2.
     uses = Counter(by_name)
     numbered = all(path.stem.partition("_")[2].isdecimal() for path in paths)
     recurring = sum(uses[name] > 1 for name in by_name) * 2 > len(paths)
-    if all(by_name) and len(uses) > 1 and recurring and not numbered:
+    titles = any(str(name).casefold() in _TITLE_WORDS for name in by_name)
+    if all(by_name) and len(uses) > 1 and recurring and not (numbered or titles):
         return by_name, [
             ("", 'Authors come from the file names. For the folders, pass author_from="folder".')
         ]
