@@ -8,6 +8,7 @@ import pandas as pd
 
 from .checks import choose, whole_number
 from .meta import carry, column, meta_of, settings_of
+from .parallel import progress
 
 LINKAGES = ("ward", "ward.D", "ward.D2", "average", "complete", "single")
 METHODS = ("pam", *LINKAGES)
@@ -102,7 +103,10 @@ def partition(matrix: np.ndarray, k: int | str, method: Method) -> np.ndarray:
         if n < 3:
             raise ValueError("Too few texts: choosing k by silhouette needs at least 3.")
         tried = np.unique(np.geomspace(2, n - 1, _SILHOUETTE_STEPS).round()) if n > 100 else range(2, n)
-        labels = max((split(int(k)) for k in tried), key=lambda labels: round(silhouette(matrix, labels), 10))
+        labels = max(
+            (split(int(k)) for k in progress(tried, "Choosing k")),
+            key=lambda labels: round(silhouette(matrix, labels), 10),
+        )
     elif (k := whole_number("k", k)) > n:
         raise ValueError(f"Too few texts: {n} texts cannot form k={k} clusters.")
     else:

@@ -16,6 +16,7 @@ from .parallel import progress
 from .words import IDEOGRAPHS, WORD, code_points
 
 TRUSTED_WORDS = 2000
+UNSPACED = ("Chinese or Japanese", "Thai")
 _SCRIPTS = {
     name: regex.compile(rf"\p{{{name}}}")
     for name in (
@@ -59,7 +60,7 @@ def check_corpus(corpus: Corpus) -> pd.DataFrame:
     n_works = works(corpus.meta).groupby(table["author"]).transform("nunique")
     authors = table["author"].dropna().astype(str)
     spellings = authors.groupby(authors.str.casefold()).transform("nunique")
-    unspaced = table["script"].isin(["Chinese or Japanese", "Thai"])
+    unspaced = table["script"].isin(UNSPACED)
     problems = {
         f"short: under {TRUSTED_WORDS:,} words": (table["words"] < TRUSTED_WORDS) & ~unspaced,
         "this script may have no spaces between words: count characters": unspaced,

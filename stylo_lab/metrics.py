@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from .parallel import progress
 from .transforms import normalize
 
 Metric = Callable[[np.ndarray], np.ndarray]
 
 LARGEST_SUMMED_P = 16  # above it, powers overflow unless each pair is rescaled
+_ROWS_AT_ONCE = 200  # SciPy cannot be interrupted within a call
 _CACHED_VALUES = 50_000  # work on blocks that stay in the processor's cache
 
 
@@ -39,7 +41,7 @@ def _pairwise(vectors: np.ndarray, reduce: Callable[[np.ndarray], np.ndarray]) -
             rows = slice(first, first + step // n)
             result[rows, first:] = reduce(vectors[rows, None] - vectors[first:])
     else:
-        for row in range(n - 1):
+        for row in progress(range(n - 1), "Measuring"):
             for first in range(row + 1, n, step):
                 result[row, first : first + step] = reduce(vectors[first : first + step] - vectors[row])
     result = np.triu(result, 1)
@@ -48,9 +50,15 @@ def _pairwise(vectors: np.ndarray, reduce: Callable[[np.ndarray], np.ndarray]) -
 
 def by_scipy(metric: Any) -> Metric:
     def measure(vectors: np.ndarray) -> np.ndarray:
-        from scipy.spatial.distance import pdist, squareform
+        from scipy.spatial.distance import cdist, pdist, squareform
 
-        return squareform(pdist(vectors, metric))
+        result = np.empty((len(vectors), len(vectors)))
+        for first in progress(range(0, len(vectors), _ROWS_AT_ONCE), "Measuring"):
+            block, later = slice(first, first + _ROWS_AT_ONCE), slice(first + _ROWS_AT_ONCE, None)
+            result[block, block] = squareform(pdist(vectors[block], metric))
+            result[block, later] = cdist(vectors[block], vectors[later], metric)
+            result[later, block] = result[block, later].T
+        return result
 
     return measure
 
@@ -180,7 +188,7 @@ def chi_square_rows(counts: sparse.csr_array, n_rows: int) -> np.ndarray:
         raise UndefinedFor(totals == 0, "it has none of the selected features")
     by_feature = counts.tocsc()
     result = np.zeros((n_rows, len(totals)))
-    for row in range(n_rows):
+    for row in progress(range(n_rows), "Measuring"):
         span, later = slice(*counts.indptr[row : row + 2]), slice(row + 1, None)
         own, others = counts.data[span], by_feature[:, counts.indices[span]].toarray()[later]
         own_total, other_totals = totals[row], totals[later]

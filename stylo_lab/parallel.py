@@ -1,18 +1,24 @@
 """Long loops: joblib workers and a progress bar."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+_PATIENCE_SECONDS = 1
 
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
-    """Show a bar once the loop has taken a second."""
-    from tqdm.auto import tqdm
+    """Show a bar once the loop has taken a second. In a notebook even a hidden bar costs a widget."""
+    started, remaining = time.monotonic(), iter(items)
+    for done, item in enumerate(remaining, 1):
+        yield item
+        if time.monotonic() - started > _PATIENCE_SECONDS:
+            from tqdm.auto import tqdm
 
-    with tqdm(items, desc=label, total=total, delay=1, leave=False) as bar:
-        yield from bar
+            total = len(items) if isinstance(items, Sized) else total
+            yield from tqdm(remaining, desc=label, total=total, initial=done, leave=False)
 
 
 def each(work: Callable[[Any], Result], items: Sequence[Any], label: str, n_jobs: int) -> Iterator[Result]:

@@ -14,6 +14,7 @@ from .checks import choose, listing, whole_number
 from .corpus import Corpus, Tags, Texts, require_corpus
 from .counts import Counts
 from .meta import column, works
+from .parallel import progress
 from .words import LETTER, straighten, word_spans
 
 Data = TypeVar("Data", Corpus, Counts)
@@ -68,7 +69,7 @@ def sample(
     if shared >= size or (shared and method in ("spaced", "random")):
         raise ValueError(f"overlap={overlap} must be below size={size}, and is for overlapping samples only.")
     texts, tags, rows, short = {}, {}, [], []
-    for name, text in corpus.texts.items():
+    for name, text in progress(corpus.texts.items(), "Sampling"):
         units = spans(text, unit)
         edges, spare = _boundaries(text, units), len(units) - size
         if spare < 0:

@@ -65,6 +65,13 @@ def test_long_vectors_against_scipy(english):
     )
 
 
+def test_many_texts_against_scipy():
+    counts = sl.simulate(authors=67)  # one more text than a block holds
+    z = sl.vectors(counts)
+    for p in (0.5, 1, 2):
+        np.testing.assert_allclose(sl.distances(counts, p=p), squareform(pdist(z, "minkowski", p=p)))
+
+
 def test_rotated_with_a_large_reference_is_mahalanobis():
     reference = synthetic.counts(authors=10, seed=1)
     words = list(reference.features[:5])

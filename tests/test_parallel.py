@@ -4,7 +4,7 @@ import pytest
 import synthetic
 
 import stylo_lab as sl
-from stylo_lab import counting, reading
+from stylo_lab import counting, parallel, reading
 
 
 @pytest.fixture
@@ -51,6 +51,12 @@ def test_a_dask_cluster_does_the_work(everything):
     ):
         assert_identical(everything(-1), alone)
         assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) >= 4
+
+
+def test_a_long_loop_shows_a_bar_and_loses_nothing(monkeypatch, capsys):
+    assert list(parallel.progress(range(5), "Working")) == list(range(5)) and not capsys.readouterr().err
+    monkeypatch.setattr(parallel, "_PATIENCE_SECONDS", -1)
+    assert list(parallel.progress(range(5), "Working")) == list(range(5)) and "1/5" in capsys.readouterr().err
 
 
 def test_an_interrupted_sweep_stops_and_the_next_one_runs():

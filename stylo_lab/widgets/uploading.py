@@ -9,7 +9,7 @@ import ipywidgets
 from IPython.display import display
 
 from ..files import atomic
-from ..inspection import check_corpus
+from ..inspection import UNSPACED, check_corpus
 from ..reading import read_corpus
 from .explorer import Explorer, start_values
 from .live import as_table, as_text
@@ -46,11 +46,17 @@ def upload(**options: Any) -> None:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # the check lists the same remarks
                 corpus = read_corpus(path, **options)
-            flagged = check_corpus(corpus).query("flags != ''")
+            check = check_corpus(corpus)
+            flagged = check.query("flags != ''")
             summary = f"Read {len(corpus):,} texts by {corpus.meta['author'].nunique():,} authors; {len(flagged):,} flagged."
             report = as_text(summary) + (as_table(flagged) if len(flagged) else "") + report
             reading = f"corpus = sl.read_corpus({', '.join([repr(path), *(f'{k}={v!r}' for k, v in options.items())])})"
-            Explorer(corpus, start_values(), places=places, reading=reading)
+            Explorer(
+                corpus,
+                start_values(unit="char" if check["script"].isin(UNSPACED).any() else "word"),
+                places=places,
+                reading=reading,
+            )
             status.value = report
         except Exception as error:
             status.value = as_text(str(error)) + report
