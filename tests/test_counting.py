@@ -65,6 +65,13 @@ def test_word_spans_equal_the_regex(text):
     assert word_spans(text).tolist() == [list(match.span()) for match in WORD.finditer(text)]
 
 
+def test_character_ngrams_of_a_long_text():
+    text = synthetic.corpus(words=9000).texts["a00_w00"]
+    assert tally(text, "char", [1, 4]) == Counter(text) + Counter(
+        text[i : i + 4] for i in range(len(text) - 3)
+    )
+
+
 def test_by_hand():
     assert tally("Don’t, don't! well-known") == {"Don": 1, "don": 1, "t": 2, "well": 1, "known": 1}
     assert tally("Don’t, don't!", lowercase=True, contractions=True) == {"don't": 2}

@@ -89,20 +89,34 @@ def letters_of(text: str) -> str:
     return points[matching(points, LETTER)].tobytes().decode("utf-32-le")
 
 
+def _renumbered(keys: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Numbers from 0 for keys below `limit`, the key behind each number, and its count."""
+    if limit > 8 * len(keys):  # a table would be mostly empty
+        numbers, distinct = pd.factorize(keys)
+        return numbers, distinct, np.bincount(numbers)
+    table = np.bincount(keys)
+    distinct = np.flatnonzero(table)
+    counts = table[distinct]
+    table[distinct] = np.arange(len(distinct))
+    return table.take(keys), distinct, counts
+
+
 def of_characters(text: str, sizes: Sequence[int]) -> Tally:
     """Count character n-grams. An n-gram's number comes from its first n-1 characters' and its last's."""
-    points = code_points(text)
-    grams: list[str] = []
-    counts = [np.zeros(0, np.int64)]
-    numbers = np.zeros(len(points) + 1, np.int64)
-    for n in range(1, min(max(sizes), len(points)) + 1):
-        numbers, distinct = pd.factorize(numbers[:-1] * 0x110000 + points[n - 1 :])
-        if n in sizes:
-            somewhere = np.empty(len(distinct), np.int64)
-            somewhere[numbers] = np.arange(len(numbers))
-            grams += [text[start : start + n] for start in somewhere.tolist()]
-            counts.append(np.bincount(numbers))
-    return grams, np.concatenate(counts)
+    points = code_points(text).astype(np.int64)
+    symbols, distinct, counts = _renumbered(points, points.max(initial=0) + 1)
+    alphabet = np.array(list(map(chr, distinct)), dtype=object)
+    numbers, grams = symbols, alphabet
+    found = [(grams, counts)]
+    for n in range(2, max(sizes) + 1):
+        keys = numbers[:-1] * len(alphabet)
+        keys += symbols[n - 1 :]
+        numbers, distinct, counts = _renumbered(keys, len(grams) * len(alphabet))
+        start, last = np.divmod(distinct, len(alphabet) or 1)
+        grams = grams[start] + alphabet[last]
+        found.append((grams, counts))
+    all_grams, all_counts = map(np.concatenate, zip(*(found[n - 1] for n in sizes)))
+    return all_grams.tolist(), all_counts
 
 
 def of_tokens(texts: Sequence[Sequence[str]], sizes: Sequence[int]) -> tuple[list, sparse.csr_array]:
