@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from .checks import choose, listing
+from .checks import listing
 from .meta import complete, positions
 from .words import clean
 
@@ -82,9 +82,6 @@ class Corpus:
         tags = {name: self.tags[name] for name in names if name in self.tags}
         notes = [note for note in self.notes if note[0] in names or note[0] not in self.texts]
         return Corpus(self.texts.only(names), self.meta, tags=tags, notes=notes)
-
-    def text(self, name: str) -> str:
-        return self.texts[choose("text", name, self.texts)]
 
 
 def require_corpus(value: Any, purpose: str) -> Corpus:

@@ -48,7 +48,6 @@ def curves(
     *,
     by: str | Sequence[str] | None = None,
     published: pd.DataFrame | None = None,
-    mark: float | None = None,
     log: bool = True,
     legend: bool = True,
     title: str | None = None,
@@ -57,7 +56,7 @@ def curves(
     """A line for each setting of a sweep, with a band if the table has `low` and `high` columns.
 
     by: the columns that tell the lines apart; by default the settings that vary.
-    published: points to lay over the lines, from `sl.published`. mark: an x to point out.
+    published: points to lay over the lines, from `sl.published`.
     """
     for name in (x, y):
         choose("column", name, table.columns)
@@ -108,8 +107,6 @@ def curves(
             major_formatter=FuncFormatter(lambda v, _: f"{v:,g}"),
             minor_locator=NullLocator(),
         )
-    if mark is not None:
-        ax.axvline(mark, color=GREY, linewidth=0.6)
     if legend and any(labels):
         side_legend(ax, handles, labels)
     ax.set(xlabel=_AXIS_NAMES.get(x, x), ylabel=_AXIS_NAMES.get(y, y))
