@@ -1,7 +1,7 @@
 import importlib
 import sys
 
-from stylo_lab.checks import choose
+from stylo_lab.core.checks import choose
 
 NAMES = ("speed", "attribution", "adaptive", "significance")
 

@@ -16,7 +16,7 @@ BASELINE = (
     + """
 import ipywidgets, matplotlib.pyplot as plt
 from scipy.cluster.hierarchy import dendrogram
-from stylo_lab.widgets.controls import N_MFW_STEPS
+from stylo_lab.workbench.controls import N_MFW_STEPS
 
 @ipywidgets.interact(n_mfw=ipywidgets.SelectionSlider(options=N_MFW_STEPS, value=1000))
 def draw(n_mfw):

@@ -10,7 +10,7 @@ from pathlib import Path
 import regex
 
 import stylo_lab as sl
-from stylo_lab.files import bundled
+from stylo_lab.core.files import bundled
 
 Tables = Iterator[tuple[str, sl.Counts]]
 

@@ -43,7 +43,7 @@ def opened(notebook):
     command = [
         sys.executable,
         "-c",
-        "from stylo_lab.cli import main; main()",
+        "from stylo_lab.workbench.cli import main; main()",
         "lab",
         notebook.parent,
         *options,

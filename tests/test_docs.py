@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import stylo_lab as sl
-from stylo_lab.files import bundled
+from stylo_lab.core.files import bundled
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -3,8 +3,8 @@ import sys
 from pathlib import Path
 
 import stylo_lab as sl
-from stylo_lab import cli
-from stylo_lab.files import bundled
+from stylo_lab.core.files import bundled
+from stylo_lab.workbench import cli
 
 
 def test_a_wheel_brings_its_tables_and_notebooks(tmp_path):
@@ -12,7 +12,7 @@ def test_a_wheel_brings_its_tables_and_notebooks(tmp_path):
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation"]
     subprocess.run([*pip, "--target", tmp_path, checkout], check=True)
     script = "import stylo_lab as sl; print(sl.__file__, len(sl.load_counts('refcor-fr')))"
-    script += "; from stylo_lab.cli import main; main(['new', 'mine'])"
+    script += "; from stylo_lab.workbench.cli import main; main(['new', 'mine'])"
     printed = subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, check=True, capture_output=True, text=True
     ).stdout

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..corpus import Corpus
-from ..counts import Counts
-from ..parallel import progress
+from ..core.corpus import Corpus
+from ..core.counts import Counts
+from ..core.parallel import progress
 from .model import Model
 
 _FEATURES_WEIGHED = 1000  # those whose use departs most from the usual

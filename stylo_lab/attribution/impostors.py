@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..checks import choose, whole_number
-from ..corpus import Corpus
-from ..counts import Counts
-from ..meta import carry
-from ..parallel import progress
+from ..core.checks import choose, whole_number
+from ..core.corpus import Corpus
+from ..core.counts import Counts
+from ..core.metadata import carry
+from ..core.parallel import progress
 from . import passages
 from .inputs import labelled, same_form
 from .methods import METHODS, Space

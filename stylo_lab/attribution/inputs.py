@@ -4,11 +4,11 @@ from typing import Any
 
 import pandas as pd
 
-from ..checks import listing
-from ..corpus import Corpus
-from ..counting import count
-from ..counts import Counts, require_same_units
-from ..meta import column
+from ..core.checks import listing
+from ..core.corpus import Corpus
+from ..core.counts import Counts, require_same_units
+from ..core.metadata import column
+from ..features.counting import count
 
 SOMEONE_ELSE = "someone else"
 

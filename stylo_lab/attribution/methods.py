@@ -10,10 +10,10 @@ import numpy as np
 from scipy import sparse, stats
 from scipy.sparse.linalg import LinearOperator, cg
 
-from ..checks import choose
-from ..metrics import chi_square_rows
-from ..scaling import z_scores
-from ..transforms import normalize
+from ..core.checks import choose
+from ..delta.metrics import chi_square_rows
+from ..delta.scaling import z_scores
+from ..delta.transforms import normalize
 
 Scorer = Callable[[sparse.csr_array, np.ndarray], np.ndarray]  # counts, totals -> passages by candidates
 

@@ -6,10 +6,10 @@ from functools import cached_property, partial
 import numpy as np
 import pandas as pd
 
-from ..corpus import Corpus
-from ..counts import Counts
-from ..meta import works
-from ..parallel import each
+from ..core.corpus import Corpus
+from ..core.counts import Counts
+from ..core.metadata import works
+from ..core.parallel import each
 from . import passages
 from .calibration import Trials
 from .methods import Known, Method, Scorer

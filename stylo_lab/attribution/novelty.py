@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..counts import Counts
+from ..core.counts import Counts
 
 _COMMON_FEATURES = 200
 _USUAL_SHARE = 0.99

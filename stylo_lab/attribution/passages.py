@@ -13,12 +13,12 @@ import pandas as pd
 import regex
 from scipy import sparse
 
-from ..checks import listing
-from ..corpus import Corpus, Texts
-from ..counting import count
-from ..counts import Counts
-from ..sampling import generator
-from ..words import IDEOGRAPHS, UNSPACED_ALPHABETS, WORD, code_points, matching, straighten, word_spans
+from ..core.checks import listing
+from ..core.corpus import Corpus, Texts
+from ..core.counts import Counts
+from ..core.words import IDEOGRAPHS, UNSPACED_ALPHABETS, WORD, code_points, matching, straighten, word_spans
+from ..features.counting import count
+from ..features.sampling import generator
 
 # Quotation marks, italics marks and spacing belong to the edition, so they are no tokens.
 _TOKEN = regex.compile(rf"{WORD.pattern}|\.\.\.|[—()\p{{Terminal_Punctuation}}]|(?<=\p{{L}})['-](?=\p{{L}})")

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..checks import choose, share, whole_number
-from ..corpus import Corpus
-from ..counts import Counts
-from ..meta import carry, works
-from ..sampling import combine, sample
+from ..core.checks import choose, share, whole_number
+from ..core.corpus import Corpus
+from ..core.counts import Counts
+from ..core.metadata import carry, works
+from ..features.sampling import combine, sample
 from . import passages
 from .calibration import Calibration, Trials
 from .evidence import vary_features, weigh_features

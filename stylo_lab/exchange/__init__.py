@@ -1,1 +1,1 @@
-"""Files that go in and out: our own store, stylo's formats, Gephi, Newick and spreadsheets."""
+"""Files that go in and out: stylo's formats, graphs, spreadsheets, and bundled or downloaded data."""

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..consensus import Node, Tree, tree_from
-from ..files import PathLike, write_text
-from ..meta import meta_of
+from ..core.files import PathLike, write_text
+from ..core.metadata import meta_of
+from ..exploring.consensus import Node, Tree, tree_from
 from .spreadsheets import export
 
 

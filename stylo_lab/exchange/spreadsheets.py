@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..checks import choose
-from ..files import PathLike, atomic
+from ..core.checks import choose
+from ..core.files import PathLike, atomic
 
 
 def _defused(cell: Any) -> Any:

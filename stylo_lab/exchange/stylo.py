@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..checks import listing
-from ..clustering import square
-from ..counts import Counts, require_counts
-from ..files import PathLike, write_text
-from ..meta import complete
+from ..core.checks import listing
+from ..core.counts import Counts, require_counts
+from ..core.files import PathLike, write_text
+from ..core.metadata import complete
+from ..core.words import clean
+from ..delta.clustering import square
 from ..reading.decoding import decode
 from ..reading.entries import entry_for
-from ..words import clean
 
 # R escapes only the quotation mark, so a name may end in a bare backslash.
 _FIELD = re.compile(r'"((?:\\"|[^"])*)"(?=\s|$)|(\S+)')

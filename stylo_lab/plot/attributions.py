@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ..meta import settings_of
+from ..core.metadata import settings_of
 from .charts import bars
 from .style import COLOURS, DASHES, GREY, canvas, finish, look, shorten, side_legend, styled
 

@@ -10,9 +10,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-from ..checks import choose
-from ..inspection import TRUSTED_WORDS
-from ..meta import settings_of
+from ..core.checks import choose
+from ..core.metadata import settings_of
+from ..reading.check import TRUSTED_WORDS
 from .style import COLOURS, DASHES, GREY, canvas, finish, inches, look, shorten, side_legend, styled, visible
 
 _AXIS_NAMES = {

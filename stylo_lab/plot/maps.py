@@ -8,8 +8,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from ..meta import meta_of, settings_of
-from ..projection import Projection
+from ..core.metadata import meta_of, settings_of
+from ..exploring.projection import Projection
 from .style import (
     GREY,
     Look,

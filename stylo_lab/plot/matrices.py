@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ..clustering import linkage, square
-from ..meta import meta_of, settings_of
+from ..core.metadata import meta_of, settings_of
+from ..delta.clustering import linkage, square
 from .style import canvas, figure_of, finish, groups, inches, shorten, styled
 
 _LABELS_UP_TO = 100

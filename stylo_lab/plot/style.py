@@ -15,10 +15,10 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.textpath import text_to_path
 
-from ..checks import choose
+from ..core.checks import choose
+from ..core.files import PathLike, atomic
+from ..core.metadata import column
 from ..exchange.spreadsheets import export
-from ..files import PathLike, atomic
-from ..meta import column
 
 # From Okabe and Ito's and Paul Tol's palettes, those dark enough for text. 7 x 9 gives 63 distinct pairs.
 COLOURS = ("#0072B2", "#D55E00", "#117733", "#882255", "#997700", "#332288", "#AA4499")

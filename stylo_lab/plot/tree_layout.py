@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from ..consensus import Node
+from ..exploring.consensus import Node
 from .style import shorten
 
 Point = tuple[float, float]

@@ -14,7 +14,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator, MaxNLocator
 from matplotlib.transforms import IdentityTransform, offset_copy
 
-from ..consensus import Tree, tree_from
+from ..exploring.consensus import Tree, tree_from
 from .style import GREY, MARKERS, Look, figure_of, finish, groups, inches, styled
 from .tree_layout import Layout
 

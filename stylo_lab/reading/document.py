@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..words import clean
+from ..core.words import clean
 
 
 @dataclass

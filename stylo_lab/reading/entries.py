@@ -12,7 +12,7 @@ from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from ..checks import require_memory
+from ..core.checks import require_memory
 
 MAX_FILES = 1_000_000
 MAX_FILE_BYTES = 500 * 10**6

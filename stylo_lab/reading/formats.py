@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from ..checks import listing
-from ..words import WORD, clean
+from ..core.checks import listing
+from ..core.words import WORD, clean
 from .conllu import read_conllu
 from .decoding import decode
 from .document import Document

@@ -7,9 +7,9 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
-from ..checks import listing
-from ..meta import author_in
-from ..words import clean
+from ..core.checks import listing
+from ..core.metadata import author_in
+from ..core.words import clean
 from .sheets import cell_text, heading
 
 KEY_COLUMNS = ("file", "filename")

@@ -11,8 +11,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..checks import listing
-from ..words import clean
+from ..core.checks import listing
+from ..core.words import clean
 from .decoding import decode
 from .entries import MAX_FILE_BYTES, Entry
 

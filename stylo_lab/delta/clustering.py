@@ -1,0 +1,150 @@
+"""Stage: cluster. PAM and the hierarchical methods, on a distance matrix."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..core.checks import choose, whole_number
+from ..core.metadata import carry, column, meta_of, settings_of
+from ..core.parallel import progress
+
+LINKAGES = ("ward", "ward.D", "ward.D2", "average", "complete", "single")
+METHODS = ("pam", *LINKAGES)
+Method = str | Callable[[np.ndarray, int], Any]
+
+_CLASSIC_PAM_TEXTS = 500  # a swap of classic PAM costs k * n^2
+_SILHOUETTE_STEPS = 60
+
+
+def square(d: pd.DataFrame) -> np.ndarray:
+    """The values of a distance matrix, checked."""
+    if not isinstance(d, pd.DataFrame) or not d.index.equals(d.columns) or len(d) < 2:
+        raise ValueError("Expected a square table of distances between 2 or more texts, from sl.distances.")
+    matrix = d.to_numpy(dtype=float)
+    if not (matrix.min() >= 0 and np.isfinite(matrix.max())):
+        raise ValueError("The distances hold missing, infinite or negative values.")
+    return matrix
+
+
+def name_order(names: pd.Index) -> np.ndarray:
+    return np.argsort(names.to_numpy(dtype=object), kind="stable")
+
+
+def in_order(matrix: np.ndarray, order: np.ndarray) -> np.ndarray:
+    return matrix if (np.diff(order) == 1).all() else matrix[np.ix_(order, order)]
+
+
+def on_grid(matrix: np.ndarray) -> np.ndarray:
+    """Distances as whole numbers up to 2^32, so that sums are exact.
+
+    Either text of a two-text cluster is an equally good medoid. Without this, the last bit of a
+    sum would break such ties, and differently on each machine.
+    """
+    grid = matrix * (2.0**32 / (matrix.max() or 1))
+    return np.rint(grid, out=grid)
+
+
+def tree_of(matrix: np.ndarray, method: str) -> np.ndarray:
+    from scipy.cluster.hierarchy import linkage
+    from scipy.spatial.distance import squareform
+
+    choose("linkage method", method, LINKAGES)
+    pairs = squareform(matrix, checks=False)
+    if method != "ward.D":
+        return linkage(pairs, method.removesuffix(".D2"))
+    tree = linkage(np.sqrt(pairs), "ward")
+    tree[:, 2] **= 2
+    return tree
+
+
+def linkage(d: pd.DataFrame, *, method: str = "ward") -> np.ndarray:
+    """The merge tree in SciPy's format. "ward" is R's ward.D2; "ward.D" is stylo's default."""
+    matrix = square(d)
+    order = name_order(d.index)
+    tree = tree_of(in_order(matrix, order), method)
+    children = tree[:, :2]
+    leaves = children < len(d)
+    children[leaves] = order[children[leaves].astype(int)]
+    return tree
+
+
+def cut(tree: np.ndarray, k: int) -> np.ndarray:
+    """Exactly k clusters, also where merges tie in height."""
+    from scipy.cluster.hierarchy import fcluster
+
+    by_step = tree.copy()
+    by_step[:, 2] = np.arange(1, len(tree) + 1)
+    return fcluster(by_step, len(tree) + 1.5 - k, "distance")
+
+
+def _pam(grid: np.ndarray, k: int) -> np.ndarray:
+    import kmedoids
+
+    if len(grid) <= _CLASSIC_PAM_TEXTS:
+        return kmedoids.pam(grid, k, init="build", max_iter=1000).labels
+    return kmedoids.fasterpam(grid, k, random_state=0, n_cpu=1).labels
+
+
+def partition(matrix: np.ndarray, k: int | str, method: Method) -> np.ndarray:
+    """Cluster numbers from 1, in order of first appearance. `k` is a number or "silhouette"."""
+    n = len(matrix)
+    split: Callable[[int], Any]
+    if callable(method):
+        split = lambda k: method(matrix, k)  # noqa: E731
+    elif choose("clustering method", method, METHODS) == "pam":
+        grid = on_grid(matrix)
+        split = lambda k: _pam(grid, k)  # noqa: E731
+    else:
+        tree = tree_of(matrix, method)
+        split = lambda k: cut(tree, k)  # noqa: E731
+    if k == "silhouette":
+        if n < 3:
+            raise ValueError("Too few texts: choosing k by silhouette needs at least 3.")
+        tried = np.unique(np.geomspace(2, n - 1, _SILHOUETTE_STEPS).round()) if n > 100 else range(2, n)
+        labels = max(
+            (split(int(k)) for k in progress(tried, "Choosing k")),
+            key=lambda labels: round(silhouette(matrix, labels), 10),
+        )
+    elif (k := whole_number("k", k)) > n:
+        raise ValueError(f"Too few texts: {n} texts cannot form k={k} clusters.")
+    else:
+        labels = split(k)
+    if np.shape(labels) != (n,):
+        raise ValueError(f"Your clustering must return one label for each of the {n} texts.")
+    return pd.factorize(np.asarray(labels))[0] + 1
+
+
+def silhouette(matrix: np.ndarray, labels: np.ndarray) -> float:
+    import kmedoids
+
+    numbers = pd.factorize(np.asarray(labels))[0].astype(np.uintp)
+    return float(np.nan_to_num(kmedoids.silhouette(matrix, numbers, n_cpu=1)[0])) if numbers.max() else -1.0
+
+
+def resolve_k(k: int | str | None, authors: pd.Series) -> int | str:
+    """None means as many clusters as authors if at least two are known, else the silhouette."""
+    if k is None:
+        return authors.nunique() if authors.nunique() > 1 else "silhouette"
+    if not isinstance(k, str) or choose("k", k, ["authors", "silhouette"]) == "silhouette":
+        return k
+    if not authors.nunique():
+        raise ValueError('k="authors" needs known authors. Give a number, or k="silhouette".')
+    return authors.nunique()
+
+
+def cluster(
+    d: pd.DataFrame, k: int | str | None = None, *, method: Method = "pam", by: Any = "author"
+) -> pd.Series:
+    """A cluster number for each text.
+
+    k: a number, "authors" (as many as column `by` has values) or "silhouette".
+    method: "pam", "ward", "ward.D", "average", "complete", "single", or a function of (matrix, k).
+    """
+    matrix, meta = square(d), meta_of(d)
+    order = name_order(d.index)
+    labels = np.empty(len(d), dtype=int)
+    labels[order] = partition(in_order(matrix, order), resolve_k(k, column(meta, by)), method)
+    settings = settings_of(d) | {"clustering": getattr(method, "__name__", method), "k": int(labels.max())}
+    return carry(pd.Series(labels, d.index, name="cluster"), settings, meta)

@@ -1,0 +1,89 @@
+"""Reference data: the published curves, running text on request, and a corpus to practise on."""
+
+import json
+import os
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+import numpy as np
+import pandas as pd
+
+from ..core.checks import choose
+from ..core.corpus import Corpus
+from ..core.files import PathLike, bundled
+from ..core.parallel import progress
+from ..features.sampling import generator
+from ..reading.sources import read_corpus
+from .bundled import load_counts
+
+_DISPUTED = {*range(49, 59), 62, 63}
+
+
+def published(language: str) -> pd.DataFrame:
+    """The points behind Figs 7-9, 11, 13 and 14 of Evert et al. (2017), for "en", "fr" or "de"."""
+    points = pd.read_csv(bundled("data") / "reference" / "evert2017_ari.csv")
+    points = points[points["corpus"] == choose("language", language, points["corpus"].unique())]
+    return points.drop(columns="corpus").reset_index(drop=True)
+
+
+def fetch_corpus(name: str, *, cache: PathLike | None = None) -> Corpus:
+    """Running text: `name`.zip in the folder that STYLO_LAB_CORPORA names, or else a checked download.
+
+    "refcor-en", "refcor-fr", "refcor-de" and "federalist" can be downloaded.
+    """
+    folder = os.environ.get("STYLO_LAB_CORPORA")
+    if folder and Path(folder, f"{name}.zip").is_file():
+        return read_corpus(Path(folder, f"{name}.zip"))
+    manifests = json.loads((bundled("data") / "downloads.json").read_text(encoding="utf-8"))
+    files = download(manifests[choose("corpus to download", name, manifests)], name, cache)
+    return federalist_papers(files[0]) if name == "federalist" else read_corpus(files)
+
+
+def download(manifest: dict, name: str, cache: PathLike | None) -> list[Path]:
+    import pooch
+
+    store = pooch.create(
+        Path(cache or pooch.os_cache("stylo_lab"), name),
+        base_url="",
+        registry={file: f"sha256:{digest}" for file, digest in manifest["sha256"].items()},
+        urls={file: manifest["url"] + quote(file) for file in manifest["sha256"]},
+    )
+    try:
+        return [Path(store.fetch(file)) for file in progress(store.registry, f"Fetching {name}")]
+    except OSError as error:
+        raise ConnectionError(
+            f"Could not download {name} from {manifest['url']} ({type(error).__name__}). Check the connection, "
+            f"or set STYLO_LAB_CORPORA to a folder that holds {name}.zip."
+        ) from None
+
+
+def federalist_papers(file: PathLike) -> Corpus:
+    """Cut Project Gutenberg's #1404 into the 85 papers, without headings, signatures and notes."""
+    (book,) = read_corpus(file, encoding="windows-1252").texts.values()
+    texts, rows = {}, []
+    for number, paper in enumerate(re.split(r"(?m)^FEDERALIST No\. \d+\s*$", book)[1:], 1):
+        heading, body = re.split(r"(?mi)^To the People of the State of New York.?", paper, maxsplit=1)
+        body = re.split(r"(?m)^PUBLIUS", body)[0]
+        # Where two editions differ the source prints both, each in brackets; the second is kept.
+        body = re.sub(r"(?s)\((?:[^()]|\([^()]*\))*\)\(E1\)\s*\(((?:[^()]|\([^()]*\))*)\)\(E1\)", r"\1", body)
+        texts[f"federalist_{number:02}"] = re.sub(r"\(E?\d+\)", "", body).strip()
+        title, *_, byline = (" ".join(part.split()) for part in heading.strip().split("\n\n"))
+        author = "disputed" if number in _DISPUTED else "joint" if "with" in byline else byline.title()
+        rows.append({"author": author, "title": title, "number": number})
+    return Corpus(texts, pd.DataFrame(rows, list(texts)))
+
+
+def example_corpus(*, words: int = 10_000, seed: int = 0) -> Corpus:
+    """Twelve texts to practise on: words drawn at random from the counts of novels by four authors.
+
+    Their frequencies are real and their order is not, so they are no use for n-grams.
+    """
+    counts = load_counts("refcor-en")
+    counts = counts.subset(counts.meta["author"].isin(["cbronte", "dickens", "eliot", "thackeray"]))
+    texts = {}
+    for name, row in zip(counts.meta.index, counts.dense(None)):
+        texts[name] = " ".join(
+            generator(seed, name).choice(np.repeat(counts.features, row), words, replace=False)
+        )
+    return Corpus(texts)

@@ -1,0 +1,1 @@
+"""Views of a corpus: consensus, projections, contributions, Zeta and the concordance."""

@@ -1,0 +1,1 @@
+"""A corpus becomes counts: tokens, counting, sampling, joining, balancing and selection."""

@@ -1,0 +1,1 @@
+"""Vogel's category test, and its summaries."""

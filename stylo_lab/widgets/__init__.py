@@ -1,1 +1,0 @@
-"""Widgets that drive the plots."""

@@ -1,0 +1,71 @@
+"""One self-contained HTML page about an attribution."""
+
+import base64
+import io
+import platform
+from importlib.metadata import version
+from typing import Any
+
+import jinja2
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+from .. import __version__, plot
+from ..attribution.passages import checksums
+from ..attribution.result import CONFIDENT, Attribution
+from ..core.counts import Counts
+from ..core.files import PathLike, write_text
+from ..plot.style import figure_of, house_style
+
+_MOST_EXPLAINED = 20
+
+
+def _picture(drawn: Any) -> str:
+    figure, data = figure_of(drawn), io.BytesIO()
+    with house_style():
+        figure.savefig(data, format="png", dpi=110)
+    plt.close(figure)
+    return base64.b64encode(data.getvalue()).decode()
+
+
+def _table(table: pd.DataFrame) -> str:
+    with pd.option_context("display.max_colwidth", None):
+        return table.to_html(escape=True, border=0, float_format="{:.3f}".format)
+
+
+def write_report(result: Attribution, path: PathLike) -> None:
+    """Write the data, settings, results, validation, limits and a methods paragraph to one HTML file."""
+    model = result.fitted.model
+    known = pd.DataFrame(
+        {"author": model.authors, "length": model.texts["length"], "SHA-256": checksums(model.known)}
+    )
+    questioned = pd.DataFrame({"length": result.lengths, "SHA-256": checksums(result.questioned)})
+    libraries = {name: version(name) for name in ("numpy", "scipy", "pandas", "scikit-learn", "regex")}
+    facts = {
+        "result": result,
+        "model": model,
+        "version": __version__,
+        "versions": {"stylo_lab": __version__, "Python": platform.python_version()} | libraries,
+        "confident": CONFIDENT,
+        "from_counts": isinstance(model.known, Counts),
+        "single_work": list(model.candidates[np.bincount(model.author_of_work) == 1]),
+        "known": known,
+        "questioned": questioned,
+        "evidence": {
+            name: _picture(plot.evidence(result.evidence(name)))
+            for name in questioned.index[:_MOST_EXPLAINED]
+        },
+    }
+    if result.calibrated:
+        facts["typical"] = result.accuracy.set_index("length").loc[
+            result.confusion().attrs["settings"]["length"]
+        ]
+        facts["accuracy_picture"] = _picture(plot.curves(result.accuracy, "length", "accuracy"))
+    pages = jinja2.Environment(
+        loader=jinja2.PackageLoader("stylo_lab", "workbench"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    pages.filters["table"] = _table
+    write_text(path, pages.get_template("report.html").render(facts))

@@ -1,0 +1,178 @@
+import itertools
+
+import numpy as np
+import pandas as pd
+import pytest
+import synthetic
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from scipy.spatial.distance import cosine, pdist, squareform
+
+import stylo_lab as sl
+from stylo_lab.core.files import bundled
+from stylo_lab.fingerprints.summaries import holm
+
+
+def points(names, seed=0, shift=0):
+    places = np.random.default_rng(seed).normal(size=(len(names), 3)) + shift
+    return pd.DataFrame(squareform(pdist(places)), names, names)
+
+
+def test_chi_square_by_hand():
+    d = sl.distances(synthetic.from_rows([[10, 5, 0, 3], [4, 9, 6, 0]]), "chi2")
+    assert d.iloc[0, 1] == pytest.approx(3.174133, abs=1e-6)
+
+
+@given(st.lists(st.lists(st.integers(0, 9), min_size=6, max_size=6).filter(any), min_size=2, max_size=5))
+def test_chi_square_equals_scipy(rows):
+    d = sl.distances(synthetic.from_rows(rows), "chi2")
+    for one, other in itertools.combinations(range(len(rows)), 2):
+        pair = np.array([rows[one], rows[other]])
+        pair = pair[:, pair.any(axis=0)]
+        assert d.iloc[one, other] == pytest.approx(
+            stats.chi2_contingency(pair, correction=False)[0] / pair.shape[1]
+        )
+
+
+def test_chi_square_takes_all_features_and_needs_raw_counts(english):
+    pair = english.subset(["dickens_bleak", "eliot_adam"])
+    assert sl.distances(pair, "chi2").equals(sl.distances(pair, "chi2", n_mfw=None))
+    with pytest.raises(ValueError, match="raw counts"):
+        sl.distances(sl.read_table(bundled("data") / "reference/stylo/table_with_frequencies.txt"), "chi2")
+
+
+@given(st.integers(0, 999), st.integers(2, 12), st.sampled_from([1, 2, 9]))
+def test_category_test_equals_scipy(seed, size, digits):
+    names = [f"a_{i}" for i in range(size)] + [f"b_{i}" for i in range(10)] + ["c_1", "c_2", "questioned"]
+    d = points(names, seed).round(digits)  # rounding makes ties, and those change SciPy's method
+    labels = pd.Series([name[0] if "_" in name else None for name in names], names)
+    p, kruskal = sl.category_test(d, labels), sl.kruskal_test(d, labels)
+    for text in ("a_0", "b_3", "c_1", "questioned"):
+        others = labels.drop(text).dropna()
+        for category in "abc":
+            near, rest = (
+                d.loc[text, others.index[side]] for side in (others == category, others != category)
+            )
+            assert p.loc[text, category] == stats.mannwhitneyu(near, rest, alternative="less").pvalue
+        assert kruskal.p[text] == pytest.approx(
+            stats.kruskal(*(g for _, g in d.loc[text].groupby(others))).pvalue
+        )
+
+
+def test_a_text_is_never_compared_with_its_own_work():
+    samples = sl.count(sl.sample(synthetic.corpus(habit=0, drift=1), 500))
+    d = sl.distances(samples, "chi2")
+    siblings = [name for name in d.index if name.startswith("a00_w00")][1:]
+    with pytest.warns(UserWarning, match="per_work"):
+        whole, without = sl.category_test(d), sl.category_test(d.drop(index=siblings, columns=siblings))
+    assert whole.iloc[0].equals(without.iloc[0])
+    means = d.iloc[0].groupby(samples.meta.work).mean()
+    expected = stats.mannwhitneyu(means.iloc[1:3], means.iloc[3:], alternative="less").pvalue
+    assert sl.category_test(d, per_work=True).iloc[0, 0] == expected
+
+
+def test_the_level_holds_if_each_work_counts_once():
+    d = sl.distances(sl.count(sl.sample(synthetic.corpus(works=8, habit=0, drift=1), 400)), "chi2")
+    assert 0.025 < sl.shuffled_rate(d, per_work=True) < 0.06
+    assert sl.shuffled_rate(d) > 0.1
+
+
+def test_verdicts_and_homogeneity():
+    texts = dict(synthetic.corpus(works=7).texts)
+    texts["questioned"], texts["solo_1"] = texts.pop("a01_w00"), synthetic.corpus(seed=9).texts["a00_w00"]
+    p = sl.category_test(sl.distances(sl.count(sl.Corpus(texts)), "chi2"))
+    table = sl.verdicts(p)
+    assert table.verdict["questioned"] == "matches a01" and "no other work" in table.verdict["solo_1"]
+    assert table["adjusted p"]["questioned"] == pytest.approx(4 * p.loc["questioned", "a01"])
+    assert (sl.verdicts(p, family="table")["adjusted p"] > table["adjusted p"]).any()
+    assert sl.homogeneity(p)["own significant"].to_dict() == {"a00": 1, "a01": 1, "a02": 1}
+    assert sl.category_scores(p)["right first"] == 1
+
+
+def test_holm_by_hand():
+    np.testing.assert_allclose(holm(np.array([0.04, 0.01, 0.03, 0.9])), [0.09, 0.04, 0.09, 0.9])
+
+
+@pytest.mark.parametrize("method", ["mean", "any", "all"])
+@pytest.mark.parametrize("dependence", [0, 0.7, 1])
+def test_combined_tests_hold_their_level_under_dependence(method, dependence):
+    noise = np.random.default_rng(0).normal(size=(5, 20_000, 1))
+    tests = [
+        pd.DataFrame(stats.norm.cdf(dependence**0.5 * noise[0] + (1 - dependence) ** 0.5 * own))
+        for own in noise[1:]
+    ]
+    assert (sl.combine_tests(tests, method=method) <= 0.05).mean(axis=None) <= 0.055
+    by_hand = [pd.DataFrame([[0.01]]), pd.DataFrame([[0.03]])]
+    assert (
+        sl.combine_tests(by_hand, method=method).iloc[0, 0]
+        == {"mean": 0.04, "any": 0.02, "all": 0.03}[method]
+    )
+
+
+def test_ranked_pairs():
+    d = points(["a_1", "a_2", "b_1", "x"])
+    pairs = sl.ranked_pairs(d)
+    assert list(pairs.distance) == sorted(squareform(d)) and pairs["same category"].sum() == 1
+
+
+def test_the_cosine_test_is_exact_for_few_works():
+    counts = synthetic.counts()
+    result = sl.cosine_test(counts, "a00", "a01")
+    pooled = counts.frame().groupby(counts.meta.author).sum()
+    assert result.distance == pytest.approx(cosine(pooled.loc["a00"], pooled.loc["a01"]))
+    assert result.p == pytest.approx(2 / 20)  # the true split and its mirror image, of 20
+    with pytest.raises(ValueError, match="two works"):
+        sl.cosine_test(counts, ["a00_w00"], "a01")
+
+
+def test_drift_within_authors_is_not_fooled_by_drift_between_them():
+    names = [f"a{author}_{work}" for author in range(8) for work in range(5)]
+    years = np.arange(40)
+    between_only = points(names, shift=(years // 5)[:, None] * 3)
+    test = sl.drift_test(between_only, years)
+    assert test.p == 0.001 and test.rho == pytest.approx(
+        stats.spearmanr(squareform(between_only), pdist(years[:, None]))[0]
+    )
+    assert sl.drift_test(between_only, years, within="author").p > 0.05
+    assert sl.drift_test(points(names, shift=years[:, None]), years, within="author").p == 0.001
+
+
+def test_concat_equals_counting_together():
+    corpus = synthetic.corpus(words=100)
+    parts = [sl.count(corpus.subset(corpus.meta.author == author)) for author in ("a00", "a01", "a02")]
+    assert sl.concat(parts).frame().equals(sl.count(corpus).frame())
+    with pytest.raises(ValueError, match="counted differently"):
+        sl.concat([parts[0], sl.count(corpus, "letter")])
+
+
+CONLLU = [
+    ("1", "Il", "PRON"),
+    ("2", "vient", "VERB"),
+    ("3-4", "du", "_"),
+    ("3", "de", "ADP"),
+    ("4", "le", "DET"),
+    ("5", "sud", "NOUN"),
+]
+TAGGED = {
+    "a_1.conllu": "# text = Il vient du sud\n"
+    + "".join(f"{i}\t{form}\t_\t{tag}" + "\t_" * 6 + "\n" for i, form, tag in CONLLU),
+    "a_1.xml": "<TEI><text><body><s>"
+    + "".join(f'<w pos="{t}">{w}</w>' for _, w, t in CONLLU if t != "_")
+    + "</s></body></text></TEI>",
+}
+
+
+@pytest.mark.parametrize("name", TAGGED)
+def test_tags_from_files_survive_sampling(tmp_path, name):
+    (tmp_path / name).write_text(TAGGED[name])
+    corpus = sl.read_corpus(tmp_path)
+    assert corpus.texts["a_1"] in ("Il vient du sud", "Il vient de le sud")
+    assert set(sl.count(corpus, "pos", 2).features) == {"PRON VERB", "VERB ADP", "ADP DET", "DET NOUN"}
+    assert list(sl.count(sl.sample(corpus, 2, n_samples=1), "pos", 2).features) == ["PRON VERB"]
+
+
+def test_the_real_tagger():
+    pytest.importorskip("en_core_web_sm", reason="needs spaCy and its model en_core_web_sm")
+    tagged = sl.tag(sl.Corpus({"t": "The old dog\nchased the postman."}))
+    assert list(sl.count(tagged, "pos", 7).features) == ["DET ADJ NOUN VERB DET NOUN PUNCT"]

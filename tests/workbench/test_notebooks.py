@@ -1,0 +1,92 @@
+"""The regression: every notebook runs headless, offline, and gives the committed numbers."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+import synthetic
+
+from stylo_lab.core.files import bundled
+from stylo_lab.workbench import cli
+from stylo_lab.workbench.record import KEY_NUMBERS
+
+NOTEBOOKS = sorted(path.stem for path in bundled("notebooks").glob("*.ipynb"))
+EXPECTED = Path(__file__).parents[1] / "regression"
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("figures")
+    no_texts = {
+        name: value for name, value in os.environ.items() if name not in ("STYLO_LAB_CORPORA", "MPLBACKEND")
+    }
+    command = [sys.executable, "-c", "from stylo_lab.workbench.cli import main; main()", "run", "--out", "."]
+    subprocess.run(command, cwd=folder, env=no_texts, check=True, timeout=3000)
+    return folder
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_key_numbers(runs, name):
+    ours, expected = (
+        json.loads(path.read_text("utf-8")) for path in (runs / name / KEY_NUMBERS, EXPECTED / f"{name}.json")
+    )
+    assert ours == pytest.approx(expected, abs=1e-4), "If the change is intended, run `make renew`."
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_pictures(runs, name):
+    cells = nbformat.read(runs / name / f"{name}.ipynb", 4).cells
+    drawing = [
+        cell
+        for cell in cells
+        if cell.cell_type == "code"
+        and any(call in cell.source for call in ("sl.live(", "sl.explore(", "record.figure("))
+    ]
+    assert drawing
+    for cell in drawing:
+        assert any("image/png" in output.get("data", {}) for output in cell.outputs), cell.source
+    assert [
+        output.text for cell in cells for output in cell.get("outputs", []) if output.get("name") == "stderr"
+    ] == []
+    pictures = list((runs / name).glob("*.png"))
+    assert pictures and all(
+        path.with_suffix(kind).stat().st_size for path in pictures for kind in (".svg", ".pdf", ".csv")
+    )
+
+
+def test_every_figure_of_the_paper_is_there(runs):
+    assert {path.name[:5] for path in runs.glob("0[1-4]*/fig*.png")} == {
+        f"fig{number:02}" for number in range(1, 15)
+    }
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_committed_clean_with_one_parameters_cell(name):
+    cells = nbformat.read(bundled("notebooks") / f"{name}.ipynb", 4).cells
+    assert not any(cell.get("outputs") for cell in cells)
+    assert sum("parameters" in cell.metadata.get("tags", []) for cell in cells) == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["01_start_here", "-p", "n_mwf", "500"], "Did you mean 'n_mfw'"),
+        (["01_start_here", "-p", "n_mfw", "many"], "takes a number"),
+        (["01_start"], "Did you mean '01_start_here'"),
+    ],
+)
+def test_mistyped_parameters_are_refused(tmp_path, arguments, message):
+    with pytest.raises(SystemExit, match=message):
+        cli.main(["run", *arguments, "--out", str(tmp_path)])
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_notebook_runs_on_other_parameters(tmp_path):
+    for name, text in synthetic.corpus().texts.items():
+        (tmp_path / f"{name}.txt").write_text(text)
+    cli.main(["run", "05_your_corpus", "-p", "source", str(tmp_path), "--out", str(tmp_path / ".out")])
+    assert "a02_w02" in (tmp_path / ".out" / "05_your_corpus" / "dendrogram.csv").read_text("utf-8")
