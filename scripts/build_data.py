@@ -32,7 +32,7 @@ def middle_pieces(corpus: sl.Corpus, most: int) -> sl.Corpus:
     pieces = sl.sample(corpus, PIECE_WORDS, drop_short=True)
     meta = pieces.meta.copy()
     meta["piece"] -= (meta.groupby("source")["piece"].transform("max") - most).clip(lower=0) // 2
-    return sl.Corpus(pieces.texts, meta, tags=pieces.tags).subset(meta["piece"].between(1, most))
+    return sl.Corpus(pieces.texts, meta).subset(meta["piece"].between(1, most))
 
 
 def rewritten(corpus: sl.Corpus, change: Callable[[str], str]) -> sl.Corpus:
@@ -103,5 +103,5 @@ RECIPES: dict[str, Callable[[], Tables]] = {
 if __name__ == "__main__":
     for recipe in sys.argv[1:] or RECIPES:
         for table_name, table in RECIPES[recipe]():
-            table.save(bundled("data") / "counts" / f"{table_name}.counts")
+            table.save(bundled("data") / "counts" / recipe.removesuffix("-pos") / f"{table_name}.counts")
             print(table_name, table)

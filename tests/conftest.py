@@ -3,6 +3,7 @@ from pathlib import Path
 
 import matplotlib
 import matplotlib.pyplot as plt
+import pandas as pd
 import pytest
 from hypothesis import settings
 
@@ -30,3 +31,16 @@ def corpora():
 @pytest.fixture(scope="session")
 def english():
     return sl.load_counts("refcor-en")
+
+
+AWKWARD = {"null": 'NA null "a" #b \\ nan', "=1+1": "None NA é  x", 'O\'Neil, "J" (1)': "null null TRUE é"}
+
+
+META = pd.DataFrame(
+    {"author": ["NA", None, "=B"], "year": pd.array([1850, None, 1900], "Int64")}, list(AWKWARD)
+)
+
+
+@pytest.fixture(params=[{}, {"unit": "char", "n": 2}])
+def awkward(request):
+    return sl.count(sl.Corpus(AWKWARD, META), **request.param)

@@ -3,6 +3,8 @@
 import itertools
 
 import numpy as np
+import pandas as pd
+from scipy.spatial.distance import pdist, squareform
 
 import stylo_lab as sl
 
@@ -32,4 +34,16 @@ def from_rows(rows, names=None):
     names = names or [f"t{number:02}" for number in range(len(rows))]
     return sl.count(
         sl.Corpus({name: " ".join(np.repeat(WORDS[: len(row)], row)) for name, row in zip(names, rows)})
+    )
+
+
+def points(names, seed=0, shift=0):
+    places = np.random.default_rng(seed).normal(size=(len(names), 3)) + shift
+    return pd.DataFrame(squareform(pdist(places)), names, names)
+
+
+def authors(d):
+    """Metadata for a table that was made by hand, with names such as a_1."""
+    return pd.DataFrame(
+        {"author": [name.split("_")[0] if "_" in name else None for name in d.index]}, d.index
     )

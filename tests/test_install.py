@@ -2,7 +2,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import stylo_lab as sl
 from stylo_lab.core.files import bundled
 from stylo_lab.workbench import cli
 
@@ -36,7 +35,3 @@ def test_importing_loads_no_heavy_library():
         ).stdout.strip()
         == ""
     )
-
-
-def test_every_public_name_loads():
-    assert all(getattr(sl, name).__doc__ for name in sl.__all__)

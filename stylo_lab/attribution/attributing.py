@@ -1,9 +1,12 @@
-"""Stage: attribute. Who among the candidates wrote a text, if any, and how sure is that?"""
+"""Stage: attribute. Fit a method to the known texts, calibrate it, and answer for the questioned ones."""
 
 from typing import Any
 
+import pandas as pd
+
 from ..core.corpus import Corpus
-from ..core.counts import Counts
+from ..core.counts import Counts, described
+from ..core.recording import note, note_facts, recorded
 from .calibration import Calibration
 from .inputs import labelled, same_form
 from .methods import method_for
@@ -11,6 +14,7 @@ from .model import Model
 from .result import Attribution, Fitted, check_prior
 
 
+@recorded
 def attribute(
     known: Corpus | Counts,
     questioned: Corpus | Counts,
@@ -19,19 +23,64 @@ def attribute(
     prior: float = 0.15,
     by: Any = "author",
     seed: int = 0,
+    meta: pd.DataFrame | None = None,
     n_jobs: int = -1,
 ) -> Attribution:
-    """Probabilities over the known authors and "someone else", calibrated by cross-validation on `known`.
+    """Say who wrote each questioned text, with probabilities that allow for "someone else".
 
-    method: "ridge", "delta", "centroid", "vogel", or a scikit-learn classifier.
-    prior: your belief, before reading the text, that its author is none of the candidates.
-    Nothing is learned from the questioned texts.
+    The probabilities are calibrated by holding out whole known works and authors. That needs two candidates
+    with two works each; with fewer there is only a ranking.
+
+    Parameters
+    ----------
+    known : Corpus or Counts
+        Texts whose authors are known.
+    questioned : Corpus or Counts
+        The texts to ask about. Nothing is learned from them.
+    method : str or classifier
+        "ridge", "delta", "centroid", "vogel", or a scikit-learn classifier.
+    prior : float
+        Your belief, before reading a text, that its author is none of the candidates.
+    by : str or labels
+        The metadata column that holds the authors, or a label for each text.
+    seed : int
+        Sets the random draws, so that a run can be repeated.
+    meta : DataFrame, optional
+        Metadata to use in place of the known texts' own.
+    n_jobs : int
+        How many workers run at once; -1 uses every core. The result is the same with any number.
+
+    Returns
+    -------
+    Attribution
+        Its `verdicts` says it in words, and `probabilities` in numbers. `sl.write_report` writes all of it
+        down.
+
+    References
+    ----------
+    docs/attribution.md describes the methods and their calibration.
+
+    Examples
+    --------
+    >>> papers = sl.load_counts("federalist")
+    >>> known = papers.subset(papers.meta.author.isin(["Hamilton", "Madison", "Jay"]))
+    >>> sl.attribute(known, papers.subset("federalist_51")).verdicts.nearest.item()
+    'Madison'
     """
     chosen = method_for(method)
     check_prior(prior)
     known, questioned = same_form(known, questioned)
-    usable, authors = labelled(known, by)
+    usable, authors = labelled(described(known, meta), by)
     model = Model(usable, authors, chosen, seed, n_jobs)
     trials = model.cross_validate()
     calibration = None if trials is None else Calibration(trials, model.ladder)
-    return Attribution(Fitted(model, trials, calibration, len(known) - len(usable)), questioned, prior)
+    result = Attribution(Fitted(model, trials, calibration, len(known) - len(usable)), questioned, prior)
+    note(**result.settings)
+    note_facts(
+        **result.facts,
+        candidates=[str(name) for name in model.candidates],
+        works=len(model.author_of_work),
+        description=chosen.description,
+        most_features=min(chosen.n_mfw, len(model.rows.ngrams)),
+    )
+    return result

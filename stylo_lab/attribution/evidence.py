@@ -31,7 +31,7 @@ def weigh_features(model: Model, windows: Counts, text: str, candidate: int) -> 
         lead = scores[:, candidate] - np.delete(scores, candidate, axis=1).mean(axis=1)
         losses.append(lead[0] - lead[1:])
     table = {"weight": np.mean(losses, axis=0), "uses": used[columns], "usual": usual[columns]}
-    features = pd.Index(model.rows.features[columns], name="feature")
+    features = pd.Index(model.rows.ngrams[columns].spelled, name="feature")
     return pd.DataFrame(table, features).sort_values("weight", ascending=False, kind="stable")
 
 
@@ -46,7 +46,7 @@ def vary_features(model: Model, questioned: Corpus | Counts) -> pd.DataFrame:
     for kind in progress(list(dict.fromkeys(kinds)), "Trying other features"):
         other = model if kind == kinds[0] else model.rebuilt(replace(model.method, kind=kind))
         windows = other.cut(questioned, model.windows)
-        for n_mfw in sorted({min(n, len(other.rows.features)) for n in (100, 500, 2000, 5000)}):
+        for n_mfw in sorted({min(n, len(other.rows.ngrams)) for n in (100, 500, 2000, 5000)}):
             scores = other.mean_scores(other.fit(n_mfw=n_mfw), windows) - other.head_starts(n_mfw)
             rows[kind, n_mfw] = list(model.candidates[scores.argmax(axis=1)])
     index = pd.MultiIndex.from_tuples(rows, names=["features", "n_mfw"])

@@ -7,9 +7,9 @@ import pandas as pd
 
 from ..core.checks import choose, whole_number
 from ..core.corpus import Corpus
-from ..core.counts import Counts
-from ..core.metadata import carry
+from ..core.counts import Counts, described
 from ..core.parallel import progress
+from ..core.recording import note, recorded
 from . import passages
 from .inputs import labelled, same_form
 from .methods import METHODS, Space
@@ -19,6 +19,7 @@ NO_BELOW, YES_ABOVE = 0.4, 0.7  # chosen on the English novels alone
 _FEW_IMPOSTORS = 5  # with fewer, a stranger's text often wins by chance
 
 
+@recorded
 def verify(
     known: Corpus | Counts,
     questioned: Corpus | Counts,
@@ -27,14 +28,49 @@ def verify(
     by: Any = "author",
     rounds: int = 100,
     seed: int = 0,
+    meta: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
-    """Did `candidate` (or each of a list) write the texts? The other known authors are the impostors.
+    """Ask whether one candidate wrote each text, with the other known authors as impostors.
 
     Each round takes half of the features and half of the impostors' works, and asks whether a work by the
-    candidate is nearest. `score` is the share of rounds won. It is no probability, and few impostors inflate it.
+    candidate is nearest.
+
+    Parameters
+    ----------
+    known : Corpus or Counts
+        Texts whose authors are known.
+    questioned : Corpus or Counts
+        The texts to ask about. Nothing is learned from them.
+    candidate : str or list
+        The author to ask about, or several.
+    by : str or labels
+        The metadata column that holds the authors, or a label for each text.
+    rounds : int
+        How many rounds.
+    seed : int
+        Sets the random draws, so that a run can be repeated.
+    meta : DataFrame, optional
+        Metadata to use in place of the known texts' own.
+
+    Returns
+    -------
+    DataFrame
+        For each text and candidate the `score`, which is the share of rounds won, and a `verdict`. The score
+        is no probability, and few impostors inflate it.
+
+    References
+    ----------
+    Koppel and Winter (2014), Determining if two documents are written by the same author.
+
+    Examples
+    --------
+    >>> papers = sl.load_counts("federalist")
+    >>> known = papers.subset(papers.meta.author.isin(["Hamilton", "Madison", "Jay"]))
+    >>> sl.verify(known, papers.subset("federalist_51"), "Madison").score.item() > 0.5
+    True
     """
     known, questioned = same_form(known, questioned)
-    model = Model(*labelled(known, by), METHODS["ridge"], seed, 1)
+    model = Model(*labelled(described(known, meta), by), METHODS["ridge"], seed, 1)
     names = [str(name) for name in model.candidates]
     asked = [
         choose("candidate", str(one), names)
@@ -69,4 +105,5 @@ def verify(
     )
     if len(names) <= _FEW_IMPOSTORS:
         table["verdict"] = table["verdict"].replace("yes", "nearest, but too few impostors to say yes")
-    return carry(table, {"rounds": rounds, "impostor authors": len(names) - 1, "seed": seed})
+    note(rounds=rounds, **{"impostor authors": len(names) - 1}, seed=seed)
+    return table

@@ -6,7 +6,7 @@ import pandas as pd
 
 from ..core.checks import listing
 from ..core.corpus import Corpus
-from ..core.counts import Counts, require_same_units
+from ..core.counts import COUNTING_SETTINGS, Counts, require_same_units
 from ..core.metadata import column
 from ..features.counting import count
 
@@ -18,8 +18,9 @@ def _counted_like(corpus: Corpus, model: Counts) -> Counts:
         raise ValueError(
             "The table was counted with a tokenizer of your own. Count the other texts with it too."
         )
-    names = ("unit", "n", "lowercase", "contractions", "hyphens")
-    return count(corpus, **{name: model.settings[name] for name in names if name in model.settings})
+    return count(
+        corpus, **{name: model.settings[name] for name in COUNTING_SETTINGS if name in model.settings}
+    )
 
 
 def same_form(known: Any, questioned: Any) -> tuple[Any, Any]:

@@ -7,13 +7,16 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse, stats
+from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
 from ..core.checks import choose
+from ..core.sums import sum_by
 from ..delta.metrics import chi_square_rows
 from ..delta.scaling import z_scores
 from ..delta.transforms import normalize
+from ..fingerprints.ranks import rank_test
+from .passages import WORDS_AND_MARKS
 
 Scorer = Callable[[sparse.csr_array, np.ndarray], np.ndarray]  # counts, totals -> passages by candidates
 
@@ -34,8 +37,7 @@ class Known(NamedTuple):
     works: np.ndarray
 
     def summed(self, groups: np.ndarray) -> tuple[sparse.csr_array, np.ndarray]:
-        adder = sparse.csr_array((np.ones(len(groups), np.int64), (groups, np.arange(len(groups)))))
-        return adder @ self.counts, adder @ self.totals
+        return sum_by(groups, self.counts), sum_by(groups, self.totals)
 
     def author_of_work(self) -> np.ndarray:
         return self.authors[np.unique(self.works, return_index=True)[1]]
@@ -60,9 +62,7 @@ def vocabulary(known: Known, n_mfw: int, least_share: float = 0) -> np.ndarray:
     """
     by_work = known.summed(known.works)[0]
     authors = known.author_of_work()
-    by_author = (
-        sparse.csr_array((np.ones(len(authors)), (authors, np.arange(len(authors))))) @ (by_work > 0)
-    ).tocoo()
+    by_author = sum_by(authors, by_work > 0).tocoo()
     spread = by_author.sum(axis=0)
     habits = by_author.col[by_author.data >= np.maximum(2, least_share * np.bincount(authors))[by_author.row]]
     least = min(least_share * by_work.shape[0], _ENOUGH_WORKS)
@@ -107,10 +107,10 @@ class Space:
     def means(self, counts: sparse.csr_array, totals: np.ndarray, groups: np.ndarray) -> np.ndarray:
         """The mean vector of each group of rows."""
         rows, length = self.parts(counts, totals)
-        mixer = sparse.csr_array(
-            (1 / length[:, 0] / np.bincount(groups)[groups], (groups, np.arange(len(groups))))
+        weights = 1 / length[:, 0] / np.bincount(groups)[groups]
+        return sum_by(groups, rows, weights=weights).toarray() - np.outer(
+            np.bincount(groups, weights), self.mean
         )
-        return (mixer @ rows).toarray() - np.outer(mixer.sum(axis=1), self.mean)
 
 
 def ridge(known: Known, n_mfw: int) -> Scorer:
@@ -173,12 +173,9 @@ def vogel(known: Known, n_mfw: int) -> Scorer:
         d = chi_square_rows(sparse.vstack([balanced, asked[some]], format="csr"), len(authors))[
             :, len(authors) :
         ]
-        for author in range(scores.shape[1]):
-            # SciPy's own choice of method looks at all passages at once, so one could change another's answer.
-            test = stats.mannwhitneyu(
-                d[authors == author], d[authors != author], alternative="less", method="asymptotic"
-            )
-            scores[some, author] = -np.log(np.maximum(test.pvalue, 1e-300))
+        # SciPy's own choice of method would depend on the passages that share a call.
+        p = rank_test(((row, authors) for row in d.T), scores.shape[1], "asymptotic")
+        scores[some] = -np.log(np.maximum(p, 1e-300))
         return scores
 
     return score
@@ -213,9 +210,10 @@ def classifier(estimator: Any, known: Known, n_mfw: int) -> Scorer:
     return score
 
 
-_TOKENS = "words, punctuation and their pairs"
 METHODS = {
-    "ridge": Method("ridge", ridge, True, _TOKENS, 40_000, "ridge regression on pieces of the known texts"),
+    "ridge": Method(
+        "ridge", ridge, True, WORDS_AND_MARKS, 40_000, "ridge regression on pieces of the known texts"
+    ),
     "delta": Method(
         "delta",
         partial(delta, centroids=False),
@@ -238,7 +236,7 @@ def method_for(method: Any) -> Method:
             type(method).__name__,
             partial(classifier, method),
             True,
-            _TOKENS,
+            WORDS_AND_MARKS,
             2000,
             f"{name} on pieces of the known texts",
         )

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..core.corpus import Corpus
 from ..core.counts import Counts
-from ..core.metadata import works
+from ..core.independence import works
 from ..core.parallel import each
 from . import passages
 from .calibration import Trials
@@ -43,7 +43,8 @@ class Model:
         self.author_of_work = self.texts.groupby("work")["author"].first().to_numpy()
         self.piece = int(min(PIECE, self.texts["length"].median()))
         rows = passages.cut(known, self._pieces if method.in_pieces else passages.whole, method.kind, seed)
-        self.rows = rows.aligned(sorted(rows.features[: _SPARE_FEATURES * method.n_mfw]))
+        commonest = rows.ngrams[: _SPARE_FEATURES * method.n_mfw]
+        self.rows = rows.aligned(commonest[np.argsort(commonest.spelling_ranks())])
         self.usual_rates = self.rows.matrix.sum(axis=0) / rows.require_raw("Attribution").sum()
 
     def _pieces(self, name: str, total: int) -> list[tuple[int, int]]:
@@ -58,7 +59,7 @@ class Model:
         return [passage for plan in plans for passage in plan]
 
     def cut(self, data: Corpus | Counts, plan: passages.Plan) -> Counts:
-        return passages.cut(data, plan, self.method.kind, self.seed).aligned(self.rows.features)
+        return passages.cut(data, plan, self.method.kind, self.seed).aligned(self.rows.ngrams)
 
     def windows(self, name: str, total: int) -> list[tuple[int, int]]:
         """A questioned text longer than any tested passage is read in windows of the longest tested length."""

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from ..core.counts import Counts
+from ..core.sums import sum_by
 
 _COMMON_FEATURES = 200
 _USUAL_SHARE = 0.99
@@ -17,8 +17,8 @@ class Novelty:
     def __init__(self, rows: Counts, tests: Counts, texts: pd.DataFrame, author_of_work: np.ndarray) -> None:
         self.columns = np.argsort(-rows.matrix.sum(axis=0), kind="stable")[:_COMMON_FEATURES]
         work = texts["work"][rows.meta["source"]].to_numpy()
-        by_work = sparse.csr_array((np.ones(len(work)), (work, np.arange(len(work))))) @ self._counts(rows)
-        self.by_author = pd.DataFrame(by_work).groupby(author_of_work).sum().to_numpy()
+        by_work = sum_by(work, self._counts(rows))
+        self.by_author = sum_by(author_of_work, by_work)
         own_work = texts["work"][tests.meta["source"]].to_numpy()
         own_author = author_of_work[own_work]
         roots, others = _roots(self._counts(tests)), self.by_author[own_author] - by_work[own_work]

@@ -10,8 +10,11 @@ import pandas as pd
 from ..core.checks import choose, share, whole_number
 from ..core.corpus import Corpus
 from ..core.counts import Counts
-from ..core.metadata import carry, works
-from ..features.sampling import combine, sample
+from ..core.history import History
+from ..core.independence import works
+from ..core.recording import note, note_facts, recorded, recorded_attribute
+from ..features.joining import combine
+from ..features.sampling import sample
 from . import passages
 from .calibration import Calibration, Trials
 from .evidence import vary_features, weigh_features
@@ -41,6 +44,9 @@ class Attribution:
 
     `ranking` orders the candidates, from 1. `accuracy` is cross-validated, by passage length.
     """
+
+    TABLES = ("scores", "ranking", "probabilities")
+    history = History()
 
     def __init__(self, fitted: Fitted, questioned: Corpus | Counts, prior: float) -> None:
         self.fitted, self.questioned, self.prior = fitted, questioned, check_prior(prior)
@@ -79,8 +85,15 @@ class Attribution:
     def calibrated(self) -> bool:
         return self.probabilities is not None
 
+    @property
+    def facts(self) -> dict[str, Any]:
+        """For the methods paragraph: how many texts were asked about, and the accuracy at their usual length."""
+        trials = self.fitted.trials
+        tested = trials and trials.accuracy(self._tested_length(self.lengths.median()))
+        return {"questioned": len(self.lengths), "tested": tested}
+
     def _labelled(self, values: np.ndarray, columns: Any) -> pd.DataFrame:
-        return carry(pd.DataFrame(values, self.questioned.meta.index, list(columns)), self.settings)
+        return pd.DataFrame(values, self.questioned.meta.index, list(columns))
 
     def _tested_length(self, length: float) -> int:
         ladder = self._model.ladder
@@ -92,29 +105,52 @@ class Attribution:
         return self.fitted.trials
 
     @cached_property
+    @recorded_attribute
     def accuracy(self) -> pd.DataFrame:
         """How often a held-out passage went to its author, with every author weighing the same."""
         trials = self._trials()
-        return carry(pd.DataFrame([trials.accuracy(length) for length in self._model.ladder]), self.settings)
+        return pd.DataFrame([trials.accuracy(length) for length in self._model.ladder])
 
+    @recorded
     def confusion(self, length: int | None = None) -> pd.DataFrame:
-        """Held-out passages by true and by chosen author, at the tested length next below `length`."""
+        """Show which authors were mistaken for which, in cross-validation.
+
+        Parameters
+        ----------
+        length : int, optional
+            The length of the passages; the next shorter one that was tested is taken. By default, the usual
+            length of the questioned texts.
+
+        Returns
+        -------
+        DataFrame
+            Held-out passages, by true author (rows) and chosen author.
+
+        Examples
+        --------
+        >>> papers = sl.load_counts("federalist")
+        >>> known = papers.subset(papers.meta.author.isin(["Hamilton", "Madison", "Jay"]))
+        >>> result = sl.attribute(known, papers.subset("federalist_51"))
+        >>> result.confusion().shape
+        (3, 3)
+        """
         trials, names = self._trials(), self._model.candidates
         tested = self._tested_length(self.lengths.median() if length is None else length)
         rows, scores, _ = trials.at(tested, absent=False)
         table = np.zeros((len(names), len(names)), dtype=int)
         np.add.at(table, (rows["author"], scores.argmax(axis=1)), 1)
-        labelled = pd.DataFrame(table, names.rename("written by"), names.rename("held-out passages given to"))
-        return carry(labelled, self.settings | {"length": tested})
+        note(length=tested)
+        return pd.DataFrame(table, names.rename("written by"), names.rename("held-out passages given to"))
 
     @cached_property
+    @recorded_attribute
     def verdicts(self) -> pd.DataFrame:
         table = pd.DataFrame({"length": self.lengths, "nearest": self.scores.idxmax(axis=1)})
         if self.probabilities is None:
             table["verdict"] = (
                 "Cannot tell: ranking only. Calibration needs at least two candidates with two works each."
             )
-            return carry(table, self.settings)
+            return table
         tested = self.lengths.map(self._tested_length)
         table["probability"] = self.probabilities.iloc[:, :-1].max(axis=1)
         table[SOMEONE_ELSE] = self.probabilities[SOMEONE_ELSE]
@@ -125,23 +161,74 @@ class Attribution:
         table["verdict"] = np.char.add(
             sentences, np.where(seen, " This work is also among the known texts.", "")
         )
-        return carry(table, self.settings)
+        return table
 
+    @recorded
     def answer(
         self, questioned: Corpus | Counts | None = None, *, prior: float | None = None
     ) -> "Attribution":
-        """Other texts, or another prior, without fitting again."""
+        """Answer for other texts, or under another prior, without fitting again.
+
+        Parameters
+        ----------
+        questioned : Corpus or Counts, optional
+            Other texts to ask about.
+        prior : float, optional
+            Another probability, beforehand, that the author is none of the candidates.
+
+        Returns
+        -------
+        Attribution
+            A new result; this one is unchanged.
+
+        Examples
+        --------
+        >>> papers = sl.load_counts("federalist")
+        >>> known = papers.subset(papers.meta.author.isin(["Hamilton", "Madison", "Jay"]))
+        >>> result = sl.attribute(known, papers.subset("federalist_51"))
+        >>> result.answer(prior=0).probabilities["someone else"].item()
+        0.0
+        """
         if isinstance(questioned, Counts) and isinstance(self._model.known, Corpus):
             raise TypeError(
                 "The model was fitted on running text. Pass a corpus, or call sl.attribute again."
             )
         asked = self.questioned if questioned is None else same_form(self._model.known, questioned)[1]
-        return Attribution(self.fitted, asked, self.prior if prior is None else prior)
+        result = Attribution(self.fitted, asked, self.prior if prior is None else prior)
+        note(prior=result.prior)
+        note_facts(**result.facts)
+        return result
 
+    @recorded
     def rolling(self, text: Corpus | Counts, *, size: int = 1000, step: int | None = None) -> pd.DataFrame:
-        """Probabilities (scores, if not calibrated) for overlapping windows, by the position of their middle.
+        """Attribute overlapping windows along one text, to see whether its author changes.
 
-        text: a corpus of one text, or the counts of its consecutive samples, in order.
+        Parameters
+        ----------
+        text : Corpus or Counts
+            A corpus of one text, or the counts of its consecutive samples, in order.
+        size : int
+            The words in a window.
+        step : int, optional
+            The words from one window to the next. By default, a quarter of `size`.
+
+        Returns
+        -------
+        DataFrame
+            Probabilities (scores, if not calibrated) by the position of each window's middle. Draw it with
+            `sl.plot.rolling`.
+
+        References
+        ----------
+        Eder (2016), Rolling stylometry.
+
+        Examples
+        --------
+        >>> papers = sl.load_counts("federalist")
+        >>> known = papers.subset(papers.meta.author.isin(["Hamilton", "Madison", "Jay"]))
+        >>> result = sl.attribute(known, papers.subset("federalist_51"))
+        >>> result.rolling(sl.load_counts("federalist-joint-pieces")).index[:2].tolist()
+        [500, 750]
         """
         size = whole_number("size", size, least=4)
         step = whole_number("step", size // 4 if step is None else step)
@@ -163,25 +250,48 @@ class Attribution:
             raise ValueError("Pass one text, as corpus.subset(name), and a step no larger than the size.")
         answer = self.answer(windows)
         table = answer.scores if answer.probabilities is None else answer.probabilities
-        return carry(table.set_axis(pd.Index(middles, name="position")), self.settings | {"window": size})
+        note(window=size)
+        note_facts(step=step)
+        return table.set_axis(pd.Index(middles, name="position"))
 
+    @recorded
     def evidence(self, text: str, candidate: Any = None) -> pd.DataFrame:
-        """The features for (positive `weight`) and against a candidate, by default the nearest.
+        """Show the features that speak for and against a candidate.
 
-        A weight is what the candidate's lead would lose if the text used the feature at the known texts' rate.
+        Parameters
+        ----------
+        text : str
+            The name of a questioned text.
+        candidate : str, optional
+            By default, the nearest.
+
+        Returns
+        -------
+        DataFrame
+            For each feature its `uses`, its `usual` number, and its `weight`: what the candidate's lead would
+            lose if the text used it at the usual rate. Draw it with `sl.plot.evidence`.
+
+        Examples
+        --------
+        >>> papers = sl.load_counts("federalist")
+        >>> known = papers.subset(papers.meta.author.isin(["Hamilton", "Madison", "Jay"]))
+        >>> result = sl.attribute(known, papers.subset("federalist_51"))
+        >>> result.evidence("federalist_51").columns.tolist()
+        ['weight', 'uses', 'usual']
         """
         choose("questioned text", text, self.scores.index)
         names = [str(name) for name in self._model.candidates]
         chosen = choose(
             "candidate", str(self.scores.loc[text].idxmax() if candidate is None else candidate), names
         )
-        table = weigh_features(self._model, self._windows, text, names.index(chosen))
-        return carry(table, self.settings | {"text": text, "candidate": chosen})
+        note(text=text, candidate=chosen)
+        return weigh_features(self._model, self._windows, text, names.index(chosen))
 
     @cached_property
+    @recorded_attribute
     def stability(self) -> pd.DataFrame:
         """The nearest candidate for each text (columns) under other features and other numbers of them."""
-        return carry(vary_features(self._model, self.questioned), self.settings)
+        return vary_features(self._model, self.questioned)
 
 
 def _sentence(probabilities: pd.Series, obstacle: str) -> str:

@@ -45,3 +45,7 @@ def require_memory(n_bytes: float, job: str, advice: str) -> None:
         raise MemoryError(
             f"{job} needs about {n_bytes / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB are free. {advice}"
         )
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,49 +1,79 @@
 """A corpus: named texts and their metadata."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
-from .checks import listing
+from .checks import listing, plural
+from .history import History, Step
 from .metadata import complete, positions
+from .parallel import progress
+from .recording import note, note_facts, note_options, recorded
+from .text import Text, batches, words_of
 from .words import clean
-
-Source = str | Callable[[], str]
-Tags = Sequence[tuple[int, str]]  # (where the token starts in the text, its part of speech)
 
 
 class Texts(Mapping[str, str]):
     """Name -> text. The texts of a large corpus stay on disk and are read when asked for."""
 
-    def __init__(self, sources: Mapping[str, Source]) -> None:
-        self.sources = dict(sources)
+    def __init__(self, records: Mapping[str, Text], history: History | None = None) -> None:
+        self.records, self.history = dict(records), history or History()
 
     def __getitem__(self, name: str) -> str:
-        source = self.sources[name]
-        return source if isinstance(source, str) else source()
+        return self.records[name].read()
 
     def __contains__(self, name: object) -> bool:
-        return name in self.sources
+        return name in self.records
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.sources)
+        return iter(self.records)
 
     def __len__(self) -> int:
-        return len(self.sources)
+        return len(self.records)
 
     def __repr__(self) -> str:
         return f"<Texts: {listing(self, 5)}>"
 
-    def only(self, names: Sequence[str]) -> "Texts":
-        return Texts({name: self.sources[name] for name in names})
+    def held(self, label: str, *, split: bool = True) -> Iterator[tuple[str, Text]]:
+        """Each text in memory for its turn. `split` finds the words, which is quicker for a batch at once."""
+        for batch in progress(list(batches(self.records.items(), lambda item: item[1].size)), label):
+            texts = {name: text.held() for name, text in batch}
+            if split:
+                words_of(list(texts.values()))
+            yield from texts.items()
 
 
 class Corpus:
-    """Texts by name (`.texts`) with a table about them (`.meta`). No stage alters a corpus.
+    """Texts by name, with a table about them. No stage alters a corpus.
 
-    `meta` is indexed by text name. Without an `author` column, the author is what precedes the
-    first underscore of the name. `notes` holds (text, remark) pairs from reading, for `check_corpus`.
+    `sl.read_corpus` makes one from files; call this for texts that you have as strings.
+
+    Parameters
+    ----------
+    texts : dict
+        Each text under its name.
+    meta : DataFrame, optional
+        A row for each text, indexed by its name. Without an `author` column, the author is what precedes
+        the first underscore of the name.
+    notes : list of pairs
+        A text's name and a remark on it, for `sl.check_corpus`.
+
+    Attributes
+    ----------
+    texts : mapping
+        Each text under its name.
+    meta : DataFrame
+        The author, and all else that is known of each text.
+    history : History
+        The steps that made the corpus.
+
+    Examples
+    --------
+    >>> corpus = sl.Corpus({"ann_sea": "the wind and the sea", "bob_town": "bread and wine"})
+    >>> corpus.meta.author.tolist()
+    ['ann', 'bob']
     """
 
     def __init__(
@@ -51,7 +81,6 @@ class Corpus:
         texts: Mapping[str, str],
         meta: pd.DataFrame | None = None,
         *,
-        tags: Mapping[str, Tags] | None = None,
         notes: Sequence[tuple[str, str]] = (),
     ) -> None:
         if not isinstance(texts, Mapping) or not texts:
@@ -62,26 +91,71 @@ class Corpus:
             ]
             if bad:
                 raise ValueError(f"Names and texts must be strings; these are not: {listing(bad)}.")
-            texts = Texts({name: clean(text) for name, text in texts.items()})
+            texts = Texts({name: Text(clean(text)) for name, text in texts.items()})
         if meta is not None and not meta.index.isin(list(texts)).any():
             raise ValueError(f"meta must be indexed by text name, such as {next(iter(texts))!r}.")
-        self.texts: Texts = texts
+        # The outline tells two corpora apart that were both typed in.
+        outline = zlib.crc32(ascii([(name, text.size) for name, text in texts.records.items()]).encode())
+        step = Step(
+            "Corpus",
+            {} if meta is None else {"meta": {"own": "table"}},
+            facts={"texts": len(texts), "outline": outline},
+            starts=not texts.history,
+        )
+        self.texts: Texts = Texts(texts.records, texts.history.then(step))
         self.meta = complete(texts, meta)
-        self.tags = dict(tags or {})
         self.notes = tuple(notes)
+
+    @property
+    def history(self) -> History:
+        return self.texts.history
+
+    @history.setter
+    def history(self, history: History) -> None:
+        self.texts = Texts(self.texts.records, history)
 
     def __len__(self) -> int:
         return len(self.texts)
 
     def __repr__(self) -> str:
-        return f"<Corpus: {len(self):,} texts, {self.meta['author'].nunique():,} authors>"
+        return f"<Corpus: {plural(len(self), 'text')}, {plural(self.meta['author'].nunique(), 'author')}>"
 
+    def annotated(self, unit: str) -> list[str]:
+        """The names of the texts that have annotations of a unit, such as "pos"."""
+        return [name for name, text in self.texts.records.items() if unit in text.annotations]
+
+    @recorded
     def subset(self, texts: Any) -> "Corpus":
-        """The texts named, or those that meet a condition such as `corpus.meta.year > 1900`."""
-        names = list(self.meta.index[positions(self.meta, texts)])
-        tags = {name: self.tags[name] for name in names if name in self.tags}
-        notes = [note for note in self.notes if note[0] in names or note[0] not in self.texts]
-        return Corpus(self.texts.only(names), self.meta, tags=tags, notes=notes)
+        """Keep some of the texts.
+
+        Parameters
+        ----------
+        texts : name, list of names, or condition
+            A condition is written on the metadata, as in `corpus.meta.year > 1900`.
+
+        Returns
+        -------
+        Corpus
+            Those texts, with their metadata.
+
+        Examples
+        --------
+        >>> corpus = sl.example_corpus()
+        >>> corpus.subset(corpus.meta.author == "eliot")
+        <Corpus: 3 texts, 1 author>
+        """
+        kept = {name: self.texts.records[name] for name in note_subset(self.meta, texts)}
+        notes = [note for note in self.notes if note[0] in kept or note[0] not in self.texts]
+        return Corpus(Texts(kept), self.meta, notes=notes)
+
+
+def note_subset(meta: pd.DataFrame, texts: Any) -> list[str]:
+    """The names that a subset keeps. They go into the history, since a condition cannot."""
+    names = meta.index[positions(meta, texts)].tolist()
+    note_options(texts=names)
+    note(texts=len(names))
+    note_facts(among=len(meta))
+    return names
 
 
 def require_corpus(value: Any, purpose: str) -> Corpus:

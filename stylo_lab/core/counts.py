@@ -1,46 +1,83 @@
 """A sparse table of texts by features, with the features in order of rank."""
 
-from collections.abc import Sequence
+import copy
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from .checks import require_memory, whole_number
+from .checks import plural, require_memory, whole_number
+from .corpus import Corpus, note_subset
 from .files import PathLike
-from .metadata import carry, positions
+from .history import History
+from .metadata import covering
+from .ngrams import Ngrams
+from .recording import recorded
+from .results import with_meta
+from .tally import by_rank
+
+COUNTING_SETTINGS = ("unit", "n", "lowercase", "contractions", "hyphens", "tokenizer")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Counts:
-    """Raw counts, or the percentages of a table from stylo.
+    """How often each feature occurs in each text: raw counts, or the percentages of a table from stylo.
 
-    `totals` is the number of all tokens in each text, whichever features were selected. It is
-    None for percentages. `fixed_order` marks a ranking that came from the user, not from the counts.
+    `sl.count`, `sl.load_counts` and `sl.read_table` make one.
+
+    Attributes
+    ----------
+    matrix : sparse array
+        Texts by features, the most frequent feature first.
+    features : array
+        The features in writing.
+    ngrams : Ngrams
+        The same as numbers, which is how the stages use them.
+    lengths : Series
+        The number of all tokens in each text, whichever features were selected.
+    totals : array or None
+        The same without labels, and None for percentages.
+    meta : DataFrame
+        The author, and all else that is known of each text.
+    history : History
+        The steps that made the table. `settings` sums them up in a dict.
+    fixed_order : bool
+        Whether the ranking came from a list, and not from the counts.
+
+    Examples
+    --------
+    >>> sl.load_counts("refcor-en").features[:3].tolist()
+    ['the', 'and', 'to']
     """
 
     matrix: sparse.csr_array
-    features: np.ndarray
+    ngrams: Ngrams
     totals: np.ndarray | None
     meta: pd.DataFrame
-    settings: dict[str, Any] = field(default_factory=dict)
+    history: History = field(default_factory=History)
     fixed_order: bool = False
 
     def __len__(self) -> int:
         return self.matrix.shape[0]
 
     def __repr__(self) -> str:
-        tokens = "percentages" if self.totals is None else f"{self.totals.sum():,} tokens"
-        return f"<Counts: {len(self):,} texts, {len(self.features):,} {self.kind}, {tokens}>"
+        tokens = "percentages" if self.totals is None else plural(self.totals.sum(), "token")
+        return f"<Counts: {plural(len(self), 'text')}, {len(self.ngrams):,} {self.kind}, {tokens}>"
+
+    @property
+    def features(self) -> np.ndarray:
+        return self.ngrams.spelled
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.history.settings
 
     @property
     def kind(self) -> str:
-        """The features in plain words, such as 'words' or 'letter 2-grams'."""
-        unit, n = self.settings.get("unit", "feature"), self.settings.get("n", 1)
-        unit = {"char": "character", "pos": "tag"}.get(unit, unit)
-        return f"{unit}s" if n == 1 else f"{unit} {','.join(map(str, np.atleast_1d(n)))}-grams"
+        return kind_of(self.settings)
 
     @property
     def lengths(self) -> pd.Series:
@@ -56,8 +93,12 @@ class Counts:
 
     def width(self, n_mfw: int | None) -> int:
         """How many features `n_mfw` stands for: all of them if it is None or above their number."""
-        most = len(self.features)
+        most = len(self.ngrams)
         return most if n_mfw is None else min(whole_number("n_mfw", n_mfw), most)
+
+    def top(self, n_mfw: int | None) -> np.ndarray:
+        """The first features, in writing."""
+        return self.ngrams[: self.width(n_mfw)].spelled
 
     def dense(self, n_mfw: int | None) -> np.ndarray:
         width = self.width(n_mfw)
@@ -69,18 +110,53 @@ class Counts:
         """Each count over all the tokens of its text."""
         return self.dense(n_mfw) / (100 if self.totals is None else self.totals[:, None])
 
+    @recorded
     def frame(self, n_mfw: int | None = None) -> pd.DataFrame:
-        """Raw counts (percentages for a table from stylo), texts by features."""
+        """Show the counts as a pandas table.
+
+        Parameters
+        ----------
+        n_mfw : int, optional
+            How many of the most frequent features to show. By default, all.
+
+        Returns
+        -------
+        DataFrame
+            Texts by features: raw counts, or percentages for a table from stylo.
+
+        Examples
+        --------
+        >>> sl.count(sl.Corpus({"sea": "the wind and the sea"})).frame(2).to_dict("list")
+        {'the': [2], 'and': [1]}
+        """
         values = self.dense(n_mfw)
-        return self.labelled(values.astype(np.result_type(values, np.int64), copy=False), self.settings)
+        return self.labelled(values.astype(np.result_type(values, np.int64), copy=False))
 
-    def labelled(self, values: np.ndarray, settings: dict[str, Any]) -> pd.DataFrame:
-        columns = pd.Index(self.features[: values.shape[1]], name="feature")
-        return carry(pd.DataFrame(values, self.meta.index, columns, copy=False), settings, self.meta)
+    def labelled(self, values: np.ndarray) -> pd.DataFrame:
+        columns = pd.Index(self.top(values.shape[1]), name="feature")
+        return with_meta(pd.DataFrame(values, self.meta.index, columns, copy=False), self.meta)
 
+    @recorded
     def subset(self, texts: Any) -> "Counts":
-        """The texts named or meeting a condition, ranked as if only they had been counted."""
-        rows = positions(self.meta, texts)
+        """Keep some of the texts, without counting again.
+
+        Parameters
+        ----------
+        texts : name, list of names, or condition
+            A condition is written on the metadata, as in `counts.meta.year > 1900`.
+
+        Returns
+        -------
+        Counts
+            Those texts, with the features ranked as if only they had been counted.
+
+        Examples
+        --------
+        >>> novels = sl.load_counts("refcor-en")
+        >>> len(novels.subset(novels.meta.author == "dickens"))
+        3
+        """
+        rows = self.meta.index.get_indexer(note_subset(self.meta, texts))
         totals = None if self.totals is None else self.totals[rows]
         return replace(self, matrix=self.matrix[rows], totals=totals, meta=self.meta.iloc[rows]).ranked()
 
@@ -88,31 +164,58 @@ class Counts:
         """Order the features by summed count, ties by spelling, and drop those that never occur."""
         if self.fixed_order:
             return self
-        sums = self.matrix.sum(axis=0, dtype=np.int64)
-        used = np.flatnonzero(sums)
-        spelling = np.array(sorted(used.tolist(), key=self.features.tolist().__getitem__), dtype=int)
-        return self.columns(spelling[np.argsort(-sums[spelling], kind="stable")])
+        return self.columns(by_rank(self.matrix.sum(axis=0, dtype=np.int64), self.ngrams.spelling_ranks()))
 
     def columns(self, order: np.ndarray) -> "Counts":
-        matrix = self.matrix.tocsc()[:, order].tocsr()  # by way of columns, the rows come out sorted
-        return replace(self, matrix=matrix, features=self.features[order])
+        matrix = self.matrix[:, order]
+        matrix.sort_indices()
+        return replace(self, matrix=matrix, ngrams=self.ngrams[order])
 
-    def aligned(self, features: Any) -> "Counts":
+    def aligned(self, wanted: Ngrams) -> "Counts":
         """The same texts over the given features, in that order; one that never occurs counts zero."""
-        wanted = np.array(list(features), dtype=object)
-        found = pd.Index(self.features, dtype=object).get_indexer(pd.Index(wanted, dtype=object))
-        blank = sparse.csr_array((len(self), 1), dtype=self.matrix.dtype)
-        padded = sparse.hstack(
-            [self.matrix.tocsc(), blank.tocsc()], format="csc"
-        )  # -1, not found, picks the blank
-        matrix = padded[:, found].tocsr()
-        return replace(self, matrix=matrix, features=wanted, fixed_order=True)
+        found = wanted.places_in(self.ngrams)
+        present = np.flatnonzero(found >= 0)
+        some = self.columns(found[present]).matrix
+        columns = present.astype(some.indices.dtype)[some.indices]
+        matrix = sparse.csr_array((some.data, columns, some.indptr), (len(self), len(wanted)))
+        return replace(self, matrix=matrix, ngrams=wanted, fixed_order=True)
 
     def save(self, path: PathLike) -> None:
-        """Write one file that `sl.load_counts` reads back."""
-        from ..exchange.bundled import save_counts
+        """Write the table, with its metadata and history, to one file that `sl.load_counts` reads.
 
-        save_counts(self, path)
+        Parameters
+        ----------
+        path : str or Path
+            The file to write. An old one is replaced only once the new one is complete.
+
+        Examples
+        --------
+        >>> sl.count(sl.example_corpus()).save("mine.counts")
+        >>> len(sl.load_counts("mine.counts"))
+        12
+        """
+        from .counts_file import write_counts
+
+        write_counts(self, path)
+
+
+Data = TypeVar("Data", Corpus, Counts)
+
+
+def kind_of(settings: Mapping[str, Any]) -> str:
+    """The features in plain words, such as 'words' or 'letter 2-grams'."""
+    unit, n = settings.get("unit", "feature"), settings.get("n", 1)
+    unit = {"char": "character", "pos": "tag"}.get(unit, unit)
+    return f"{unit}s" if n == 1 else f"{unit} {','.join(map(str, np.atleast_1d(n)))}-grams"
+
+
+def described(data: Any, meta: Any) -> Any:
+    """The same texts with the user's `meta=`, if there is one, in place of their own."""
+    if meta is None:
+        return data
+    other = copy.copy(data)
+    object.__setattr__(other, "meta", covering(meta, data.meta.index))
+    return other
 
 
 def require_counts(value: Any) -> Counts:
@@ -126,27 +229,9 @@ def require_counts(value: Any) -> Counts:
 
 def require_same_units(first: Counts, second: Counts) -> None:
     """Tables that were counted differently share too few features for any comparison to be right."""
-    for option in ("unit", "n", "lowercase", "contractions", "hyphens", "tokenizer"):
-        if "unit" in first.settings and "unit" in second.settings:
-            one, other = first.settings.get(option), second.settings.get(option)
-            if one != other:
-                raise ValueError(f"The tables were counted differently: {option} is {one!r} and {other!r}.")
-
-
-def concat(tables: Sequence[Counts]) -> Counts:
-    """The texts of several tables in one, ranked as if they had been counted together."""
-    for table in tables:
-        require_counts(table).require_raw("Putting tables together")
-        require_same_units(tables[0], table)
-        if (table.matrix.sum(axis=1) != table.totals).any():
+    one, other = first.settings, second.settings
+    for option in COUNTING_SETTINGS if "unit" in one and "unit" in other else ():
+        if one.get(option) != other.get(option):
             raise ValueError(
-                "A table has had features removed, which would now count as zero. Select afterwards."
+                f"The tables were counted differently: {option} is {one.get(option)!r} and {other.get(option)!r}."
             )
-    meta = pd.concat([table.meta for table in tables])
-    if meta.index.has_duplicates:
-        raise ValueError(f"Two tables hold a text named {meta.index[meta.index.duplicated()][0]!r}.")
-    features = np.array(
-        list(dict.fromkeys(np.concatenate([table.features for table in tables]))), dtype=object
-    )
-    matrix = sparse.vstack([table.aligned(features).matrix for table in tables], format="csr")
-    return Counts(matrix, features, matrix.sum(axis=1, dtype=np.int64), meta, tables[0].settings).ranked()

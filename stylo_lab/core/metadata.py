@@ -1,4 +1,4 @@
-"""Metadata of texts: authors, works, and how both travel with a result."""
+"""The table about the texts: its columns, its rows, and its stored form."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -38,10 +38,23 @@ def column(meta: pd.DataFrame, by: Any) -> pd.Series:
     return pd.Series(list(by), index=meta.index)
 
 
-def works(meta: pd.DataFrame) -> pd.Series:
-    """The work of each text: its `work` entry, else the text itself. A sample is named `work#number`."""
-    own = pd.Series(meta.index, index=meta.index).astype(str).str.replace(r"#\d+$", "", regex=True)
-    return meta["work"].astype(object).where(meta["work"].notna(), own).astype(str) if "work" in meta else own
+def covering(meta: Any, names: pd.Index) -> pd.DataFrame:
+    """The rows of a user's `meta=` for these texts. Nothing is taken from the names."""
+    if not isinstance(meta, pd.DataFrame) or meta.index.has_duplicates:
+        raise ValueError("meta= takes a DataFrame with one row for each text, such as counts.meta.")
+    if len(missing := names.difference(meta.index)):
+        raise ValueError(f"meta= has no row for {listing(missing, 3)}. Its index must hold the texts' names.")
+    rows = meta.reindex(names.rename("text"))
+    return rows if "author" in rows else rows.assign(author=None)
+
+
+def members(meta: pd.DataFrame, group: Any, by: Any) -> np.ndarray:
+    """Which texts are in a group: a value of the column `by`, or a list of names."""
+    if not np.isscalar(group):
+        return np.isin(np.arange(len(meta)), positions(meta, group))
+    labels = column(meta, by)
+    spelled = labels.astype(str).where(labels.notna())
+    return (spelled == choose("group", str(group), spelled.dropna().unique())).to_numpy(dtype=bool)
 
 
 def positions(meta: pd.DataFrame, texts: Any) -> np.ndarray:
@@ -78,26 +91,3 @@ def from_json(text: str) -> pd.DataFrame:
         for name, dtype, values in stored["columns"]
     }
     return pd.DataFrame(columns, index=index)
-
-
-def carry(result: Any, settings: Mapping[str, Any], meta: pd.DataFrame | None = None) -> Any:
-    """Attach what made a pandas result. Metadata goes as a string, since pandas copies and compares attrs."""
-    result.attrs["settings"] = dict(settings)
-    if meta is not None:
-        result.attrs["meta"] = to_json(meta)
-    return result
-
-
-def meta_of(result: pd.DataFrame | pd.Series) -> pd.DataFrame:
-    """The metadata of a result's rows; for a table made elsewhere, what the names say."""
-    carried = from_json(result.attrs["meta"]) if "meta" in result.attrs else None
-    known = carried is not None and result.index.isin(carried.index).all()
-    return complete(result.index, carried) if known else _from_names(result.index)
-
-
-def _from_names(index: pd.Index) -> pd.DataFrame:
-    return pd.DataFrame({"author": [author_in(str(name)) for name in index]}, index=index)
-
-
-def settings_of(result: Any) -> dict[str, Any]:
-    return dict(result.attrs.get("settings", {}))

@@ -21,11 +21,16 @@ def progress(items: Iterable[Item], label: str, total: int | None = None) -> Ite
             yield from tqdm(remaining, desc=label, total=total, initial=done, leave=False)
 
 
-def each(work: Callable[[Any], Result], items: Sequence[Any], label: str, n_jobs: int) -> Iterator[Result]:
-    """Yield `work(item)` in order. Threads do the work unless `joblib.parallel_config` names a backend."""
-    if len(items) == 1:
-        return iter([work(items[0])])
+def each(
+    work: Callable[[Any], Result], items: Sequence[Any], label: str, n_jobs: int, *, shared: bool = False
+) -> Iterator[Result]:
+    """Yield `work(item)` in order. Threads do the work unless `joblib.parallel_config` names a backend.
+
+    shared: always use threads, since the data would take longer to send than to work on.
+    """
+    if len(items) == 1 or n_jobs == 1:
+        return progress(map(work, items), label, len(items))
     from joblib import Parallel, delayed
 
-    workers = Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator")
+    workers = Parallel(n_jobs, "threading" if shared else None, prefer="threads", return_as="generator")
     return progress(workers(delayed(work)(item) for item in items), label, len(items))

@@ -5,27 +5,20 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 import regex
 
 Tokenizer = Callable[[str], list[str]]
 
 # Marks stay with their letter; Persian and Indic joiners stay inside a word.
-_RUN = r"\p{L}[\p{L}\p{M}]*(?:[\u200c\u200d]+[\p{L}\p{M}]+)*"
-WORD = regex.compile(_RUN)
-LETTER = regex.compile(r"[\p{L}\p{M}]")
-_BASE_LETTER = regex.compile(r"\p{L}")
-_JOINER = regex.compile("[\u200c\u200d]")
+WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:[\u200c\u200d]+[\p{L}\p{M}]+)*")
+_LETTER, _MARK, _JOINER = 1, 2, 3
 IDEOGRAPHS = r"\p{Han}\p{Hiragana}\p{Katakana}"
 UNSPACED_ALPHABETS = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
 _STRAIGHT = {"'": "’‘ʼ‚‛", '"': "“”„‟", "-": "\u2010\u2011"}
 _SOFT_HYPHEN = regex.compile("\u00ad(?:[ \t]*\n[ \t]*)?")
-
-
-@cache
-def word_pattern(joiners: str = "") -> regex.Pattern:
-    """Words that may hold `joiners` (an apostrophe, a hyphen) between their letters."""
-    return regex.compile(rf"{_RUN}(?:[{regex.escape(joiners)}]{_RUN})*") if joiners else WORD
 
 
 def clean(text: str) -> str:
@@ -50,23 +43,62 @@ def code_points(text: str) -> np.ndarray:
     return np.frombuffer(text.encode("utf-32-le", "replace"), "<u4")
 
 
-def matching(points: np.ndarray, character: regex.Pattern) -> np.ndarray:
-    """Which code points match, asking the pattern once for each distinct one."""
-    table = np.bincount(points, minlength=1) > 0
-    for point in np.flatnonzero(table).tolist():
-        table[point] = character.match(chr(point)) is not None
-    return table[points]
+def looked_up(table: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """`table[places]`. NumPy would first widen every place to 64 bits, which takes longer than the look-up."""
+    values = pa.array(table.view(np.uint8) if table.dtype == bool else table)
+    return pc.take(values, pa.array(places)).to_numpy().view(table.dtype)
 
 
-def word_spans(text: str) -> np.ndarray:
-    """Where each match of WORD starts and ends, without a Python object for each."""
-    points = code_points(text)
-    inside = matching(points, _BASE_LETTER)
-    if not text.isascii():
-        letter_or_mark, joiner = matching(points, LETTER), matching(points, _JOINER)
-        if joiner.any() or (letter_or_mark != inside).any():
-            places = np.arange(len(points))
-            next_visible = np.minimum.accumulate(np.where(joiner, len(points) - 1, places)[::-1])[::-1]
-            attached = letter_or_mark[next_visible] & ~inside  # marks and joiners go with what precedes them
-            inside = inside[np.maximum.accumulate(np.where(attached, 0, places))]
-    return np.flatnonzero(np.diff(inside, prepend=False, append=False)).reshape(-1, 2)
+def among(pattern: str, points: np.ndarray) -> np.ndarray:
+    """Which code points are in a class such as `[aeiou]`."""
+    return looked_up(_members(pattern), points)
+
+
+@cache
+def _members(pattern: str) -> np.ndarray:
+    everything = np.arange(0x110000, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    table = np.zeros(len(everything), bool)
+    for run in regex.finditer(f"{pattern}+", everything):
+        table[run.start() : run.end()] = True
+    return table
+
+
+@cache
+def _kinds() -> np.ndarray:
+    table = _LETTER * _members(r"\p{L}").astype(np.uint8)
+    table[_members(r"\p{M}")] = _MARK
+    table[code_points("\u200c\u200d")] = _JOINER
+    table[code_points("".join(_STRAIGHT.values()))] = 0  # Unicode counts one apostrophe as a letter
+    return table
+
+
+def is_letter(points: np.ndarray) -> np.ndarray:
+    """Letters and their marks."""
+    kinds = looked_up(_kinds(), points)
+    return (kinds == _LETTER) | (kinds == _MARK)
+
+
+def in_word(points: np.ndarray, joiners: str = "") -> np.ndarray:
+    """Which code points belong to a match of WORD, or stand as one of `joiners` between two matches.
+
+    The first and the last point must be no letter or mark.
+    """
+    kinds = looked_up(_kinds(), points)
+    inside = kinds == _LETTER
+    if kinds.max() > _LETTER:
+        at = np.flatnonzero(kinds > _LETTER)
+        run_start = np.maximum.accumulate(np.where(kinds[at - 1] > _LETTER, 0, at))
+        inside[at] = kinds[run_start - 1] == _LETTER
+        at = np.flatnonzero(kinds == _JOINER)
+        run_end = np.minimum.accumulate(np.where(kinds[at + 1] == _JOINER, len(kinds), at)[::-1])[::-1]
+        inside[at] &= kinds[run_end + 1] > 0
+    if joiners:
+        variants = "".join(joiner + _STRAIGHT[joiner] for joiner in joiners)
+        at = np.flatnonzero(among(f"[{regex.escape(variants)}]", points))
+        inside[at] = inside[at - 1] & (kinds[at + 1] == _LETTER)
+    return inside
+
+
+def runs(inside: np.ndarray) -> np.ndarray:
+    """Where each run of True starts and ends, in turn. The first and the last value must be False."""
+    return np.flatnonzero(inside[1:] != inside[:-1]) + 1

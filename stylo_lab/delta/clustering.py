@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ..core.checks import choose, whole_number
-from ..core.metadata import carry, column, meta_of, settings_of
+from ..core.metadata import column
 from ..core.parallel import progress
+from ..core.recording import name_of, note, note_facts, recorded
+from ..core.results import meta_of, meta_to_draw, with_meta
 
 LINKAGES = ("ward", "ward.D", "ward.D2", "average", "complete", "single")
 METHODS = ("pam", *LINKAGES)
@@ -60,7 +62,30 @@ def tree_of(matrix: np.ndarray, method: str) -> np.ndarray:
 
 
 def linkage(d: pd.DataFrame, *, method: str = "ward") -> np.ndarray:
-    """The merge tree in SciPy's format. "ward" is R's ward.D2; "ward.D" is stylo's default."""
+    """Compute the tree behind a dendrogram, for use with SciPy.
+
+    Parameters
+    ----------
+    d : DataFrame
+        Distances, from `sl.distances`.
+    method : {"ward", "ward.D", "ward.D2", "average", "complete", "single"}
+        How branches are joined. "ward" is R's ward.D2, and "ward.D" is stylo's default.
+
+    Returns
+    -------
+    array
+        A row for each merge, as from `scipy.cluster.hierarchy.linkage`: the two branches, the height, and the
+        number of texts.
+
+    References
+    ----------
+    Ward (1963), Hierarchical grouping to optimize an objective function.
+
+    Examples
+    --------
+    >>> sl.linkage(sl.distances(sl.load_counts("refcor-en"))).shape
+    (74, 4)
+    """
     matrix = square(d)
     order = name_order(d.index)
     tree = tree_of(in_order(matrix, order), method)
@@ -134,17 +159,57 @@ def resolve_k(k: int | str | None, authors: pd.Series) -> int | str:
     return authors.nunique()
 
 
+@recorded
 def cluster(
-    d: pd.DataFrame, k: int | str | None = None, *, method: Method = "pam", by: Any = "author"
+    d: pd.DataFrame,
+    k: int | str | None = None,
+    *,
+    method: Method = "pam",
+    by: Any = "author",
+    meta: pd.DataFrame | None = None,
 ) -> pd.Series:
-    """A cluster number for each text.
+    """Sort the texts into groups by their distances.
 
-    k: a number, "authors" (as many as column `by` has values) or "silhouette".
-    method: "pam", "ward", "ward.D", "average", "complete", "single", or a function of (matrix, k).
+    Parameters
+    ----------
+    d : DataFrame
+        Distances, from `sl.distances`.
+    k : int, "authors" or "silhouette", optional
+        How many groups: a number, as many as there are authors, or the number that fits the distances best.
+        By default it is the number of authors if two or more are known, and otherwise the silhouette.
+    method : str or function
+        "pam" gathers the texts around k typical ones. "ward", "ward.D", "average", "complete" and "single"
+        cut a tree. Your own function maps `(matrix, k)` to a label for each text.
+    by : str or labels
+        The metadata column that holds the authors, or a label for each text.
+    meta : DataFrame, optional
+        Metadata by text name, in place of what came with the input. A table that was made elsewhere, or put
+        together from several, needs it.
+
+    Returns
+    -------
+    Series
+        A group number for each text, from 1.
+
+    References
+    ----------
+    PAM is from Kaufman and Rousseeuw (1990), Finding Groups in Data, as used by Evert et al. (2017),
+    Understanding and explaining Delta measures for authorship attribution.
+
+    Examples
+    --------
+    >>> labels = sl.cluster(sl.distances(sl.load_counts("refcor-en")), 25)
+    >>> labels["dickens_bleak"] == labels["dickens_oliver"]
+    True
     """
-    matrix, meta = square(d), meta_of(d)
-    order = name_order(d.index)
+    matrix, order = square(d), name_order(d.index)
+    if not callable(method):
+        choose("clustering method", method, METHODS)
+    needs_authors = k is None or k == "authors"
+    about = meta_of(d, meta, by=by) if needs_authors else meta_to_draw(d, meta)
+    clusters = resolve_k(k, column(about, by if needs_authors else "author"))
     labels = np.empty(len(d), dtype=int)
-    labels[order] = partition(in_order(matrix, order), resolve_k(k, column(meta, by)), method)
-    settings = settings_of(d) | {"clustering": getattr(method, "__name__", method), "k": int(labels.max())}
-    return carry(pd.Series(labels, d.index, name="cluster"), settings, meta)
+    labels[order] = partition(in_order(matrix, order), clusters, method)
+    note(clustering=name_of(method), k=labels.max())
+    note_facts(k_from="silhouette" if clusters == "silhouette" else "authors" if needs_authors else None)
+    return with_meta(pd.Series(labels, d.index, name="cluster"), about)

@@ -1,6 +1,7 @@
 """Stage: distance. Each metric maps vectors (texts by features) to a square matrix."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from numbers import Real
 from typing import Any
@@ -8,10 +9,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from ..core.checks import choose
 from ..core.parallel import progress
+from ..core.recording import name_of
 from .transforms import normalize
-
-Metric = Callable[[np.ndarray], np.ndarray]
 
 LARGEST_SUMMED_P = 16  # above it, powers overflow unless each pair is rescaled
 _ROWS_AT_ONCE = 200  # SciPy cannot be interrupted within a call
@@ -48,7 +49,7 @@ def _pairwise(vectors: np.ndarray, reduce: Callable[[np.ndarray], np.ndarray]) -
     return result + result.T
 
 
-def by_scipy(metric: Any) -> Metric:
+def by_scipy(metric: Any) -> Callable[[np.ndarray], np.ndarray]:
     def measure(vectors: np.ndarray) -> np.ndarray:
         from scipy.spatial.distance import cdist, pdist, squareform
 
@@ -160,6 +161,13 @@ def min_max(vectors: np.ndarray) -> np.ndarray:
     return 2 * ratio / (1 + ratio)
 
 
+def canberra(vectors: np.ndarray) -> np.ndarray:
+    """As R's `dist`: a feature that both texts lack is left out, and the sum is scaled up to all features."""
+    absent = (vectors == 0).astype(np.float32)  # exact for up to 16 million features
+    used = vectors.shape[1] - (absent @ absent.T).astype(float)
+    return by_scipy("canberra")(vectors) * (vectors.shape[1] / np.maximum(used, 1))
+
+
 def hoover(vectors: np.ndarray) -> np.ndarray:
     """(over + 1)^2 - 1 + under, averaged over both directions; after Hoover's (2004) Delta-Prime."""
 
@@ -179,6 +187,16 @@ def chi_square(counts: sparse.csr_array) -> np.ndarray:
     return upper + upper.T
 
 
+def _departures(own: Any, other: Any, own_total: Any, other_total: Any) -> np.ndarray:
+    """Pearson's terms for a feature in two texts, times both totals."""
+    return (own * other_total - other * own_total) ** 2 / np.maximum(own + other, 1e-300)
+
+
+def chi_square_parts(pair: np.ndarray) -> np.ndarray:
+    totals = pair.sum(axis=1)
+    return _departures(*pair, *totals) / (totals.prod() * np.count_nonzero(pair.any(axis=0)))
+
+
 def chi_square_rows(counts: sparse.csr_array, n_rows: int) -> np.ndarray:
     """Each of the first `n_rows` texts against all later ones."""
     counts = counts.astype(float)
@@ -192,7 +210,7 @@ def chi_square_rows(counts: sparse.csr_array, n_rows: int) -> np.ndarray:
         span, later = slice(*counts.indptr[row : row + 2]), slice(row + 1, None)
         own, others = counts.data[span], by_feature[:, counts.indices[span]].toarray()[later]
         own_total, other_totals = totals[row], totals[later]
-        in_own = ((own * other_totals[:, None] - others * own_total) ** 2 / (own + others)).sum(axis=1)
+        in_own = _departures(own, others, own_total, other_totals[:, None]).sum(axis=1)
         only_in_other = (other_totals - others.sum(axis=1)) * own_total**2
         in_either = types[row] + types[later] - np.count_nonzero(others, axis=1)
         result[row, later] = (in_own + only_in_other) / (own_total * other_totals * in_either)
@@ -211,17 +229,43 @@ def locally_scaled(vectors: np.ndarray, neighbours: int = 10) -> np.ndarray:
     return angles
 
 
-METRICS: dict[str, Callable[..., np.ndarray]] = {
-    "minkowski": minkowski,
-    "cosine": cosine,
-    "angular": angular,
-    "canberra": by_scipy("canberra"),
-    "braycurtis": bray_curtis,
-    "chebyshev": by_scipy("chebyshev"),
-    "correlation": correlation,
-    "minmax": min_max,
-    "hoover": hoover,
-    "chi2": chi_square,
-    "local": locally_scaled,
-    "local5": partial(locally_scaled, neighbours=5),
+def _differences(pair: np.ndarray, p: float = 1) -> np.ndarray:
+    return np.abs(pair[0] - pair[1]) ** p
+
+
+def _cosine_parts(pair: np.ndarray) -> np.ndarray:
+    return _differences(normalize(pair), 2) / 2
+
+
+@dataclass(frozen=True)
+class Metric:
+    apply: Callable[..., np.ndarray]
+    words: str  # for the methods paragraph
+    parts: Callable[..., np.ndarray] | None = None  # each feature's part in the distance of two vectors
+    takes_p: bool = False
+    scaling: str = "z"  # when no measure or scaling is named
+    raw: bool = False  # it takes the sparse counts, and by default all of them
+
+
+METRICS = {
+    "minkowski": Metric(minkowski, "the Minkowski distance", _differences, takes_p=True),
+    "cosine": Metric(cosine, "the cosine distance", _cosine_parts),
+    "angular": Metric(angular, "the angle", _cosine_parts),
+    "canberra": Metric(canberra, "the Canberra distance"),
+    "braycurtis": Metric(bray_curtis, "the Bray-Curtis distance", _differences, scaling="none"),
+    "chebyshev": Metric(by_scipy("chebyshev"), "the largest difference"),
+    "correlation": Metric(correlation, "one minus Pearson's correlation"),
+    "minmax": Metric(min_max, "the min-max distance", _differences, scaling="none"),
+    "hoover": Metric(hoover, "a symmetric form of Hoover's Delta-Prime"),
+    "chi2": Metric(chi_square, "chi-square per feature", chi_square_parts, scaling="none", raw=True),
+    "local": Metric(locally_scaled, "the angle, scaled by that to each text's 10 nearest neighbours"),
+    "local5": Metric(
+        partial(locally_scaled, neighbours=5), "the angle, scaled by that to each text's 5 nearest neighbours"
+    ),
 }
+
+
+def metric_for(stage: str | Callable[..., float]) -> Metric:
+    if callable(stage):
+        return Metric(by_scipy(stage), f"our own distance {name_of(stage)}")
+    return METRICS[choose("metric", stage, METRICS)]

@@ -1,12 +1,21 @@
 """Stage: scale. Each scaling maps relative frequencies (texts by features), fitted on `known` ones."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.checks import whole_number
+from ..core.checks import choose, whole_number
+from ..core.recording import name_of
 
-Scaling = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+@dataclass(frozen=True)
+class Scaling:
+    apply: Callable[..., np.ndarray]
+    words: str  # what the values then are, for the methods paragraph
+    fitted: bool = True  # it learns a centre from the texts, so values fall on both sides of zero
+    per_feature: bool = True  # a feature's values are the same at any nMFW
+    rotates: bool = False  # the columns become components
 
 
 def _standardize(values: np.ndarray, known: np.ndarray, centre: np.ndarray, spread: np.ndarray) -> np.ndarray:
@@ -63,16 +72,19 @@ def whiten(values: np.ndarray, known: np.ndarray, components: int | None = None)
     return (values - mean) @ axes[:, :kept] * (np.sqrt(len(known) - 1) / singular[:kept])
 
 
-SCALINGS: dict[str, Scaling] = {
-    "none": lambda values, known: values,
-    "z": z_scores,
-    "laplace": laplace,
-    "eder": eder,
-    "sqrt": lambda values, known: np.sqrt(values),
-    "whiten": whiten,
-    "tempered": tempered,
+SCALINGS = {
+    "none": Scaling(lambda values, known: values, "relative frequencies", fitted=False),
+    "z": Scaling(z_scores, "z-scores of the relative frequencies"),
+    "laplace": Scaling(laplace, "frequencies less their median, over their mean absolute deviation"),
+    "eder": Scaling(eder, "z-scores weighted by rank", per_feature=False),
+    "sqrt": Scaling(lambda values, known: np.sqrt(values), "square roots of the frequencies", fitted=False),
+    "whiten": Scaling(whiten, "whitened principal components", per_feature=False, rotates=True),
+    "tempered": Scaling(tempered, "z-scores of square roots, clamped at 2 and weighted by spread"),
 }
-FITTED = frozenset({"z", "laplace", "eder", "whiten", "tempered"})
-PER_FEATURE = frozenset(
-    {"none", "z", "laplace", "sqrt", "tempered"}
-)  # a feature's values do not depend on nMFW
+
+
+def scaling_for(stage: str | Callable[..., np.ndarray]) -> Scaling:
+    if callable(stage):
+        words = f"frequencies scaled by our own function {name_of(stage)}"
+        return Scaling(lambda values, known: stage(values), words, fitted=False, per_feature=False)
+    return SCALINGS[choose("scaling", stage, SCALINGS)]

@@ -5,7 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.metadata import carry, column, meta_of, settings_of, works
+from ..core.independence import works
+from ..core.metadata import column
+from ..core.recording import note, recorded
+from ..core.results import meta_of, settings_of
 from .clustering import cluster, in_order, name_order, square
 
 SCORES = ("ari", "errors", "separation", "accuracy")
@@ -65,20 +68,50 @@ class Truth:
         }
 
 
-def score(d: pd.DataFrame, labels: pd.Series | None = None, *, by: Any = "author") -> pd.Series:
-    """ARI and errors of `labels` (PAM by default), and the separation and accuracy of `d`.
+@recorded
+def score(
+    d: pd.DataFrame, labels: pd.Series | None = None, *, by: Any = "author", meta: pd.DataFrame | None = None
+) -> pd.Series:
+    """Say how well distances and clusters agree with the known authors.
 
-    errors: over the clusters, the number of authors in each minus one.
-    separation: mean distance between authors minus that within, in standard deviations.
-    accuracy: how often a text's nearest other work has its author, where that author has another work.
+    Texts of unknown author are left out, and pieces of one work are never compared with each other.
+
+    Parameters
+    ----------
+    d : DataFrame
+        Distances, from `sl.distances`.
+    labels : Series, optional
+        A group for each text, from `sl.cluster`. By default PAM, with as many groups as authors.
+    by : str or labels
+        The metadata column that holds the authors, or a label for each text.
+    meta : DataFrame, optional
+        Metadata by text name, in place of what came with the input. A table that was made elsewhere, or put
+        together from several, needs it.
+
+    Returns
+    -------
+    Series
+        `ari` is 1 if the groups are the authors, and 0 by chance. `errors` sums, over the groups, the number
+        of authors in each minus one. `separation` is the mean distance between authors minus that within, in
+        standard deviations. `accuracy` is how often a text's nearest other work has its author.
+
+    References
+    ----------
+    Hubert and Arabie (1985), Comparing partitions; Evert et al. (2017), Understanding and explaining Delta
+    measures for authorship attribution, Figs 4 and 5.
+
+    Examples
+    --------
+    >>> scores = sl.score(sl.distances(sl.load_counts("refcor-en")))
+    >>> scores["ari"] > 0.9
+    True
     """
-    matrix, meta = square(d), meta_of(d)
+    matrix, meta = square(d), meta_of(d, meta, by=by)
     order = name_order(d.index)
     truth = Truth(column(meta, by).iloc[order], works(meta).iloc[order])
-    labels = cluster(d, by=by) if labels is None else labels
+    labels = cluster(d, by=by, meta=meta) if labels is None else labels
     aligned = column(meta, labels)
     if aligned.isna().any():
         raise ValueError(f"There is no cluster label for {aligned.index[aligned.isna()][0]!r}.")
-    scores = truth.score(in_order(matrix, order), aligned.to_numpy()[order])
-    made_with = settings_of(labels) if isinstance(labels, pd.Series) else {}
-    return carry(pd.Series(scores, name="score"), made_with | settings_of(d))
+    note(clustering=settings_of(labels).get("clustering"), k=aligned.nunique())
+    return pd.Series(truth.score(in_order(matrix, order), aligned.to_numpy()[order]), name="score")

@@ -1,94 +1,127 @@
-"""Saved counts: one zip of JSON and integer arrays. docs/exchange.md describes the format."""
+"""What comes with the package: count tables, the published curves, and a corpus to practise on."""
 
-import json
-import zipfile
-import zlib
 from pathlib import Path
 
 import numpy as np
-from scipy import sparse
+import pandas as pd
 
-from ..core.checks import choose, require_memory
+from ..core.checks import choose
+from ..core.corpus import Corpus
 from ..core.counts import Counts
-from ..core.files import PathLike, atomic, bundled
-from ..core.metadata import from_json, to_json
-
-FORMAT = "stylo_lab counts"
-VERSION = 1
-
-
-def _planes(values: np.ndarray, dtype: str) -> bytes:
-    """All first bytes, then all second bytes, and so on: small numbers then compress far better."""
-    return np.ascontiguousarray(values, dtype).view(np.uint8).reshape(len(values), -1).T.tobytes()
+from ..core.counts_file import read_counts
+from ..core.files import PathLike, bundled
+from ..core.recording import note_facts, recorded_start
+from ..features.drawing import generator
 
 
-def _unplanes(data: bytes, dtype: str) -> np.ndarray:
-    return np.frombuffer(data, np.uint8).reshape(np.dtype(dtype).itemsize, -1).T.copy().view(dtype).ravel()
-
-
-def save_counts(counts: Counts, path: PathLike) -> None:
-    matrix = counts.matrix.sorted_indices()
-    manifest = {
-        "format": FORMAT,
-        "version": VERSION,
-        "settings": counts.settings,
-        "fixed_order": counts.fixed_order,
-        "lengths": None if counts.totals is None else counts.totals.tolist(),
-        "entries": np.diff(matrix.indptr).tolist(),
-    }
-    members: dict[str, str | bytes] = {
-        "manifest.json": json.dumps(manifest, default=lambda number: number.item()),
-        "meta.json": to_json(counts.meta),
-        "features.json": json.dumps(counts.features.tolist(), ensure_ascii=False, separators=(",", ":")),
-        "column_steps.bin": _planes(np.diff(matrix.indices, prepend=0), "<i4"),
-        "values.bin": _planes(matrix.data, "<f8" if counts.totals is None else "<i8"),
-    }
-    with atomic(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
-        for name, content in members.items():
-            info = zipfile.ZipInfo(name)  # no date and no platform, so equal counts give equal bytes
-            info.create_system = 3
-            archive.writestr(info, content, zipfile.ZIP_DEFLATED)
+def _tables() -> dict[str, Path]:
+    return {path.stem: path for path in (bundled("data") / "counts").glob("*/*.counts")}
 
 
 def bundled_tables() -> list[str]:
-    """The names that `load_counts` knows."""
-    return sorted(path.stem for path in (bundled("data") / "counts").glob("*/*.counts"))
+    """List the count tables that come with stylo_lab.
+
+    Returns
+    -------
+    list of str
+        The names that `sl.load_counts` knows. docs/data.md explains them, and credits their sources.
+
+    Examples
+    --------
+    >>> "refcor-en" in sl.bundled_tables()
+    True
+    """
+    return sorted(_tables())
 
 
+@recorded_start("source")
 def load_counts(source: PathLike) -> Counts:
-    """A bundled table such as "refcor-en", or the path of one saved with `counts.save`."""
-    path = Path(source).expanduser()
-    if isinstance(source, str) and (source in bundled_tables() or not (path.suffix or path.exists())):
-        path = next(
-            bundled("data").glob(f"counts/*/{choose('bundled table', source, bundled_tables())}.counts")
-        )
+    """Open a bundled table of counts, or one that you saved.
+
+    Parameters
+    ----------
+    source : str or Path
+        A name from `sl.bundled_tables()`, or the path of a file from `counts.save`.
+
+    Returns
+    -------
+    Counts
+        The table, with its metadata and the steps that made it.
+
+    Examples
+    --------
+    >>> len(sl.load_counts("refcor-en"))
+    75
+    """
+    path, tables = Path(source).expanduser(), _tables()
+    if isinstance(source, str) and (source in tables or not (path.suffix or path.exists())):
+        path = tables[choose("bundled table", source, sorted(tables))]
     if not path.is_file():
         raise FileNotFoundError(
             f"There is no file {str(source)!r}. For a folder of texts, use sl.read_corpus."
         )
-    try:
-        with zipfile.ZipFile(path) as archive:
-            require_memory(
-                3 * sum(i.file_size for i in archive.infolist()), path.name, "Use a larger machine."
-            )
-            manifest = json.loads(archive.read("manifest.json"))
-            if manifest["format"] == FORMAT and manifest["version"] <= VERSION:
-                return _read(archive, manifest)
-    except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, ValueError) as error:
-        raise ValueError(
-            f"{path.name!r} is damaged, or is not a file from counts.save. For stylo's table use sl.read_table."
-        ) from error
-    raise ValueError(f"{path.name!r} was saved by a newer stylo_lab (format {manifest['version']}). Upgrade.")
+    note_facts(loaded=True)
+    return read_counts(path)
 
 
-def _read(archive: zipfile.ZipFile, manifest: dict) -> Counts:
-    meta = from_json(archive.read("meta.json").decode())
-    features = np.array(json.loads(archive.read("features.json")), dtype=object)
-    totals = None if manifest["lengths"] is None else np.array(manifest["lengths"], dtype=np.int64)
-    values = _unplanes(archive.read("values.bin"), "<f8" if totals is None else "<i8")
-    columns = np.cumsum(_unplanes(archive.read("column_steps.bin"), "<i4"))
-    matrix = sparse.csr_array(
-        (values, columns, np.cumsum([0, *manifest["entries"]])), (len(meta), len(features))
-    )
-    matrix.check_format()
-    return Counts(matrix, features, totals, meta, manifest["settings"], manifest["fixed_order"])
+@recorded_start()
+def published(language: str) -> pd.DataFrame:
+    """Get the points of the paper's own curves, to lay over ours with `sl.plot.curves`.
+
+    Parameters
+    ----------
+    language : {"en", "fr", "de"}
+        Which corpus of novels.
+
+    Returns
+    -------
+    DataFrame
+        A row for each point: the `axis` that its figure varies, its settings, and its `ari`.
+
+    References
+    ----------
+    Evert et al. (2017), Understanding and explaining Delta measures for authorship attribution, Figs 7 to 9,
+    11, 13 and 14.
+
+    Examples
+    --------
+    >>> len(sl.published("en"))
+    1002
+    """
+    points = pd.read_csv(bundled("data") / "reference" / "evert2017_ari.csv")
+    points = points[points["corpus"] == choose("language", language, points["corpus"].unique())]
+    return points.drop(columns="corpus").reset_index(drop=True)
+
+
+@recorded_start()
+def example_corpus(*, words: int = 10_000, seed: int = 0) -> Corpus:
+    """Make twelve texts to practise on, from the word counts of novels by four authors.
+
+    The words are drawn at random. Their frequencies are real and their order is not, so they are no use for
+    n-grams.
+
+    Parameters
+    ----------
+    words : int
+        The length of each text.
+    seed : int
+        Sets the random draws, so that a run can be repeated.
+
+    Returns
+    -------
+    Corpus
+        Three texts each for C. Brontë, Dickens, Eliot and Thackeray.
+
+    Examples
+    --------
+    >>> sl.example_corpus()
+    <Corpus: 12 texts, 4 authors>
+    """
+    counts = load_counts("refcor-en")
+    counts = counts.subset(counts.meta["author"].isin(["cbronte", "dickens", "eliot", "thackeray"]))
+    texts = {}
+    for name, row in zip(counts.meta.index, counts.dense(None)):
+        texts[name] = " ".join(
+            generator(seed, name).choice(np.repeat(counts.features, row), words, replace=False)
+        )
+    return Corpus(texts)

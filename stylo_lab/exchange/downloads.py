@@ -1,4 +1,4 @@
-"""Reference data: the published curves, running text on request, and a corpus to practise on."""
+"""Running text, on request: from a folder of zips, or from pinned addresses with checksums."""
 
 import json
 import os
@@ -6,31 +6,41 @@ import re
 from pathlib import Path
 from urllib.parse import quote
 
-import numpy as np
 import pandas as pd
 
 from ..core.checks import choose
 from ..core.corpus import Corpus
 from ..core.files import PathLike, bundled
 from ..core.parallel import progress
-from ..features.sampling import generator
+from ..core.recording import recorded_start
 from ..reading.sources import read_corpus
-from .bundled import load_counts
 
 _DISPUTED = {*range(49, 59), 62, 63}
 
 
-def published(language: str) -> pd.DataFrame:
-    """The points behind Figs 7-9, 11, 13 and 14 of Evert et al. (2017), for "en", "fr" or "de"."""
-    points = pd.read_csv(bundled("data") / "reference" / "evert2017_ari.csv")
-    points = points[points["corpus"] == choose("language", language, points["corpus"].unique())]
-    return points.drop(columns="corpus").reset_index(drop=True)
-
-
+@recorded_start()
 def fetch_corpus(name: str, *, cache: PathLike | None = None) -> Corpus:
-    """Running text: `name`.zip in the folder that STYLO_LAB_CORPORA names, or else a checked download.
+    """Get the running text of a published corpus.
 
-    "refcor-en", "refcor-fr", "refcor-de" and "federalist" can be downloaded.
+    It is read from `name.zip` in the folder that the environment variable STYLO_LAB_CORPORA names. Failing
+    that, it is downloaded once and checked against its checksums.
+
+    Parameters
+    ----------
+    name : str
+        "refcor-en", "refcor-fr", "refcor-de" and "federalist" can be downloaded.
+    cache : str or Path, optional
+        Where downloads are kept. By default, in your system's cache folder.
+
+    Returns
+    -------
+    Corpus
+        The texts, with their authors. docs/data.md credits the sources.
+
+    Examples
+    --------
+    >>> len(sl.fetch_corpus("federalist"))
+    85
     """
     folder = os.environ.get("STYLO_LAB_CORPORA")
     if folder and Path(folder, f"{name}.zip").is_file():
@@ -72,18 +82,3 @@ def federalist_papers(file: PathLike) -> Corpus:
         author = "disputed" if number in _DISPUTED else "joint" if "with" in byline else byline.title()
         rows.append({"author": author, "title": title, "number": number})
     return Corpus(texts, pd.DataFrame(rows, list(texts)))
-
-
-def example_corpus(*, words: int = 10_000, seed: int = 0) -> Corpus:
-    """Twelve texts to practise on: words drawn at random from the counts of novels by four authors.
-
-    Their frequencies are real and their order is not, so they are no use for n-grams.
-    """
-    counts = load_counts("refcor-en")
-    counts = counts.subset(counts.meta["author"].isin(["cbronte", "dickens", "eliot", "thackeray"]))
-    texts = {}
-    for name, row in zip(counts.meta.index, counts.dense(None)):
-        texts[name] = " ".join(
-            generator(seed, name).choice(np.repeat(counts.features, row), words, replace=False)
-        )
-    return Corpus(texts)

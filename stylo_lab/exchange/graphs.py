@@ -5,14 +5,31 @@ from pathlib import Path
 import pandas as pd
 
 from ..core.files import PathLike, write_text
-from ..core.metadata import meta_of
+from ..core.results import meta_of
 from ..exploring.consensus import Node, Tree, tree_from
 from .spreadsheets import export
 
 
-def write_gephi(network: pd.DataFrame, folder: PathLike) -> None:
-    """Write NODES.csv and EDGES.csv, in stylo's layout, from `sl.consensus_network`."""
-    authors = meta_of(network)["author"]
+def write_gephi(network: pd.DataFrame, folder: PathLike, *, meta: pd.DataFrame | None = None) -> None:
+    """Write a network for Gephi, in stylo's layout.
+
+    Parameters
+    ----------
+    network : DataFrame
+        The result of `sl.consensus_network`.
+    folder : str or Path
+        Where NODES.csv and EDGES.csv go.
+    meta : DataFrame, optional
+        Metadata by text name, in place of what came with the input. A table that was made elsewhere, or put
+        together from several, needs it.
+
+    Examples
+    --------
+    >>> sl.write_gephi(sl.consensus_network(sl.load_counts("irish")), "gephi")
+    >>> Path("gephi/EDGES.csv").read_text().split()[0]
+    'Source,Target,Weight,Type'
+    """
+    authors = meta_of(network, meta)["author"]
     nodes = {"Id": range(len(network)), "Label": network.index, "Classes": authors.to_numpy()}
     export(
         pd.DataFrame(nodes | {"Group": pd.factorize(authors)[0] + 1}),
@@ -25,7 +42,24 @@ def write_gephi(network: pd.DataFrame, folder: PathLike) -> None:
 
 
 def write_newick(tree: Tree | pd.DataFrame, path: PathLike, *, method: str = "ward") -> None:
-    """Write a consensus tree with its support values, or the dendrogram of a distance matrix."""
+    """Write a tree in Newick format, for programs such as FigTree.
+
+    Parameters
+    ----------
+    tree : Tree or DataFrame
+        A consensus tree, which is written with its support values; or distances, whose dendrogram is written
+        with its branch lengths.
+    path : str or Path
+        The file to write. An old one is replaced only once the new one is complete.
+    method : str
+        How a dendrogram joins its branches; see `sl.linkage`.
+
+    Examples
+    --------
+    >>> sl.write_newick(sl.distances(sl.load_counts("irish")), "tree.nwk")
+    >>> Path("tree.nwk").read_text().count(",")
+    24
+    """
     whole = tree if isinstance(tree, Tree) else tree_from(tree, method)
     parts: list[str] = []
     pending: list[str | tuple[Node, float]] = [(whole.root, whole.root.height)]

@@ -17,10 +17,25 @@ def _defused(cell: Any) -> Any:
 
 
 def export(table: pd.DataFrame | pd.Series, path: PathLike, *, for_excel: bool = True) -> None:
-    """Write a result as .xlsx, .csv or .tsv.
+    """Write a result for a spreadsheet program.
 
-    In xlsx, text is stored as text. In CSV, which has no types, text that starts with =, +, - or @
-    gets a leading apostrophe. for_excel adds the byte-order mark that Excel needs to read UTF-8.
+    In xlsx, text is stored as text. In CSV, which has no types, text that starts with =, +, - or @ gets a
+    leading apostrophe, so that no spreadsheet runs it.
+
+    Parameters
+    ----------
+    table : DataFrame or Series
+        Any result.
+    path : str or Path
+        A file that ends in .xlsx, .csv or .tsv.
+    for_excel : bool
+        Start a CSV file with the byte-order mark that Excel needs to read UTF-8.
+
+    Examples
+    --------
+    >>> sl.export(sl.distances(sl.load_counts("irish")), "distances.xlsx")
+    >>> Path("distances.xlsx").exists()
+    True
     """
     suffix = choose("file type", Path(path).suffix.lower(), [".xlsx", ".csv", ".tsv"])
     frame = pd.DataFrame(table)

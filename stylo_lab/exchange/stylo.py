@@ -12,6 +12,8 @@ from ..core.checks import listing
 from ..core.counts import Counts, require_counts
 from ..core.files import PathLike, write_text
 from ..core.metadata import complete
+from ..core.ngrams import Ngrams
+from ..core.recording import recorded_start
 from ..core.words import clean
 from ..delta.clustering import square
 from ..reading.decoding import decode
@@ -32,8 +34,33 @@ def _fields(line: str) -> list[str]:
     return [bare or quoted.replace('\\"', '"') for quoted, bare in _FIELD.findall(line)]
 
 
+@recorded_start("path")
 def read_table(path: PathLike, *, encoding: str = "utf-8") -> Counts:
-    """Read stylo's table_with_frequencies.txt: features in rows, values in percent of the whole text."""
+    """Open a table of frequencies that stylo wrote.
+
+    Parameters
+    ----------
+    path : str or Path
+        Usually table_with_frequencies.txt.
+    encoding : str
+        The file's encoding, unless it has a byte-order mark.
+
+    Returns
+    -------
+    Counts
+        Percentages of whole texts, in the file's order of features. It has no text lengths, so it serves
+        every measure but chi-square.
+
+    References
+    ----------
+    R stylo: Eder, Rybicki and Kestemont (2016), Stylometry with R.
+
+    Examples
+    --------
+    >>> sl.write_table(sl.load_counts("irish"), "table.txt", n_mfw=100)
+    >>> sl.read_table("table.txt")
+    <Counts: 25 texts, 100 features, percentages>
+    """
     rows = [(number, _fields(line)) for number, line in enumerate(_lines(path, encoding), 1) if line.strip()]
     if len(rows) < 2 or len(rows[1][1]) < 2:
         raise ValueError(
@@ -58,7 +85,7 @@ def read_table(path: PathLike, *, encoding: str = "utf-8") -> Counts:
         if repeated := [label for label, times in Counter(labels).items() if times > 1]:
             raise ValueError(f"{str(path)!r} lists the {what} {listing(repeated)} twice. Keep one.")
     matrix = sparse.csr_array(np.array(values).T)
-    return Counts(matrix, np.array(features, dtype=object), None, complete(names), fixed_order=True)
+    return Counts(matrix, Ngrams.of(features), None, complete(names), fixed_order=True)
 
 
 def _write_like_r(path: PathLike, rows: Iterable[str], columns: Iterable[str], values: np.ndarray) -> None:
@@ -72,21 +99,82 @@ def _write_like_r(path: PathLike, rows: Iterable[str], columns: Iterable[str], v
 
 
 def write_table(counts: Counts, path: PathLike, *, n_mfw: int | None = 5000) -> None:
-    """Write a frequency table that stylo reads."""
+    """Write a table of frequencies that stylo reads.
+
+    Parameters
+    ----------
+    counts : Counts
+        The table, from `sl.count`, `sl.load_counts` or `sl.read_table`.
+    path : str or Path
+        The file to write. An old one is replaced only once the new one is complete.
+    n_mfw : int or None
+        How many of the most frequent features to write; None writes all.
+
+    References
+    ----------
+    R stylo: Eder, Rybicki and Kestemont (2016), Stylometry with R.
+
+    Examples
+    --------
+    >>> sl.write_table(sl.load_counts("irish"), "table.txt", n_mfw=100)
+    >>> sl.read_table("table.txt")
+    <Counts: 25 texts, 100 features, percentages>
+    """
     raw = require_counts(counts).totals is not None
     percent = 100 * counts.relative(n_mfw) if raw else counts.dense(n_mfw)
-    _write_like_r(path, counts.features, counts.meta.index, percent.T)
+    _write_like_r(path, counts.top(n_mfw), counts.meta.index, percent.T)
 
 
 def write_distances(d: pd.DataFrame, path: PathLike) -> None:
-    """Write a distance table as stylo does."""
+    """Write a table of distances as stylo does.
+
+    Parameters
+    ----------
+    d : DataFrame
+        Distances, from `sl.distances`.
+    path : str or Path
+        The file to write. An old one is replaced only once the new one is complete.
+
+    References
+    ----------
+    R stylo: Eder, Rybicki and Kestemont (2016), Stylometry with R.
+
+    Examples
+    --------
+    >>> sl.write_distances(sl.distances(sl.load_counts("irish")), "distances.txt")
+    >>> len(Path("distances.txt").read_text().splitlines())
+    26
+    """
     _write_like_r(path, d.index, d.columns, square(d))
 
 
 def read_wordlist(path: PathLike, *, encoding: str = "utf-8") -> list[str]:
-    """One feature a line. Blank lines and lines that start with # are skipped.
+    """Open a list of words, for `words=` or `stop_words=` in `sl.select`.
 
-    Spaces around a feature are dropped unless it stands in quotation marks.
+    Blank lines and lines that start with # are skipped. Spaces around a word are dropped unless it stands in
+    quotation marks.
+
+    Parameters
+    ----------
+    path : str or Path
+        A text file with one feature on each line, such as stylo's wordlist.txt.
+    encoding : str
+        The file's encoding, unless it has a byte-order mark.
+
+    Returns
+    -------
+    list of str
+        The features, in the file's order.
+
+    References
+    ----------
+    R stylo: Eder, Rybicki and Kestemont (2016), Stylometry with R.
+
+    Examples
+    --------
+    >>> sl.write_wordlist(sl.load_counts("refcor-en"), "wordlist.txt", n_mfw=3)
+    >>> sl.read_wordlist("wordlist.txt")
+    ['the', 'and', 'to']
     """
     lines = [line.strip() for line in _lines(path, encoding)]
     kept = [line for line in lines if line and not line.startswith("#")]
@@ -94,7 +182,27 @@ def read_wordlist(path: PathLike, *, encoding: str = "utf-8") -> list[str]:
 
 
 def write_wordlist(words: Counts | Iterable[str], path: PathLike, *, n_mfw: int | None = 5000) -> None:
-    """Write the most frequent features of a table, or any list of words."""
-    listed = words.features[: words.width(n_mfw)] if isinstance(words, Counts) else words
+    """Write a list of words, one on each line.
+
+    Parameters
+    ----------
+    words : Counts or list of str
+        A table, whose most frequent features are written; or any list.
+    path : str or Path
+        The file to write. An old one is replaced only once the new one is complete.
+    n_mfw : int or None
+        How many of the most frequent features to write; None writes all.
+
+    References
+    ----------
+    R stylo: Eder, Rybicki and Kestemont (2016), Stylometry with R.
+
+    Examples
+    --------
+    >>> sl.write_wordlist(sl.load_counts("refcor-en"), "wordlist.txt", n_mfw=3)
+    >>> sl.read_wordlist("wordlist.txt")
+    ['the', 'and', 'to']
+    """
+    listed = words.top(n_mfw) if isinstance(words, Counts) else words
     lines = [f'"{word}"' if word != word.strip() or word.startswith(("#", '"')) else word for word in listed]
     write_text(path, "\n".join([*lines, ""]))

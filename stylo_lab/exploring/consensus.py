@@ -9,10 +9,13 @@ import numpy as np
 import pandas as pd
 
 from ..core.counts import Counts
-from ..core.metadata import carry, meta_of, settings_of
+from ..core.history import History, Step
 from ..core.parallel import progress
+from ..core.recording import note, note_facts, recorded
+from ..core.results import history_of, meta_to_draw, with_meta
 from ..delta.clustering import in_order, linkage, name_order, on_grid, tree_of
-from ..delta.measures import require_pairs, resolve
+from ..delta.distances import require_pairs
+from ..delta.measures import resolve
 from ..delta.sweeps import as_list, matrices
 
 DEFAULT_RANGE = range(100, 1001, 100)
@@ -32,24 +35,27 @@ class Tree:
 
     root: Node
     meta: pd.DataFrame
-    settings: dict[str, Any]
     groups: pd.DataFrame = field(default_factory=pd.DataFrame)
+    history: History = field(default_factory=History)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.history.settings
 
     def __repr__(self) -> str:
         return f"<Tree: {len(self.meta):,} texts, {len(self.groups):,} supported groups>"
 
 
-def tree_from(d: pd.DataFrame, method: str) -> Tree:
+def tree_from(d: pd.DataFrame, method: str, meta: Any = None, by: Any = "author") -> Tree:
     merges = linkage(d, method=method)
     nodes = [Node(name) for name in d.index]
     for left, right, height, _ in merges.tolist():
         nodes.append(Node(children=[nodes[int(left)], nodes[int(right)]], height=height))
-    return Tree(nodes[-1], meta_of(d), settings_of(d) | {"clustering": method})
+    history = history_of(d).then(Step("linkage", {"method": method}, settings={"clustering": method}))
+    return Tree(nodes[-1], meta_to_draw(d, meta, by=by), history=history)
 
 
-def _across(
-    counts: Counts, measure: str | None, n_mfw: Any, stages: dict
-) -> tuple[Iterator[np.ndarray], dict]:
+def _across(counts: Counts, measure: str | None, n_mfw: Any, stages: dict) -> Iterator[np.ndarray]:
     """The matrices with texts in order of name. Sizes past the vocabulary would repeat a vote, and count once."""
     require_pairs(counts)
     chosen = resolve(measure, **stages)
@@ -57,10 +63,25 @@ def _across(
     order = name_order(counts.meta.index)
     ordered = (in_order(matrix, order) for matrix in matrices(counts, chosen, widths))
     span = f"{widths[0]}-{widths[-1]}" if widths[1:] else widths[0]
-    settings = chosen.settings() | {"n_mfw": span, "runs": len(widths)} | counts.settings
-    return progress(ordered, "Comparing", len(widths)), settings
+    note(**chosen.settings(), n_mfw=span, runs=len(widths))
+    note_facts(sizes=widths)
+    return progress(ordered, "Comparing", len(widths))
 
 
+def _as_splits(votes: Counter[int], at_root: Counter[int], n_texts: int, n_runs: int) -> dict[int, int]:
+    """Without a root, a group and the rest of the texts are one split. It is listed by the side that trees show."""
+    everything, kept = (1 << n_texts) - 1, dict[int, int]()
+    for group, times in votes.most_common():
+        rest = everything ^ group
+        together = times + votes[rest] - at_root[group]
+        if rest.bit_count() == 1 or 2 * together <= n_runs or (rest in kept and 2 * times <= n_runs):
+            continue
+        if all(group & other in (0, group, other) for other in kept):
+            kept[group] = together
+    return kept
+
+
+@recorded
 def consensus_tree(
     counts: Counts,
     measure: str | None = None,
@@ -68,23 +89,63 @@ def consensus_tree(
     n_mfw: Any = DEFAULT_RANGE,
     method: str = "ward",
     strength: float = 0.5,
+    rooted: bool = True,
     **stages: Any,
 ) -> Tree:
-    """The groups found in more than half of the dendrograms over `n_mfw`, and in at least `strength` of them.
+    """Find the groups of texts that most dendrograms agree on, as the number of features varies.
 
-    This is what stylo calls the bootstrap consensus tree. `stages` are scaling, transform, metric and p.
+    stylo calls this the bootstrap consensus tree. Support shows stability, and is not the probability of
+    common authorship.
+
+    Parameters
+    ----------
+    counts : Counts
+        The table, from `sl.count`, `sl.load_counts` or `sl.read_table`.
+    measure : str, optional
+        A named measure, such as "burrows". The default is "cosine"; docs/measures.md lists all.
+    n_mfw : list of int
+        The numbers of features to try. By default 100, 200 and so on up to 1,000.
+    method : str
+        How each tree joins its branches; see `sl.linkage`. stylo's default is "ward.D".
+    strength : float
+        The share of the trees that must hold a group, from 0.5 to 1. It is always more than half.
+    rooted : bool
+        With False, as in stylo, a tree that holds all the other texts together also counts for a group.
+    **stages
+        `scaling`, `transform`, `metric` and `p`, as in `sl.distances`.
+
+    Returns
+    -------
+    Tree
+        Its `groups` lists each group's texts and support. Draw it with `sl.plot.consensus_tree`.
+
+    References
+    ----------
+    Eder (2017), Visualization in stylometry: cluster analysis using networks.
+
+    Examples
+    --------
+    >>> groups = sl.consensus_tree(sl.load_counts("refcor-en")).groups
+    >>> ("hardy_jude", "hardy_madding", "hardy_tess") in groups.texts.tolist()
+    True
     """
     if not 0.5 <= strength <= 1:
         raise ValueError(f"strength must be between 0.5 and 1, not {strength!r}.")
-    runs, settings = _across(counts, measure, n_mfw, stages)
+    runs = _across(counts, measure, n_mfw, stages)
     names = sorted(counts.meta.index)
     votes: Counter[int] = Counter()  # a group is a number with one bit for each text
+    at_root: Counter[int] = Counter()
+    n_runs = 0
     for matrix in runs:
+        n_runs += 1
         groups = [1 << text for text in range(len(names))]
         for left, right, _, _ in tree_of(matrix, method):
             groups.append(groups[int(left)] | groups[int(right)])
         votes.update(groups[len(names) : -1])
-    shares = {group: times / settings["runs"] for group, times in votes.items()}
+        if not rooted:  # the two branches of the root are one split, which has had two votes
+            at_root.update([groups[int(left)], groups[int(right)]])
+    found = votes if rooted else _as_splits(votes, at_root, len(names), n_runs)
+    shares = {group: times / n_runs for group, times in found.items()}
     kept = sorted((g for g, share in shares.items() if share > 0.5 and share >= strength), key=int.bit_count)
     top = [Node(name) for name in names]  # the largest group so far around each text
     rows = []
@@ -96,14 +157,45 @@ def consensus_tree(
             top[text] = node
         rows.append((tuple(names[text] for text in members), node.support))
     table = pd.DataFrame(rows[:-1], columns=["texts", "support"])
-    return Tree(top[0], counts.meta, settings | {"clustering": method, "strength": strength}, table)
+    note(clustering=method, strength=strength, rooted=None if rooted else False)
+    return Tree(top[0], counts.meta, table)
 
 
+@recorded
 def consensus_network(
     counts: Counts, measure: str | None = None, *, n_mfw: Any = DEFAULT_RANGE, **stages: Any
 ) -> pd.DataFrame:
-    """Edge weights, texts by texts. At each nMFW a text gives 3, 2 and 1 to its nearest three."""
-    runs, settings = _across(counts, measure, n_mfw, stages)
+    """Link each text to its nearest three, over a range of numbers of features.
+
+    At each number, a text gives 3, 2 and 1 votes to its three nearest. A link sums the votes of both its
+    ends.
+
+    Parameters
+    ----------
+    counts : Counts
+        The table, from `sl.count`, `sl.load_counts` or `sl.read_table`.
+    measure : str, optional
+        A named measure, such as "burrows". The default is "cosine"; docs/measures.md lists all.
+    n_mfw : list of int
+        The numbers of features to try. By default 100, 200 and so on up to 1,000.
+    **stages
+        `scaling`, `transform`, `metric` and `p`, as in `sl.distances`.
+
+    Returns
+    -------
+    DataFrame
+        The links' weights, texts by texts, for `sl.plot.network` or `sl.write_gephi`.
+
+    References
+    ----------
+    Eder (2017), Visualization in stylometry: cluster analysis using networks.
+
+    Examples
+    --------
+    >>> sl.consensus_network(sl.load_counts("refcor-en"))["hardy_tess"].idxmax()[:5]
+    'hardy'
+    """
+    runs = _across(counts, measure, n_mfw, stages)
     names = pd.Index(sorted(counts.meta.index))
     votes = np.zeros((len(names), len(names)), dtype=int)
     for matrix in runs:
@@ -113,4 +205,4 @@ def consensus_network(
             nearest = (np.arange(len(names)), grid.argmin(axis=1))
             votes[nearest] += vote
             grid[nearest] = np.inf
-    return carry(pd.DataFrame(votes + votes.T, names, names), settings, counts.meta)
+    return with_meta(pd.DataFrame(votes + votes.T, names, names), counts.meta)

@@ -1,7 +1,7 @@
 """Maps of a corpus: principal components and classical multidimensional scaling."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -9,10 +9,12 @@ from scipy.linalg import eigh
 
 from ..core.checks import whole_number
 from ..core.counts import Counts
-from ..core.metadata import carry, meta_of, settings_of
+from ..core.history import History
+from ..core.recording import note, recorded
+from ..core.results import history_of, meta_to_draw, with_meta
 from ..delta.clustering import square
-from ..delta.measures import Stage, Width, vectors
-from ..delta.scaling import principal_axes
+from ..delta.distances import vectors
+from ..delta.measures import Stage, Width
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -22,6 +24,9 @@ class Projection:
     scores: pd.DataFrame
     explained: pd.Series
     loadings: pd.DataFrame | None = None
+    history: History = field(default_factory=History)
+
+    TABLES: ClassVar = ("scores", "explained", "loadings")
 
     def __repr__(self) -> str:
         return f"<Projection: {len(self.scores):,} texts, {self.explained.sum():.0%} shown on {len(self.explained)} axes>"
@@ -32,6 +37,7 @@ def _signs(scores: np.ndarray) -> np.ndarray:
     return np.where(scores[np.abs(scores).argmax(axis=0), np.arange(scores.shape[1])] < 0, -1, 1)
 
 
+@recorded
 def pca(
     counts: Counts,
     *,
@@ -40,23 +46,86 @@ def pca(
     transform: Stage = "none",
     components: int = 2,
 ) -> Projection:
-    """With z-scores this is stylo's PCA of the correlation matrix; with "none", of the covariances."""
+    """Map the texts on the axes along which they differ most: principal component analysis.
+
+    Parameters
+    ----------
+    counts : Counts
+        The table, from `sl.count`, `sl.load_counts` or `sl.read_table`.
+    n_mfw : int or None
+        How many of the most frequent features to use: 2,000 by default, and all for None.
+    scaling : str or function
+        With "z" this is stylo's PCA of the correlation matrix; with "none", of the covariances.
+    transform : str or function
+        What is then done to each text's vector, such as "l2"; see `sl.distances`.
+    components : int
+        How many axes.
+
+    Returns
+    -------
+    Projection
+        `scores` places the texts, `loadings` the features, and `explained` is each axis's share of the
+        variance. Draw it with `sl.plot.projection`.
+
+    References
+    ----------
+    scikit-learn's PCA; Burrows (1987), Computation into Criticism, for its use on common words.
+
+    Examples
+    --------
+    >>> sl.pca(sl.load_counts("refcor-en"), n_mfw=100).scores.shape
+    (75, 2)
+    """
+    from sklearn.decomposition import PCA
+
     table = vectors(counts, n_mfw=n_mfw, scaling=scaling, transform=transform)
-    centred = table.to_numpy() - table.to_numpy().mean(axis=0)
-    singular, axes = principal_axes(centred)
-    if whole_number("components", components) > len(singular):
-        raise ValueError(
-            f"Too few texts or features: they span {len(singular)} dimensions, not {components}."
-        )
-    axes = axes[:, :components] * _signs(centred @ axes[:, :components])
-    names = [f"PC{number + 1}" for number in range(components)]
-    scores = carry(pd.DataFrame(centred @ axes, table.index, names), settings_of(table), counts.meta)
-    explained = pd.Series(singular[:components] ** 2 / (singular**2).sum(), names)
-    return Projection(scores, explained, pd.DataFrame(axes, table.columns, names))
+    note(**history_of(table)[-1].settings)
+    components, values = whole_number("components", components), table.to_numpy()
+    if not np.ptp(values, axis=0).any():
+        raise ValueError("Every feature is constant: the texts have identical frequencies.")
+    # ARPACK is exact like the full SVD, and far quicker for a few axes of a large table.
+    solver = "arpack" if components < min(values.shape) // 10 else "full"
+    model = PCA(min(components, *values.shape), svd_solver=solver, random_state=0)
+    places = model.fit_transform(values)
+    if components > (spanned := np.count_nonzero(model.explained_variance_ratio_ > 1e-12)):
+        raise ValueError(f"Too few texts or features: they span {spanned} dimensions, not {components}.")
+    signs, names = _signs(places), [f"PC{number + 1}" for number in range(components)]
+    return Projection(
+        with_meta(pd.DataFrame(places * signs, table.index, names), counts.meta),
+        pd.Series(model.explained_variance_ratio_, names),
+        pd.DataFrame(model.components_.T * signs, table.columns, names),
+    )
 
 
-def mds(d: pd.DataFrame, *, components: int = 2) -> Projection:
-    """Classical scaling, as R's cmdscale. `explained` is the share of the squared distances."""
+@recorded
+def mds(d: pd.DataFrame, *, components: int = 2, meta: pd.DataFrame | None = None) -> Projection:
+    """Map the texts so that their distances are kept as well as possible: multidimensional scaling.
+
+    Parameters
+    ----------
+    d : DataFrame
+        Distances, from `sl.distances`.
+    components : int
+        How many axes.
+    meta : DataFrame, optional
+        Metadata by text name, in place of what came with the input. A table that was made elsewhere, or put
+        together from several, needs it.
+
+    Returns
+    -------
+    Projection
+        `scores` places the texts, and `explained` is each axis's share of the squared distances. Draw it with
+        `sl.plot.projection`.
+
+    References
+    ----------
+    Classical scaling (Torgerson 1952), as in R's `cmdscale`.
+
+    Examples
+    --------
+    >>> sl.mds(sl.distances(sl.load_counts("refcor-en"))).scores.columns.tolist()
+    ['Axis 1', 'Axis 2']
+    """
     inner: Any = -(square(d) ** 2) / 2
     if whole_number("components", components) >= len(d):
         raise ValueError(f"Too few texts: a map with {components} axes needs at least {components + 1}.")
@@ -66,5 +135,5 @@ def mds(d: pd.DataFrame, *, components: int = 2) -> Projection:
     values = np.maximum(values[::-1], 0)
     places = axes[:, ::-1] * np.sqrt(values)
     names = [f"Axis {number + 1}" for number in range(components)]
-    scores = carry(pd.DataFrame(places * _signs(places), d.index, names), settings_of(d), meta_of(d))
+    scores = with_meta(pd.DataFrame(places * _signs(places), d.index, names), meta_to_draw(d, meta))
     return Projection(scores, pd.Series(np.minimum(values / (np.trace(inner) or 1), 1), names))

@@ -5,14 +5,20 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from ..core.checks import listing, whole_number
-from ..core.counts import Counts
-from ..core.metadata import column, works
-from .sampling import Data, combine, generator, sample, spans
+from ..core.checks import choose, listing, whole_number
+from ..core.corpus import Corpus, Texts
+from ..core.counts import Counts, Data, described
+from ..core.independence import works
+from ..core.metadata import column
+from ..core.recording import note, note_facts, recorded
+from .drawing import as_rows, generator, urns
+from .joining import combine
+from .sampling import SAMPLED_UNITS, sample
+from .tokens import Splitting
 
 
+@recorded
 def balance(
     data: Data,
     size: int | None = None,
@@ -21,22 +27,56 @@ def balance(
     per_category: int | None = None,
     unit: str = "word",
     seed: int = 0,
+    meta: pd.DataFrame | None = None,
 ) -> Data:
-    """Texts of equal size, and equally many for each category in `by`.
+    """Make the texts equally long, and take equally many for each category.
 
-    A corpus is cut into running pieces of `size` units. Counts are drawn at random, without
-    replacement, down to `size` of their own tokens. Shorter texts of a category are first concatenated.
-    size: by default, that of the shortest labelled text.
-    per_category: by default, as many as the smallest category has. They come from as many works as possible.
-    A text without a label is questioned: it is never concatenated or dropped.
+    A corpus is cut into running pieces. Counts are drawn down at random, without replacement. A category's
+    shorter texts are first put end to end. A text without a label is questioned, and is never joined or dropped.
+
+    Parameters
+    ----------
+    data : Corpus or Counts
+        The texts.
+    size : int, optional
+        The length of each text. By default, that of the shortest labelled one.
+    by : str or labels
+        A column of the metadata, or a category for each text.
+    per_category : int, optional
+        By default, as many as the smallest category has. They come from as many works as possible.
+    unit : {"word", "letter", "char"}
+        What `size` counts in a corpus. In a table it counts the table's own tokens.
+    seed : int
+        Sets the random draws.
+    meta : DataFrame, optional
+        Metadata to use in place of the texts' own.
+
+    Returns
+    -------
+    Corpus or Counts
+        Whichever was given.
+
+    References
+    ----------
+    Vogel, N-gram distributions in texts as proxy for textual fingerprints, section 1.
+
+    Examples
+    --------
+    >>> balanced = sl.balance(sl.load_counts("irish-letter1"), 5000, per_category=2)
+    >>> len(balanced), set(balanced.lengths)
+    (10, {5000})
     """
+    data = described(data, meta)
     labels = column(data.meta, by)
     if labels.isna().all():
         raise ValueError("Balancing needs categories, and no text has one.")
     if isinstance(data, Counts):
+        data.require_raw("Balancing")
         lengths = data.lengths
     else:
-        lengths = pd.Series({name: len(spans(text, unit)) for name, text in data.texts.items()})
+        split = Splitting(choose("unit", unit, SAMPLED_UNITS)).split
+        texts = data.texts.held("Measuring lengths", split=unit == "word")
+        lengths = pd.Series({name: len(split([text])[0]) for name, text in texts})
     size = whole_number("size", lengths[labels.notna()].min() if size is None else size)
     groups = _long_enough(labels, lengths, works(data.meta), size)
     categories = pd.Series({name: labels.iloc[rows[0]] for name, rows in groups.items()})
@@ -44,20 +84,28 @@ def balance(
         raise ValueError(
             f"All the texts of {listing(lost)} together are shorter than {size:,}. Lower the size."
         )
-    pooled = combine(data, groups)
+    pooled: Any = combine(data, groups)
+    pieces: Any
     if isinstance(pooled, Counts):
-        pieces = _drawn(pooled, size, seed)
+        matrix = as_rows(((urn, urn.draw(size)) for urn in urns(pooled, seed)), len(pooled.ngrams))
+        pieces = replace(pooled, matrix=matrix, totals=np.minimum(pooled.lengths.to_numpy(), size))
     else:
-        whole = [name for name, rows in groups.items() if lengths.iloc[rows].sum() < size]
-        cut = sample(pooled, size, unit=unit, drop_short=True)
-        categories = categories[[name.rpartition("#")[0] for name in cut.texts] + whole]
-        texts = dict(cut.texts) | {name: pooled.texts[name] for name in whole}
-        categories.index = pd.Index(list(texts))
-        meta = pd.concat([cut.meta, pooled.meta.loc[whole]]) if whole else cut.meta
-        pieces = type(pooled)(
-            texts, meta, tags=cut.tags | {n: pooled.tags[n] for n in whole if n in pooled.tags}
+        pieces, sources = _cut(
+            pooled, size, unit, [name for name, rows in groups.items() if lengths.iloc[rows].sum() < size]
         )
-    return pieces.subset(_equally_many(categories, works(pieces.meta), per_category, seed))
+        categories = categories[sources].set_axis(pieces.meta.index)
+    kept = _equally_many(categories, works(pieces.meta), per_category, seed)
+    note(samples=None, sampling=None, balanced_to=size, texts=len(kept))
+    note_facts(per_category=categories[kept].value_counts().iloc[0], drawn=isinstance(data, Counts))
+    return pieces.subset(kept)
+
+
+def _cut(corpus: Corpus, size: int, unit: str, whole: list[str]) -> tuple[Corpus, list[str]]:
+    """Running pieces, then the texts that stay whole; and the text that each comes from."""
+    cut = sample(corpus, size, unit=unit, drop_short=True)
+    records = cut.texts.records | {name: corpus.texts.records[name] for name in whole}
+    meta = pd.concat([cut.meta, corpus.meta.loc[whole]]) if whole else cut.meta
+    return Corpus(Texts(records), meta), [*cut.meta["source"], *whole]
 
 
 def _long_enough(labels: pd.Series, lengths: pd.Series, work: pd.Series, size: int) -> dict[str, list[int]]:
@@ -73,20 +121,6 @@ def _long_enough(labels: pd.Series, lengths: pd.Series, work: pd.Series, size: i
         if lengths.iloc[rows].sum() >= size:
             groups[f"{labels.index[rows[0]]}+{len(rows) - 1}"] = waiting.pop(labels.iloc[row])
     return groups
-
-
-def _drawn(counts: Counts, size: int, seed: int) -> Counts:
-    totals = counts.require_raw("Balancing")
-    matrix = sparse.csr_array(counts.matrix, copy=True)
-    for row, name in enumerate(counts.meta.index):
-        span = slice(*matrix.indptr[row : row + 2])
-        values = matrix.data[span]
-        order = np.argsort(counts.features[matrix.indices[span]])  # ranks depend on the other texts
-        urn = np.append(values[order], totals[row] - values.sum())  # unselected features are in the text too
-        values[order] = generator(seed, name).multivariate_hypergeometric(urn, min(size, totals[row]))[:-1]
-    matrix.eliminate_zeros()
-    settings = counts.settings | {"balanced_to": size}
-    return replace(counts, matrix=matrix, totals=np.minimum(totals, size), settings=settings)
 
 
 def _equally_many(categories: pd.Series, work: pd.Series, per_category: int | None, seed: int) -> list[str]:

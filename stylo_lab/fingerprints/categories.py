@@ -1,7 +1,6 @@
 """Stage: test. Is a text closer to one category than to the rest? (Vogel, section 1, and its open ends.)"""
 
 import warnings
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -11,18 +10,47 @@ import pandas as pd
 from scipy import stats
 
 from ..core.checks import choose, require_memory, share, whole_number
-from ..core.metadata import carry, column, meta_of, settings_of, works
+from ..core.independence import works
+from ..core.metadata import column
 from ..core.parallel import each
+from ..core.recording import note, recorded, recorded_start
+from ..core.results import meta_of, meta_to_draw, with_meta
 from ..delta.clustering import square
+from .ranks import rank_test
 
-_TEXTS_PER_BATCH = 200
 
+@recorded
+def ranked_pairs(d: pd.DataFrame, *, by: Any = "author", meta: pd.DataFrame | None = None) -> pd.DataFrame:
+    """List every pair of texts, the closest first.
 
-def ranked_pairs(d: pd.DataFrame, *, by: Any = "author") -> pd.DataFrame:
-    """Every pair of texts, closest first, and whether they share a category or a work."""
+    Parameters
+    ----------
+    d : DataFrame
+        Distances, from `sl.distances`.
+    by : str or labels
+        The metadata column that holds the authors, or a label for each text.
+    meta : DataFrame, optional
+        Metadata by text name, in place of what came with the input. A table that was made elsewhere, or put
+        together from several, needs it.
+
+    Returns
+    -------
+    DataFrame
+        The two texts, their distance, and whether they share a category or a work.
+
+    References
+    ----------
+    Vogel, N-gram distributions in texts as proxy for textual fingerprints.
+
+    Examples
+    --------
+    >>> d = sl.distances(sl.balance(sl.load_counts("irish-letter2")), "chi2")
+    >>> len(sl.ranked_pairs(d))
+    300
+    """
     require_memory(60 * len(d) ** 2, f"The list of all pairs of {len(d):,} texts", "Take fewer texts.")
     first, second = np.triu_indices(len(square(d)), 1)
-    meta = meta_of(d)
+    meta = meta_of(d, meta, by=by)
     category, work = pd.factorize(column(meta, by))[0], pd.factorize(works(meta))[0]
     table = pd.DataFrame(
         {"first": d.index[first], "second": d.index[second], "distance": square(d)[first, second]}
@@ -30,14 +58,14 @@ def ranked_pairs(d: pd.DataFrame, *, by: Any = "author") -> pd.DataFrame:
     table["same category"] = (category[first] == category[second]) & (category[first] >= 0)
     table["same work"] = work[first] == work[second]
     table = table.sort_values(["distance", "first", "second"], ignore_index=True)
-    return carry(table.set_axis(pd.RangeIndex(1, len(table) + 1, name="rank")), settings_of(d))
+    return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="rank"))
 
 
 class _Design:
     """Each text's distances to the labelled texts (or works), and which of them it may be compared with."""
 
-    def __init__(self, d: pd.DataFrame, labels: Any, per_work: bool) -> None:
-        matrix, meta = square(d), meta_of(d)
+    def __init__(self, d: pd.DataFrame, labels: Any, per_work: bool, meta: Any) -> None:
+        matrix, meta = square(d), meta_of(d, meta, by=labels)
         labelled = column(meta, labels)
         numbers, self.categories = pd.factorize(labelled.where(labelled != ""), sort=True)
         if len(self.categories) < 2:
@@ -66,38 +94,55 @@ class _Design:
             warnings.warn(
                 "Several labelled texts come from one work. The test takes them as independent, so its "
                 "p-values are too small. Pass per_work=True to count each work once.",
-                stacklevel=3,
+                stacklevel=4,
             )
 
     def mann_whitney(self, unit_labels: np.ndarray) -> np.ndarray:
-        """SciPy picks its method by sample sizes and ties, so tests that agree in both go in one call."""
-        p = np.ones((len(self.distances), len(self.categories)))
-        batches = defaultdict(list)
-        for text, (values, among) in enumerate(self.rows(unit_labels)):
-            tied = len(np.unique(values)) < len(values)
-            for category in range(p.shape[1]):
-                inside = among == category
-                if 0 < (size := inside.sum()) < len(values):
-                    batches[size, len(values), tied].append((text, category, values[inside], values[~inside]))
-            if (text + 1) % _TEXTS_PER_BATCH == 0 or text + 1 == len(p):
-                for batch in batches.values():
-                    texts, categories, near, rest = zip(*batch)
-                    p[texts, categories] = stats.mannwhitneyu(near, rest, alternative="less", axis=1).pvalue
-                batches.clear()
-        return p
+        return rank_test(self.rows(unit_labels), len(self.categories))
 
 
-def category_test(d: pd.DataFrame, labels: Any = "author", *, per_work: bool = False) -> pd.DataFrame:
-    """p-values, texts by categories: are a text's distances to the category smaller than those to the rest?
+@recorded
+def category_test(
+    d: pd.DataFrame, labels: Any = "author", *, per_work: bool = False, meta: pd.DataFrame | None = None
+) -> pd.DataFrame:
+    """Test whether each text is closer to each category than to the rest of the corpus.
 
-    One-sided Mann-Whitney tests. A text without a label is questioned, and is on neither side of any test.
-    Pieces of a text's own work are left out; where that leaves nothing to compare with, p is 1.
-    per_work: take the mean distance to each work, since pieces of one work are not independent.
+    A small p-value does not prove authorship: a shared genre or period is enough, and the true author may be
+    missing. A text without a label is questioned, and is on neither side of any test. No text is compared
+    with pieces of its own work; where that leaves nothing to compare with, p is 1.
+
+    Parameters
+    ----------
+    d : DataFrame
+        Distances, from `sl.distances`.
+    labels : str or labels
+        The metadata column that holds the categories, or a category for each text.
+    per_work : bool
+        Count each work once, by the mean distance to its pieces, since they are not independent.
+    meta : DataFrame, optional
+        Metadata by text name, in place of what came with the input. A table that was made elsewhere, or put
+        together from several, needs it.
+
+    Returns
+    -------
+    DataFrame
+        Texts by categories: the p-values of one-sided Mann-Whitney tests. `sl.verdicts` puts them in words.
+
+    References
+    ----------
+    Vogel, N-gram distributions in texts as proxy for textual fingerprints, section 1.
+
+    Examples
+    --------
+    >>> d = sl.distances(sl.balance(sl.load_counts("irish-letter2")), "chi2")
+    >>> sl.category_test(d).loc["edgeworth_helen"].idxmin()
+    'Edgeworth'
     """
-    design = _Design(d, labels, per_work)
+    design = _Design(d, labels, per_work, meta)
     design.warn_of_pieces()
     p = pd.DataFrame(design.mann_whitney(design.unit_labels), d.index, design.categories.rename(None))
-    return carry(p, settings_of(d) | ({"per_work": True} if per_work else {}), design.meta)
+    note(per_work=per_work or None)
+    return with_meta(p, design.meta)
 
 
 def _shuffled(design: _Design, alpha: float, seed: int, shuffle: int) -> float:
@@ -113,16 +158,84 @@ def shuffled_rate(
     alpha: float = 0.05,
     shuffles: int = 100,
     seed: int = 0,
+    meta: pd.DataFrame | None = None,
     n_jobs: int = 1,
 ) -> float:
-    """The share of category tests that are significant when the labels of whole works are shuffled."""
-    one = partial(_shuffled, _Design(d, labels, per_work), share("alpha", alpha), seed)
+    """Check the category test: how often is it significant when the labels mean nothing?
+
+    Parameters
+    ----------
+    d : DataFrame
+        Distances, from `sl.distances`.
+    labels : str or labels
+        The metadata column that holds the categories, or a category for each text.
+    per_work : bool
+        Count each work once, by the mean distance to its pieces, since they are not independent.
+    alpha : float
+        The significance level.
+    shuffles : int
+        How often the labels of whole works are shuffled.
+    seed : int
+        Sets the random draws, so that a run can be repeated.
+    meta : DataFrame, optional
+        Metadata by text name, in place of what came with the input. A table that was made elsewhere, or put
+        together from several, needs it.
+    n_jobs : int
+        How many workers run at once; -1 uses every core. The result is the same with any number.
+
+    Returns
+    -------
+    float
+        The share of significant tests. It should be near `alpha` or below.
+
+    References
+    ----------
+    A permutation check of the test in Vogel, N-gram distributions in texts as proxy for textual fingerprints.
+
+    Examples
+    --------
+    >>> d = sl.distances(sl.balance(sl.load_counts("irish-letter2")), "chi2")
+    >>> sl.shuffled_rate(d, shuffles=20) < 0.1
+    True
+    """
+    one = partial(_shuffled, _Design(d, labels, per_work, meta), share("alpha", alpha), seed)
     return float(np.mean(list(each(one, range(whole_number("shuffles", shuffles)), "Shuffling", n_jobs))))
 
 
-def kruskal_test(d: pd.DataFrame, labels: Any = "author", *, per_work: bool = False) -> pd.DataFrame:
-    """One Kruskal-Wallis test for each text: do its distances differ between the categories at all?"""
-    design = _Design(d, labels, per_work)
+@recorded
+def kruskal_test(
+    d: pd.DataFrame, labels: Any = "author", *, per_work: bool = False, meta: pd.DataFrame | None = None
+) -> pd.DataFrame:
+    """Test, for each text, whether its distances differ between the categories at all.
+
+    Parameters
+    ----------
+    d : DataFrame
+        Distances, from `sl.distances`.
+    labels : str or labels
+        The metadata column that holds the categories, or a category for each text.
+    per_work : bool
+        Count each work once, by the mean distance to its pieces, since they are not independent.
+    meta : DataFrame, optional
+        Metadata by text name, in place of what came with the input. A table that was made elsewhere, or put
+        together from several, needs it.
+
+    Returns
+    -------
+    DataFrame
+        For each text the `nearest` category by mean rank, the statistic `H`, and `p`.
+
+    References
+    ----------
+    Kruskal and Wallis (1952), Use of ranks in one-criterion variance analysis.
+
+    Examples
+    --------
+    >>> d = sl.distances(sl.balance(sl.load_counts("irish-letter2")), "chi2")
+    >>> sl.kruskal_test(d).columns.tolist()
+    ['nearest', 'H', 'p']
+    """
+    design = _Design(d, labels, per_work, meta)
     design.warn_of_pieces()
     rows = []
     for values, among in design.rows(design.unit_labels):
@@ -131,7 +244,8 @@ def kruskal_test(d: pd.DataFrame, labels: Any = "author", *, per_work: bool = Fa
             continue
         nearest = design.categories[pd.Series(stats.rankdata(values)).groupby(among).mean().idxmin()]
         rows.append((nearest, *stats.kruskal(*(values[among == one] for one in np.unique(among)))))
-    return carry(pd.DataFrame(rows, d.index, ["nearest", "H", "p"]), settings_of(d), design.meta)
+    note(per_work=per_work or None)
+    return with_meta(pd.DataFrame(rows, d.index, ["nearest", "H", "p"]), design.meta)
 
 
 def _aligned(tests: Sequence[pd.DataFrame] | Mapping[str, pd.DataFrame]) -> list[pd.DataFrame]:
@@ -142,13 +256,38 @@ def _aligned(tests: Sequence[pd.DataFrame] | Mapping[str, pd.DataFrame]) -> list
     return [p.loc[first.index, first.columns] for p in tables]
 
 
+@recorded_start()
 def combine_tests(
     tests: Sequence[pd.DataFrame] | Mapping[str, pd.DataFrame], *, method: str = "mean"
 ) -> pd.DataFrame:
-    """Merge category tests on different units. They see the same texts, so Fisher's method would be wrong.
+    """Merge category tests on different units into one p-value.
 
-    Each of these is valid under any dependence. "mean": twice the mean p-value (Rüschendorf).
-    "any": the smallest times the number of tests (Bonferroni). "all": the largest, so every unit must agree.
+    They see the same texts, so Fisher's method would be wrong. Each method here is valid under any
+    dependence.
+
+    Parameters
+    ----------
+    tests : list or dict of DataFrame
+        Results of `sl.category_test` for the same texts and categories.
+    method : {"mean", "any", "all"}
+        Twice the mean p-value; the smallest times the number of tests (Bonferroni); or the largest, so that
+        every unit must agree.
+
+    Returns
+    -------
+    DataFrame
+        p-values, texts by categories.
+
+    References
+    ----------
+    Rüschendorf (1982), Random variables with maximum sums, for twice the mean.
+
+    Examples
+    --------
+    >>> tables = {unit: sl.load_counts(f"irish-{unit}") for unit in ("letter1", "letter2")}
+    >>> tests = {unit: sl.category_test(sl.distances(table, "chi2")) for unit, table in tables.items()}
+    >>> sl.combine_tests(tests).shape
+    (25, 5)
     """
     tables = _aligned(tests)
     p = np.array(tables)
@@ -156,10 +295,34 @@ def combine_tests(
     result = pd.DataFrame(
         np.minimum(merged[choose("method", method, merged)], 1), tables[0].index, tables[0].columns
     )
-    return carry(result, {"combined": method, "tests": len(p)}, meta_of(tables[0]))
+    note(combined=method, tests=len(p))
+    return with_meta(result, meta_to_draw(tables[0]))
 
 
+@recorded_start()
 def agreement(tests: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """For each two tests, the share of texts for which the same category comes first."""
+    """Say how often category tests on different units put the same category first.
+
+    Parameters
+    ----------
+    tests : dict of DataFrame
+        Results of `sl.category_test` for the same texts, each under a name.
+
+    Returns
+    -------
+    DataFrame
+        For each two tests, the share of texts on which they agree.
+
+    References
+    ----------
+    An open question of Vogel, N-gram distributions in texts as proxy for textual fingerprints.
+
+    Examples
+    --------
+    >>> tables = {unit: sl.load_counts(f"irish-{unit}") for unit in ("letter1", "letter2")}
+    >>> tests = {unit: sl.category_test(sl.distances(table, "chi2")) for unit, table in tables.items()}
+    >>> sl.agreement(tests).loc["letter1", "letter1"]
+    1.0
+    """
     best = np.array([p.to_numpy().argmin(axis=1) for p in _aligned(tests)])
     return pd.DataFrame((best[:, None] == best).mean(axis=2), list(tests), list(tests))

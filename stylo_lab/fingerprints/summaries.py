@@ -1,10 +1,14 @@
 """Readable summaries of the p-values from `category_test`."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from ..core.checks import choose, share
-from ..core.metadata import carry, meta_of, settings_of, works
+from ..core.independence import works
+from ..core.recording import note, recorded
+from ..core.results import meta_of
 
 
 def holm(p: np.ndarray) -> np.ndarray:
@@ -16,22 +20,54 @@ def holm(p: np.ndarray) -> np.ndarray:
     return adjusted
 
 
-def _own(p: pd.DataFrame) -> tuple[pd.Series, np.ndarray, np.ndarray]:
+def _own(p: pd.DataFrame, meta: Any) -> tuple[pd.Series, np.ndarray, np.ndarray]:
     """The labels, each text's own cell, and whether its category has another work to test it against."""
-    meta = meta_of(p)
+    given, meta = meta is not None, meta_of(p, meta)
     if "category" not in meta:
-        raise ValueError("Expected the p-values that sl.category_test returns.")
+        if not (given and meta["author"].isin(p.columns).any()):
+            raise ValueError(
+                "Expected the p-values that sl.category_test returns, or meta= with a category or author column."
+            )
+        meta = meta.assign(category=meta["author"])
     own = p.columns.get_indexer(meta["category"])[:, None] == np.arange(p.shape[1])
     n_works = works(meta).groupby(meta["category"]).transform("nunique").reindex(p.index)
     return meta["category"], own, (n_works > 1).to_numpy()
 
 
-def verdicts(p: pd.DataFrame, *, alpha: float = 0.05, family: str = "text") -> pd.DataFrame:
-    """For each text, the nearest category and those that it matches after Holm's correction.
+@recorded
+def verdicts(
+    p: pd.DataFrame, *, alpha: float = 0.05, family: str = "text", meta: pd.DataFrame | None = None
+) -> pd.DataFrame:
+    """Say in words which categories each text matches, allowing for the number of tests.
 
-    family: "text" allows for the several categories tried on one text, and "table" for all texts too.
+    Parameters
+    ----------
+    p : DataFrame
+        The result of `sl.category_test` or `sl.combine_tests`.
+    alpha : float
+        The significance level.
+    family : {"text", "table"}
+        Correct for the several categories tried on one text, or for all texts too.
+    meta : DataFrame, optional
+        The texts' labels, in a column `category` or `author`, if `p` has lost them.
+
+    Returns
+    -------
+    DataFrame
+        For each text its label, the nearest category, the p-value before and after correction, and a verdict.
+
+    References
+    ----------
+    Holm (1979), A simple sequentially rejective multiple test procedure.
+
+    Examples
+    --------
+    >>> d = sl.distances(sl.balance(sl.load_counts("irish-letter2")), "chi2")
+    >>> p = sl.category_test(d)
+    >>> sl.verdicts(p).loc["edgeworth_belinda", "verdict"]
+    'matches Edgeworth'
     """
-    labels, own, testable = _own(p)
+    labels, own, testable = _own(p, meta)
     values = p.to_numpy()
     by_text = choose("family", family, ["text", "table"]) == "text"
     adjusted = holm(values) if by_text else holm(values.ravel()).reshape(values.shape)
@@ -52,12 +88,15 @@ def verdicts(p: pd.DataFrame, *, alpha: float = 0.05, family: str = "text") -> p
         "adjusted p": adjusted.min(axis=1),
         "verdict": sentences,
     }
-    return carry(pd.DataFrame(table, p.index), settings_of(p) | {"alpha": alpha, "family": family})
+    note(alpha=alpha, family=family)
+    return pd.DataFrame(table, p.index)
 
 
-def _outcomes(p: pd.DataFrame, alpha: float) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+def _outcomes(
+    p: pd.DataFrame, alpha: float, meta: Any
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """The cells of own and of wrong categories, the credit for coming first (shared in a tie), and significance."""
-    _, own, testable = _own(p)
+    _, own, testable = _own(p, meta)
     values = p.to_numpy()
     lowest = values == values.min(axis=1, keepdims=True)
     wrong = ~own & own.any(axis=1, keepdims=True)
@@ -69,12 +108,37 @@ def _outcomes(p: pd.DataFrame, alpha: float) -> tuple[np.ndarray, np.ndarray, np
     )
 
 
-def homogeneity(p: pd.DataFrame, *, alpha: float = 0.05) -> pd.DataFrame:
-    """For each category with two works or more, the shares of its texts that put it first and that match it.
+@recorded
+def homogeneity(p: pd.DataFrame, *, alpha: float = 0.05, meta: pd.DataFrame | None = None) -> pd.DataFrame:
+    """Say how much of a piece each category is.
 
-    `others significant` is the share of other categories' texts that match it too. No correction is applied.
+    Parameters
+    ----------
+    p : DataFrame
+        The result of `sl.category_test` or `sl.combine_tests`.
+    alpha : float
+        The significance level.
+    meta : DataFrame, optional
+        The texts' labels, in a column `category` or `author`, if `p` has lost them.
+
+    Returns
+    -------
+    DataFrame
+        For each category with two works or more: the shares of its texts that put it `first` and that match
+        it, and the share of other texts that match it too. No correction is applied.
+
+    References
+    ----------
+    Vogel, N-gram distributions in texts as proxy for textual fingerprints, on the depth of fingerprints.
+
+    Examples
+    --------
+    >>> d = sl.distances(sl.balance(sl.load_counts("irish-letter2")), "chi2")
+    >>> p = sl.category_test(d)
+    >>> sl.homogeneity(p)["texts"].tolist()
+    [5, 5, 5, 5, 5]
     """
-    own, wrong, first, significant = _outcomes(p, alpha)
+    own, wrong, first, significant = _outcomes(p, alpha, meta)
     rows = {
         category: {
             "texts": int(own[:, number].sum()),
@@ -85,12 +149,40 @@ def homogeneity(p: pd.DataFrame, *, alpha: float = 0.05) -> pd.DataFrame:
         for number, category in enumerate(p.columns)
         if own[:, number].any()
     }
-    return carry(pd.DataFrame.from_dict(rows, "index"), settings_of(p) | {"alpha": alpha})
+    note(alpha=alpha)
+    return pd.DataFrame.from_dict(rows, "index")
 
 
-def category_scores(p: pd.DataFrame, *, alpha: float = 0.05) -> pd.Series:
-    """Over the labelled texts: how often the right category is first or significant, and a wrong one significant."""
-    own, wrong, first, significant = _outcomes(p, alpha)
+@recorded
+def category_scores(p: pd.DataFrame, *, alpha: float = 0.05, meta: pd.DataFrame | None = None) -> pd.Series:
+    """Sum up how well the category test does on the labelled texts.
+
+    Parameters
+    ----------
+    p : DataFrame
+        The result of `sl.category_test` or `sl.combine_tests`.
+    alpha : float
+        The significance level.
+    meta : DataFrame, optional
+        The texts' labels, in a column `category` or `author`, if `p` has lost them.
+
+    Returns
+    -------
+    Series
+        How often the right category is first, how often it is significant, and how often a wrong one is.
+
+    References
+    ----------
+    Vogel, N-gram distributions in texts as proxy for textual fingerprints, section 2.
+
+    Examples
+    --------
+    >>> d = sl.distances(sl.balance(sl.load_counts("irish-letter2")), "chi2")
+    >>> p = sl.category_test(d)
+    >>> sl.category_scores(p).index.tolist()
+    ['right first', 'right significant', 'wrong significant']
+    """
+    own, wrong, first, significant = _outcomes(p, alpha, meta)
     if not own.any():
         raise ValueError("No category has two different works, so no text can be tested against its own.")
     scores = {
@@ -98,4 +190,5 @@ def category_scores(p: pd.DataFrame, *, alpha: float = 0.05) -> pd.Series:
         "right significant": significant[own].mean(),
         "wrong significant": significant[wrong].mean(),
     }
-    return carry(pd.Series(scores), settings_of(p) | {"alpha": alpha})
+    note(alpha=alpha)
+    return pd.Series(scores)

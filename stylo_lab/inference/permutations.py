@@ -4,15 +4,19 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, stats
+from scipy import stats
 
 from ..core.checks import whole_number
-from ..core.counts import Counts, require_counts
-from ..core.metadata import carry, column, meta_of, settings_of, works
+from ..core.counts import Counts, described, require_counts
+from ..core.independence import works
+from ..core.metadata import column, members
+from ..core.recording import note, recorded
+from ..core.results import meta_of
+from ..core.sums import sum_by
 from ..delta.clustering import square
-from ..exploring.contributions import members
 
 
+@recorded
 def cosine_test(
     counts: Counts,
     first: Any,
@@ -22,13 +26,43 @@ def cosine_test(
     whole_works: bool = True,
     permutations: int = 9999,
     seed: int = 0,
+    meta: pd.DataFrame | None = None,
 ) -> pd.Series:
-    """Do two groups differ more than a random split of their texts? After Nerbonne and Wiersma (2006).
+    """Test whether two groups differ more than a random split of their works does.
 
-    The distance is 1 - cosine of the groups' pooled counts. `first` and `second` are values of the column
-    `by`, or lists of texts. To compare two single works, sample them and pass `whole_works=False`.
+    Parameters
+    ----------
+    counts : Counts
+        The table, from `sl.count`, `sl.load_counts` or `sl.read_table`.
+    first, second : value or list of names
+        Each a value of the column `by`, or a list of texts.
+    by : str or labels
+        The metadata column that holds the authors, or a label for each text.
+    whole_works : bool
+        Shuffle whole works. To compare two single works, cut them with `sl.sample` and pass False.
+    permutations : int
+        How many random splits to try. With few works, all splits are tried.
+    seed : int
+        Sets the random draws, so that a run can be repeated.
+    meta : DataFrame, optional
+        Metadata to use in place of the texts' own.
+
+    Returns
+    -------
+    Series
+        The `distance`, which is 1 - cosine of the groups' pooled counts, and its `p`.
+
+    References
+    ----------
+    Nerbonne and Wiersma (2006), A measure of aggregate syntactic distance.
+
+    Examples
+    --------
+    >>> sl.cosine_test(sl.load_counts("federalist-letter2"), "Hamilton", "Jay")["p"] < 0.05
+    True
     """
     require_counts(counts).require_raw("The cosine test")
+    counts = described(counts, meta)
     sides = [members(counts.meta, group, by) for group in (first, second)]
     unit = pd.factorize(works(counts.meta) if whole_works else counts.meta.index, sort=True)[0]
     units = [np.unique(unit[side]) for side in sides]
@@ -38,10 +72,7 @@ def cosine_test(
             "sl.sample and pass whole_works=False."
         )
     rows = np.flatnonzero(sides[0] | sides[1])
-    pooled = (
-        sparse.csr_array((np.ones(len(rows)), (unit[rows], rows)), (unit.max() + 1, len(counts)))
-        @ counts.matrix
-    )
+    pooled = sum_by(unit[rows], counts.matrix, rows=rows).astype(float)
     products = (pooled @ pooled.T).toarray()
 
     def distance(one: np.ndarray, other: np.ndarray) -> float:
@@ -52,20 +83,54 @@ def cosine_test(
 
     n = whole_number("permutations", permutations)
     result = stats.permutation_test(units, distance, n_resamples=n, alternative="greater", rng=seed)
-    return carry(
-        pd.Series({"distance": result.statistic, "p": result.pvalue}), counts.settings | {"seed": seed}
-    )
+    note(seed=seed)
+    return pd.Series({"distance": result.statistic, "p": result.pvalue})
 
 
+@recorded
 def drift_test(
-    d: pd.DataFrame, when: Any = "year", *, within: Any = None, permutations: int = 999, seed: int = 0
+    d: pd.DataFrame,
+    when: Any = "year",
+    *,
+    within: Any = None,
+    permutations: int = 999,
+    seed: int = 0,
+    meta: pd.DataFrame | None = None,
 ) -> pd.Series:
-    """Are texts further apart the more time lies between them? Mantel's test, with Spearman's rho.
+    """Test whether texts are further apart the more time lies between them.
 
-    within: a column such as "author". Only pairs that share it count, and dates are shuffled within it.
-    Without it every text is taken as independent, so give one text for each author.
+    Parameters
+    ----------
+    d : DataFrame
+        Distances, from `sl.distances`.
+    when : str or numbers
+        The metadata column that holds the dates as numbers, or a number for each text.
+    within : str or labels, optional
+        A column such as "author". Only pairs that share it count, and dates are shuffled within it. Without
+        it every text is taken as independent, so give one text for each author.
+    permutations : int
+        How often the dates are shuffled.
+    seed : int
+        Sets the random draws, so that a run can be repeated.
+    meta : DataFrame, optional
+        Metadata by text name, in place of what came with the input. A table that was made elsewhere, or put
+        together from several, needs it.
+
+    Returns
+    -------
+    Series
+        Spearman's `rho` between distance and time, its `p`, and the number of `pairs`.
+
+    References
+    ----------
+    Mantel (1967), The detection of disease clustering and a generalized regression approach.
+
+    Examples
+    --------
+    >>> sl.drift_test(sl.distances(sl.load_counts("speeches")), within="author")["rho"] > 0
+    True
     """
-    meta = meta_of(d)
+    meta = meta_of(d, meta, by=within if isinstance(within, str) else when)
     dates = pd.to_numeric(column(meta, when), errors="coerce").to_numpy(dtype=float, na_value=np.nan)
     group = np.zeros(len(d), int) if within is None else pd.factorize(column(meta, within))[0]
     if np.isnan(dates).any() or (group < 0).any():
@@ -86,4 +151,5 @@ def drift_test(
         shuffled[by_group] = dates[np.lexsort((random.random(len(d)), group))]
         as_large += rho(shuffled) >= observed - 1e-12
     result = {"rho": observed, "p": (1 + as_large) / (1 + permutations), "pairs": len(ranks)}
-    return carry(pd.Series(result), settings_of(d) | {"seed": seed})
+    note(seed=seed)
+    return pd.Series(result)

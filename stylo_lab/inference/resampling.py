@@ -13,9 +13,11 @@ import pandas as pd
 from scipy import stats
 
 from ..core.checks import choose, share, whole_number
-from ..core.counts import Counts
-from ..core.metadata import carry, column, settings_of
+from ..core.counts import Counts, described
+from ..core.metadata import column
 from ..core.parallel import each
+from ..core.recording import note, note_facts, recorded
+from ..core.results import history_of
 from ..delta.scoring import SCORES
 from ..delta.sweeps import sweep
 
@@ -74,6 +76,7 @@ def _jackknife(
     )
 
 
+@recorded
 def uncertainty(
     counts: Counts,
     measure: Any = None,
@@ -83,21 +86,66 @@ def uncertainty(
     resamples: int = 50,
     by: Any = "author",
     seed: int = 0,
+    meta: pd.DataFrame | None = None,
     n_jobs: int = 1,
     **grid: Any,
 ) -> pd.DataFrame:
-    """`sweep`, with a pointwise band from `low` to `high` around one score. To compare two curves, use `compare`."""
+    """Run a sweep, and say how much each score would move with other authors.
+
+    It needs eight authors. Overlapping bands prove nothing: to compare two settings, use `sl.compare`.
+
+    Parameters
+    ----------
+    counts : Counts
+        The table, from `sl.count`, `sl.load_counts` or `sl.read_table`.
+    measure : str, optional
+        A named measure, such as "burrows". The default is "cosine"; docs/measures.md lists all.
+    score : {"ari", "separation", "accuracy"}
+        Which score of `sl.score`.
+    level : float
+        The confidence level of the interval.
+    resamples : int
+        How many random halves of the authors to try.
+    by : str or labels
+        The metadata column that holds the authors, or a label for each text.
+    seed : int
+        Sets the random draws, so that a run can be repeated.
+    meta : DataFrame, optional
+        Metadata to use in place of the texts' own.
+    n_jobs : int
+        How many workers run at once; -1 uses every core. The result is the same with any number.
+    **grid
+        Settings of `sl.sweep`, such as a list for `n_mfw`.
+
+    Returns
+    -------
+    DataFrame
+        The sweep, with a band from `low` to `high` around the score. `sl.plot.curves` draws it.
+
+    References
+    ----------
+    Shao and Wu (1989), A general theory for jackknife variance estimation.
+
+    Examples
+    --------
+    >>> band = sl.uncertainty(sl.simulate(), n_mfw=[20, 100], resamples=10)
+    >>> (band.low < band.high).all()
+    True
+    """
     (table,), (runs,), factor, df = _jackknife(
-        [(counts, grid | {"measure": measure})], by, score, resamples, seed, n_jobs
+        [(described(counts, meta), grid | {"measure": measure})], by, score, resamples, seed, n_jobs
     )
     margin = stats.t.ppf((1 + share("level", level)) / 2, df) * factor * runs.std(axis=0, ddof=1)
     limits = {"ari": (-1, 1), "accuracy": (0, 1)}.get(score, (-np.inf, np.inf))
     banded = table.assign(
         low=(table[score] - margin).clip(*limits), high=(table[score] + margin).clip(*limits)
     )
-    return carry(banded, settings_of(table) | {"band": f"{level:.0%}"})
+    note(band=f"{level:.0%}")
+    note_facts(**history_of(table)[-1].facts)
+    return banded
 
 
+@recorded
 def compare(
     counts: Counts,
     first: str | Mapping[str, Any],
@@ -108,18 +156,57 @@ def compare(
     resamples: int = 50,
     by: Any = "author",
     seed: int = 0,
+    meta: pd.DataFrame | None = None,
     n_jobs: int = 1,
     **shared: Any,
 ) -> pd.Series:
-    """The difference in a score between two settings, with an interval and a two-sided p-value.
+    """Test whether one setting sorts the texts by author better than another.
 
-    A setting is a measure's name, or a dict of `sweep` options; its key "counts" may give another table of
-    the same texts. `shared` options apply to both. Over a list, such as of nMFW, the scores are averaged.
+    Both are run on the same random halves of the authors, of whom there must be eight. The test is cautious,
+    so a large p-value does not show that the two are equal.
+
+    Parameters
+    ----------
+    counts : Counts
+        The table, from `sl.count`, `sl.load_counts` or `sl.read_table`.
+    first, second : str or dict
+        A measure's name, or a dict of settings of `sl.sweep`. Its key "counts" may give another table of the
+        same texts.
+    score : {"ari", "separation", "accuracy"}
+        Which score of `sl.score`.
+    level : float
+        The confidence level of the interval.
+    resamples : int
+        How many random halves of the authors to try.
+    by : str or labels
+        The metadata column that holds the authors, or a label for each text.
+    seed : int
+        Sets the random draws, so that a run can be repeated.
+    meta : DataFrame, optional
+        Metadata to use in place of the texts' own.
+    n_jobs : int
+        How many workers run at once; -1 uses every core. The result is the same with any number.
+    **shared
+        Settings for both. Over a list, such as of `n_mfw`, the scores are averaged.
+
+    Returns
+    -------
+    Series
+        The two scores, their `difference`, its interval from `low` to `high`, and a two-sided `p`.
+
+    References
+    ----------
+    Shao and Wu (1989), A general theory for jackknife variance estimation.
+
+    Examples
+    --------
+    >>> sl.compare(sl.simulate(habit=0.2), {"n_mfw": 100}, {"n_mfw": 10}, resamples=20)["p"] < 0.05
+    True
     """
     grids: list[dict[str, Any]] = [
         shared | ({"measure": one} if isinstance(one, str) else dict(one)) for one in (first, second)
     ]
-    settings = [(grid.pop("counts", counts), grid) for grid in grids]
+    settings = [(described(grid.pop("counts", counts), meta), grid) for grid in grids]
     tables, runs, factor, df = _jackknife(settings, by, score, resamples, seed, n_jobs)
     means = [table[score].mean() for table in tables]
     difference = means[0] - means[1]
@@ -132,4 +219,6 @@ def compare(
         "high": difference + margin,
         "p": 2 * stats.t.sf(abs(difference) / error, df),
     }
-    return carry(pd.Series(result), {"score": score, "level": level, "resamples": resamples, "seed": seed})
+    note(score=score, level=level, resamples=resamples, seed=seed)
+    note_facts(sides=[history_of(table)[-1].facts for table in tables])
+    return pd.Series(result)

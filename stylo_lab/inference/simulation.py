@@ -1,13 +1,15 @@
 """Made-up corpora whose truth is known, for checking a test."""
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from ..core.counts import Counts
 from ..core.metadata import complete
+from ..core.ngrams import Ngrams
+from ..core.recording import note, recorded_start
 
 
+@recorded_start()
 def simulate(
     *,
     authors: int = 25,
@@ -17,10 +19,39 @@ def simulate(
     habit: float = 0.15,
     seed: int = 0,
 ) -> Counts:
-    """Counts of words with Zipf's frequencies, which each author shifts at random by `habit` on a log scale.
+    """Make up a corpus whose truth is known, to check a method or a test on.
 
     Authors differ in how marked their habits are, each work drifts from its author, and four genres cut
     across the authors. Tables with different seeds have the same text names and are independent.
+
+    Parameters
+    ----------
+    authors : int
+        How many authors.
+    works : int
+        How many works each has.
+    words : int
+        The length of a work.
+    features : int
+        The size of the vocabulary.
+    habit : float
+        How far an author shifts each word's frequency, on a log scale. At 0, authors do not differ.
+    seed : int
+        Sets the random draws, so that a run can be repeated.
+
+    Returns
+    -------
+    Counts
+        Word counts, with the authors in the metadata.
+
+    References
+    ----------
+    The frequencies fall with rank by the Zipf-Mandelbrot law.
+
+    Examples
+    --------
+    >>> sl.simulate(authors=4)
+    <Counts: 12 texts, 100 words, 60,000 tokens>
     """
     random = np.random.default_rng(seed)
     own = random.normal(0, habit, (authors, features)) * random.lognormal(0, 0.3, (authors, 1))
@@ -29,7 +60,6 @@ def simulate(
     rates = np.exp(shift) / np.arange(10, features + 10)
     table = random.multinomial(words, rates / rates.sum(axis=1, keepdims=True))
     names = [f"author{author:03}_{work}" for author in range(authors) for work in range(works)]
-    spellings = pd.RangeIndex(features).map("word{:05}".format).to_numpy(dtype=object)
-    return Counts(
-        sparse.csr_array(table), spellings, table.sum(axis=1), complete(names), {"unit": "word"}
-    ).ranked()
+    spellings = Ngrams.of(f"word{number:05}" for number in range(features))
+    note(unit="word")
+    return Counts(sparse.csr_array(table), spellings, table.sum(axis=1), complete(names)).ranked()

@@ -1,4 +1,4 @@
-"""Figures of results. Each takes `ax=` and returns it, prints the settings, and computes nothing new."""
+"""Figures of results. Each plot takes `ax=` and returns it, and prints the steps behind it."""
 
 from .attributions import evidence, reliability, rolling, zeta
 from .charts import bars, contributions, curves, lengths, profile

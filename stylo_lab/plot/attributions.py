@@ -4,15 +4,41 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ..core.metadata import settings_of
-from .charts import bars
+from ..core.recording import recorded
+from ..core.results import history_of, settings_of
+from .charts import draw_bars
 from .style import COLOURS, DASHES, GREY, canvas, finish, look, shorten, side_legend, styled
 
 _MOST_LINES = 6
 
 
+@recorded
 def evidence(table: pd.DataFrame, *, top: int = 10, title: str | None = None, ax: Axes | None = None) -> Axes:
-    """The strongest features for and against, from `Attribution.evidence`."""
+    """Draw the strongest features for and against a candidate.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From `result.evidence`.
+    top : int
+        How many on each side.
+    title : str, optional
+        A heading above the line of settings.
+    ax : Axes, optional
+        Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The plot, for `sl.plot.save`, `sl.methods` or Matplotlib's own calls.
+
+    Examples
+    --------
+    >>> papers = sl.load_counts("federalist")
+    >>> known = papers.subset(papers.meta.author.isin(["Hamilton", "Madison", "Jay"]))
+    >>> result = sl.attribute(known, papers.subset("federalist_51"))
+    >>> ax = sl.plot.evidence(result.evidence("federalist_51"))
+    """
     shown = pd.concat([table[table["weight"] > 0].head(top), table[table["weight"] < 0].tail(top)])
     if shown.empty:
         shown = table.head(top)
@@ -20,20 +46,73 @@ def evidence(table: pd.DataFrame, *, top: int = 10, title: str | None = None, ax
         f"“{name}”  ({uses:g}×, usually {usual:.1f})"
         for name, uses, usual in shown[["uses", "usual"]].itertuples()
     ]
-    candidate = shorten(settings_of(table)["candidate"], 24)
-    return bars(shown["weight"].set_axis(names), label=f"against ←  {candidate}  → for", title=title, ax=ax)
+    candidate = shorten(settings_of(table).get("candidate", "the candidate"), 24)
+    return draw_bars(
+        shown["weight"].set_axis(names),
+        history_of(table),
+        label=f"against ←  {candidate}  → for",
+        title=title,
+        ax=ax,
+    )
 
 
+@recorded
 def zeta(table: pd.DataFrame, *, top: int = 15, title: str | None = None, ax: Axes | None = None) -> Axes:
-    """The markers of both groups, from `sl.zeta`."""
+    """Draw the marker words of two groups.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From `sl.zeta`.
+    top : int
+        How many for each group.
+    title : str, optional
+        A heading above the line of settings.
+    ax : Axes, optional
+        Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The plot, for `sl.plot.save`, `sl.methods` or Matplotlib's own calls.
+
+    Examples
+    --------
+    >>> ax = sl.plot.zeta(sl.zeta(sl.load_counts("federalist-word1-pieces"), "Hamilton", "Madison"))
+    """
     shown = table if len(table) <= 2 * top else pd.concat([table.head(top), table.tail(top)])
     sides = shown[["first", "second"]].set_axis(table.attrs["pair"], axis=1)
-    return bars(sides, label="share of the segments that have the word", title=title, ax=ax)
+    return draw_bars(
+        sides, history_of(table), label="share of the segments that have the word", title=title, ax=ax
+    )
 
 
+@recorded
 @styled
 def rolling(table: pd.DataFrame, *, title: str | None = None, ax: Axes | None = None) -> Axes:
-    """The leading candidates along a text, from `Attribution.rolling`."""
+    """Draw how the leading candidates fare along a text.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From `result.rolling`.
+    title : str, optional
+        A heading above the line of settings.
+    ax : Axes, optional
+        Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The plot, for `sl.plot.save`, `sl.methods` or Matplotlib's own calls.
+
+    Examples
+    --------
+    >>> papers = sl.load_counts("federalist")
+    >>> known = papers.subset(papers.meta.author.isin(["Hamilton", "Madison", "Jay"]))
+    >>> result = sl.attribute(known, papers.subset("federalist_51"))
+    >>> ax = sl.plot.rolling(result.rolling(sl.load_counts("federalist-joint-pieces")))
+    """
     ax = canvas(ax, 9, 3.6)
     leading = table.columns[np.sort(np.argsort(-table.max().to_numpy(), kind="stable")[:_MOST_LINES])]
     handles = []
@@ -52,12 +131,33 @@ def rolling(table: pd.DataFrame, *, title: str | None = None, ax: Axes | None = 
     if calibrated:
         ax.set_ylim(-0.03, 1.03)
     side_legend(ax, handles, [shorten(name, 30) for name in leading])
-    return finish(ax, table, settings_of(table), title)
+    return finish(ax, table, history_of(table), title)
 
 
+@recorded
 @styled
 def reliability(table: pd.DataFrame, *, title: str | None = None, ax: Axes | None = None) -> Axes:
-    """Stated `probability` against the `share right`, with the number of `answers` at each point."""
+    """Draw stated probabilities against how often they came true. Honest ones lie on the diagonal.
+
+    Parameters
+    ----------
+    table : DataFrame
+        A row for each point, with the columns `probability`, `share right` and `answers`.
+    title : str, optional
+        A heading above the line of settings.
+    ax : Axes, optional
+        Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The plot, for `sl.plot.save`, `sl.methods` or Matplotlib's own calls.
+
+    Examples
+    --------
+    >>> points = {"probability": [0.6, 0.9], "share right": [0.55, 0.92], "answers": [40, 200]}
+    >>> ax = sl.plot.reliability(pd.DataFrame(points))
+    """
     ax = canvas(ax, 4.6, 4.4)
     ax.plot([0, 1], [0, 1], ":", color=GREY)
     ax.plot(table["probability"], table["share right"], "o-", color=COLOURS[0])
@@ -69,4 +169,4 @@ def reliability(table: pd.DataFrame, *, title: str | None = None, ax: Axes | Non
         xlim=(0, 1.03),
         ylim=(0, 1.06),
     )
-    return finish(ax, table, settings_of(table), title)
+    return finish(ax, table, history_of(table), title)

@@ -11,7 +11,9 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from ..core.checks import choose
-from ..core.metadata import settings_of
+from ..core.history import History, Step
+from ..core.recording import recorded
+from ..core.results import history_of, settings_of
 from ..reading.check import TRUSTED_WORDS
 from .style import COLOURS, DASHES, GREY, canvas, finish, inches, look, shorten, side_legend, styled, visible
 
@@ -40,6 +42,7 @@ def _series(table: pd.DataFrame, by: list[str]) -> dict[str, pd.DataFrame]:
     return {", ".join(named(s, v) for s, v in zip(by, key) if not pd.isna(v)): rows for key, rows in grouped}
 
 
+@recorded
 @styled
 def curves(
     table: pd.DataFrame,
@@ -53,10 +56,39 @@ def curves(
     title: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """A line for each setting of a sweep, with a band if the table has `low` and `high` columns.
+    """Draw a line for each setting of a sweep, with a band if the table has `low` and `high` columns.
 
-    by: the columns that tell the lines apart; by default the settings that vary.
-    published: points to lay over the lines, from `sl.published`.
+    Parameters
+    ----------
+    table : DataFrame
+        From `sl.sweep` or `sl.uncertainty`, or any table with a row for each point.
+    x, y : str
+        The columns for the two axes.
+    by : str or list, optional
+        The columns that tell the lines apart. By default, the settings that vary.
+    published : DataFrame, optional
+        Points to lay over the lines, from `sl.published`.
+    log : bool
+        Give x a logarithmic axis.
+    legend : bool
+        Whether to draw the legend.
+    title : str, optional
+        A heading above the line of settings.
+    ax : Axes, optional
+        Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The plot, for `sl.plot.save`, `sl.methods` or Matplotlib's own calls.
+
+    References
+    ----------
+    Evert et al. (2017), Understanding and explaining Delta measures for authorship attribution, Figs 7 to 14.
+
+    Examples
+    --------
+    >>> ax = sl.plot.curves(sl.sweep(sl.load_counts("refcor-en"), p=[1, 2], n_mfw=[100, 500, 2000]))
     """
     for name in (x, y):
         choose("column", name, table.columns)
@@ -115,7 +147,12 @@ def curves(
         name: table[name].iloc[0] for name in _SETTINGS if name in table and name not in (x, *varying, *by)
     }
     fixed = {name: value for name, value in fixed.items() if not pd.isna(value)}
-    return finish(ax, pd.concat(numbers, ignore_index=True), fixed | settings_of(table), title)
+    return finish(
+        ax,
+        pd.concat(numbers, ignore_index=True),
+        history_of(table).then(Step("curves", settings=fixed)),
+        title,
+    )
 
 
 def _grouped_bars(ax: Axes, table: pd.DataFrame, *, upright: bool) -> list[Patch]:
@@ -132,11 +169,37 @@ def _grouped_bars(ax: Axes, table: pd.DataFrame, *, upright: bool) -> list[Patch
     return patches
 
 
+@recorded
 @styled
 def profile(
     table: pd.DataFrame, *, label: str = "value", title: str | None = None, ax: Axes | None = None
 ) -> Axes:
-    """A few texts' values (rows of `sl.vectors`), feature by feature."""
+    """Draw a few texts' values side by side, feature by feature.
+
+    Parameters
+    ----------
+    table : DataFrame
+        Up to five rows and 200 columns of `sl.vectors`.
+    label : str
+        What the values are.
+    title : str, optional
+        A heading above the line of settings.
+    ax : Axes, optional
+        Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The plot, for `sl.plot.save`, `sl.methods` or Matplotlib's own calls.
+
+    References
+    ----------
+    Evert et al. (2017), Understanding and explaining Delta measures for authorship attribution, Fig. 1.
+
+    Examples
+    --------
+    >>> ax = sl.plot.profile(sl.vectors(sl.load_counts("irish"), n_mfw=30).head(2), label="z-score")
+    """
     if table.shape[0] > len(_BAR_LOOKS) or table.shape[1] > 200:
         raise ValueError(
             f"A profile shows up to {len(_BAR_LOOKS)} texts and 200 features, not {table.shape}."
@@ -147,10 +210,10 @@ def profile(
     ax.set_xticks(range(len(names)), names, rotation=90 * (max(map(len, names)) > 1), fontsize=7.5)
     ax.set(xlim=(-0.7, len(names) - 0.3), ylabel=label)
     side_legend(ax, patches, [shorten(name, 30) for name in table.index])
-    return finish(ax, table, settings_of(table), title)
+    return finish(ax, table, history_of(table), title)
 
 
-@styled
+@recorded
 def bars(
     values: pd.Series | pd.DataFrame,
     *,
@@ -159,7 +222,43 @@ def bars(
     title: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Horizontal bars: one for each row and column."""
+    """Draw horizontal bars: one for each row and column of a table.
+
+    Parameters
+    ----------
+    values : Series or DataFrame
+        The numbers.
+    label : str
+        What they are.
+    legend : bool
+        Whether to draw the legend.
+    title : str, optional
+        A heading above the line of settings.
+    ax : Axes, optional
+        Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The plot, for `sl.plot.save`, `sl.methods` or Matplotlib's own calls.
+
+    Examples
+    --------
+    >>> ax = sl.plot.bars(sl.load_counts("irish").lengths, label="words")
+    """
+    return draw_bars(values, history_of(values), label=label, legend=legend, title=title, ax=ax)
+
+
+@styled
+def draw_bars(
+    values: pd.Series | pd.DataFrame,
+    history: History,
+    *,
+    label: str,
+    legend: bool = True,
+    title: str | None,
+    ax: Axes | None,
+) -> Axes:
     table = pd.DataFrame(values)
     names = [visible(name) if table.index.name == "feature" else shorten(name) for name in table.index]
     row_inches = 0.1 + 0.08 * table.shape[1]
@@ -169,9 +268,10 @@ def bars(
     ax.set(ylim=(len(names) - 0.4, -0.6), xlabel=_AXIS_NAMES.get(label, label))
     if legend and table.shape[1] > 1:
         side_legend(ax, patches, [shorten(name, 34) for name in table.columns])
-    return finish(ax, table, settings_of(values), title)
+    return finish(ax, table, history, title)
 
 
+@recorded
 def contributions(
     table: pd.DataFrame,
     *,
@@ -180,9 +280,29 @@ def contributions(
     title: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """The top rows of `sl.contributions` or `sl.distinctive`, with the values of both sides.
+    """Draw the features that weigh most in a difference, with the values of both sides.
 
-    shared: show instead the habits that the two texts have in common, by `agreement`.
+    Parameters
+    ----------
+    table : DataFrame
+        From `sl.contributions` or `sl.distinctive`.
+    top : int
+        How many features.
+    shared : bool
+        Show instead the habits that two texts have in common.
+    title : str, optional
+        A heading above the line of settings.
+    ax : Axes, optional
+        Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The plot, for `sl.plot.save`, `sl.methods` or Matplotlib's own calls.
+
+    Examples
+    --------
+    >>> ax = sl.plot.contributions(sl.distinctive(sl.load_counts("federalist"), "Hamilton", n_mfw=100))
     """
     if shared and "agreement" not in table:
         raise ValueError('Only a measure on scaled frequencies, such as "cosine", has shared habits to show.')
@@ -198,25 +318,54 @@ def contributions(
             settings.get("scaling", ""), "scaled frequency"
         )
     )
-    return bars(
-        sides, label=value + " (in brackets: share of the distance)" * ("share" in shown), title=title, ax=ax
+    return draw_bars(
+        sides,
+        history_of(table),
+        label=value + " (in brackets: share of the distance)" * ("share" in shown),
+        title=title,
+        ax=ax,
     )
 
 
+@recorded
 @styled
 def lengths(check: pd.DataFrame, *, title: str | None = None, ax: Axes | None = None) -> Axes:
-    """The texts of `sl.check_corpus` by author and length. Past 40 authors, the rest share a row."""
+    """Draw how long each author's texts are, and which are flagged. Past 40 authors, the rest share a row.
+
+    Parameters
+    ----------
+    check : DataFrame
+        From `sl.check_corpus`.
+    title : str, optional
+        A heading above the line of settings.
+    ax : Axes, optional
+        Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The plot, for `sl.plot.save`, `sl.methods` or Matplotlib's own calls.
+
+    Examples
+    --------
+    >>> ax = sl.plot.lengths(sl.check_corpus(sl.example_corpus()))
+    """
+    import seaborn
+
     table = check[check["words"] > 0]
     authors = table["author"].astype(object).fillna("(unknown)").map(str)
     largest = authors.value_counts().index[:40]
     authors = authors.where(authors.isin(largest), f"({authors.nunique() - 40} more authors)")
-    rows, names = pd.factorize(authors, sort=True)
+    names, flagged = sorted(set(authors)), table["flags"] != ""
     ax = canvas(ax, 8.5, 1.5 + 0.19 * len(names))
-    flagged = (table["flags"] != "").to_numpy()
-    plain = ax.scatter(table["words"][~flagged], rows[~flagged], 24, COLOURS[0], alpha=0.7, linewidths=0)
-    marked = ax.scatter(table["words"][flagged], rows[flagged], 30, COLOURS[1], marker="x")
+    plain: Any = {"color": COLOURS[0], "marker": "o", "alpha": 0.7, "linewidth": 0}
+    marked: Any = {"color": COLOURS[1], "marker": "x", "linewidth": 1.4}
+    for rows, style in ((~flagged, plain), (flagged, marked)):
+        if rows.any():
+            x, y = table["words"][rows], authors[rows]
+            seaborn.stripplot(x=x, y=y, order=names, orient="y", jitter=False, ax=ax, **style)
     limit = ax.axvline(TRUSTED_WORDS, color=GREY, linestyle=":")
-    ax.set(xscale="log", xlabel="words", ylim=(len(names) - 0.4, -0.6))
+    ax.set(xscale="log", xlabel="words", ylabel="", ylim=(len(names) - 0.4, -0.6))
     low, high = min(table["words"].min(), TRUSTED_WORDS) / 1.5, max(table["words"].max(), TRUSTED_WORDS) * 1.5
     steps = LogLocator(subs=(1,) if high / low > 60 else (1, 2, 5))
     ax.set_xlim(low, high)
@@ -228,5 +377,6 @@ def lengths(check: pd.DataFrame, *, title: str | None = None, ax: Axes | None = 
     ax.set_yticks(range(len(names)), [shorten(name, 40) for name in names], fontsize=8)
     ax.grid(axis="y", color="#EEEEEE")
     ax.set_axisbelow(True)
-    side_legend(ax, [plain, marked, limit], ["text", "text with a flag", f"{TRUSTED_WORDS:,} words"])
-    return finish(ax, table, {}, title)
+    marks = [Line2D([], [], linestyle="", **style) for style in (plain, marked)]
+    side_legend(ax, [*marks, limit], ["text", "text with a flag", f"{TRUSTED_WORDS:,} words"])
+    return finish(ax, table, history_of(check), title)

@@ -8,7 +8,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from ..core.metadata import meta_of, settings_of
+from ..core.recording import recorded
+from ..core.results import history_of, meta_to_draw
 from ..exploring.projection import Projection
 from .style import (
     GREY,
@@ -101,6 +102,7 @@ def _place_labels(ax: Axes, labels: Iterable[tuple[str, float, float, str]], poi
             label.set(fontsize=_FONT, color=colour, in_layout=False, zorder=4)
 
 
+@recorded
 @styled
 def scatter(
     table: pd.DataFrame,
@@ -108,35 +110,88 @@ def scatter(
     y: str,
     *,
     by: Any = "author",
+    meta: pd.DataFrame | None = None,
     title: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Two columns of a table with a row for each text. `by` is one of its columns, or of the metadata."""
+    """Draw two columns of a table against each other, with a point for each text.
+
+    Parameters
+    ----------
+    table : DataFrame
+        A row for each text.
+    x, y : str
+        The two columns.
+    by : str or labels
+        What to colour by: a column of the table or of the metadata, or a label for each text.
+    meta : DataFrame, optional
+        Metadata by text name, in place of what came with the input. Texts without any are drawn in black.
+    title : str, optional
+        A heading above the line of settings.
+    ax : Axes, optional
+        Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The plot, for `sl.plot.save`, `sl.methods` or Matplotlib's own calls.
+
+    Examples
+    --------
+    >>> ax = sl.plot.scatter(sl.vectors(sl.load_counts("irish"), n_mfw=20), "the", "and")
+    """
     ax = canvas(ax, 8.5, 5.6)
-    meta = table if isinstance(by, str) and by in table else meta_of(table)
+    meta = table if isinstance(by, str) and by in table else meta_to_draw(table, meta, by=by)
     labels = _points(ax, table[[x, y]].astype(float), meta, by)
     ax.set(xlabel=x, ylabel=y)
     ax.margins(0.08)
-    finish(ax, table[[x, y]], settings_of(table), title)
+    finish(ax, table[[x, y]], history_of(table), title)
     _place_labels(ax, labels, table[[x, y]].to_numpy(dtype=float))
     return ax
 
 
+@recorded
 @styled
 def projection(
     result: Projection,
     *,
     by: Any = "author",
+    meta: pd.DataFrame | None = None,
     loadings: int = 0,
     title: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """The first two axes of `sl.pca` or `sl.mds`, with the `loadings` features that weigh most on them."""
+    """Draw the first two axes of a PCA or an MDS.
+
+    Parameters
+    ----------
+    result : Projection
+        From `sl.pca` or `sl.mds`.
+    by : str or labels
+        The metadata column to colour by, or a label for each text.
+    meta : DataFrame, optional
+        Metadata by text name, in place of what came with the input. Texts without any are drawn in black.
+    loadings : int
+        For a PCA, how many of the features that weigh most on the axes to draw too.
+    title : str, optional
+        A heading above the line of settings.
+    ax : Axes, optional
+        Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The plot, for `sl.plot.save`, `sl.methods` or Matplotlib's own calls.
+
+    Examples
+    --------
+    >>> ax = sl.plot.projection(sl.pca(sl.load_counts("irish"), n_mfw=100), loadings=20)
+    """
     if not isinstance(result, Projection) or result.scores.shape[1] < 2:
         raise TypeError("Expected the result of sl.pca(counts) or sl.mds(d), with at least two components.")
     ax = canvas(ax, 8.5, 6)
     places = numbers = result.scores.iloc[:, :2]
-    labels = _points(ax, places, meta_of(result.scores), by)
+    labels = _points(ax, places, meta_to_draw(result.scores, meta, by=by), by)
     if loadings and result.loadings is not None:
         weights = result.loadings.iloc[:, :2]
         # The strongest in each direction, since the strongest overall tend to pile up in one.
@@ -155,21 +210,52 @@ def projection(
     names = [f"{axis} ({share:.1%})" for axis, share in result.explained.items()]
     ax.set(xlabel=names[0], ylabel=names[1])
     ax.margins(0.1)
-    finish(ax, numbers, settings_of(result.scores), title)
+    finish(ax, numbers, history_of(result.scores), title)
     _place_labels(ax, labels, places.to_numpy())
     return ax
 
 
+@recorded
 @styled
 def network(
     weights: pd.DataFrame,
     *,
     by: Any = "author",
+    meta: pd.DataFrame | None = None,
     seed: int = 0,
     title: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """The result of `sl.consensus_network`. Only the links carry meaning, not the positions."""
+    """Draw a consensus network. Only the links carry meaning, not the positions.
+
+    Parameters
+    ----------
+    weights : DataFrame
+        From `sl.consensus_network`, for up to 2,000 texts.
+    by : str or labels
+        The metadata column to colour by, or a label for each text.
+    meta : DataFrame, optional
+        Metadata by text name, in place of what came with the input. Texts without any are drawn in black.
+    seed : int
+        Another seed gives another layout of the same links.
+    title : str, optional
+        A heading above the line of settings.
+    ax : Axes, optional
+        Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The plot, for `sl.plot.save`, `sl.methods` or Matplotlib's own calls.
+
+    References
+    ----------
+    The layout is NetworkX's ForceAtlas2.
+
+    Examples
+    --------
+    >>> ax = sl.plot.network(sl.consensus_network(sl.load_counts("irish")))
+    """
     import networkx
 
     if len(weights) > _MOST_NODES:
@@ -195,10 +281,10 @@ def network(
             zorder=1,
         )
     )
-    labels = _points(ax, places, meta_of(weights), by)
+    labels = _points(ax, places, meta_to_draw(weights, meta, by=by), by)
     ax.margins(0.08)
     ax.set_axis_off()
     edges = {"first": weights.index[first], "second": weights.index[second], "weight": matrix[first, second]}
-    finish(ax, pd.DataFrame(edges), settings_of(weights), title)
+    finish(ax, pd.DataFrame(edges), history_of(weights), title)
     _place_labels(ax, labels, places.to_numpy())
     return ax

@@ -7,35 +7,69 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ..core.metadata import meta_of, settings_of
+from ..core.recording import recorded
+from ..core.results import history_of, meta_to_draw
 from ..delta.clustering import linkage, square
-from .style import canvas, figure_of, finish, groups, inches, shorten, styled
+from .style import canvas, finish, groups, inches, shorten, styled
 
 _LABELS_UP_TO = 100
-_PIXELS_UP_TO = 1500
+_PIXELS_UP_TO = 1000
+# seaborn draws the figure once to fit its labels, so ours are put on afterwards.
+_BARE: dict[str, Any] = {"xticklabels": False, "yticklabels": False, "rasterized": True}
 
 
 def _label_inches(labels: list[str], size: float) -> float:
     return max(inches(label, size) for label in labels)
 
 
+@recorded
 @styled
 def heatmap(
     d: pd.DataFrame,
     *,
     method: str = "ward",
     by: Any = "author",
+    meta: pd.DataFrame | None = None,
     title: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Distances in the dendrogram's order. Past 100 texts they are sorted by group, and the groups are named."""
+    """Draw all distances as a coloured square, with the texts in the dendrogram's order.
+
+    Past 100 texts they are sorted by group, and the groups are named.
+
+    Parameters
+    ----------
+    d : DataFrame
+        Distances, from `sl.distances`.
+    method : str
+        How branches are joined; see `sl.linkage`.
+    by : str or labels
+        The metadata column that holds the groups, or a label for each text.
+    meta : DataFrame, optional
+        Metadata by text name, in place of what came with the input. Texts without any are drawn in black.
+    title : str, optional
+        A heading above the line of settings.
+    ax : Axes, optional
+        Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The plot, for `sl.plot.save`, `sl.methods` or Matplotlib's own calls.
+
+    Examples
+    --------
+    >>> d = sl.distances(sl.load_counts("irish"))
+    >>> ax = sl.plot.heatmap(d)
+    """
+    import seaborn
     from scipy.cluster.hierarchy import leaves_list
 
     order = leaves_list(linkage(d, method=method))
     n = len(order)
     ticks, labels = np.arange(n), [shorten(name, 36) for name in d.index[order]]
     if n > _LABELS_UP_TO:
-        names = groups(meta_of(d), by)[0].to_numpy()
+        names = groups(meta_to_draw(d, meta, by=by), by)[0].to_numpy()
         order = order[np.argsort(names[order], kind="stable")]
         distinct, starts, sizes = np.unique(names[order], return_index=True, return_counts=True)
         ticks = starts + sizes // 2
@@ -48,16 +82,25 @@ def heatmap(
     shown = order[:: -(-n // _PIXELS_UP_TO)]
     values = square(d)[np.ix_(shown, shown)]
     np.fill_diagonal(values, np.nan)  # the zeros would use up the colour scale
-    image = ax.imshow(values, cmap="cividis", interpolation="nearest", extent=(-0.5, n - 0.5, n - 0.5, -0.5))
-    if n > _LABELS_UP_TO:  # and so would a few very close pairs
-        image.set_clim(*np.nanpercentile(values, [0.5, 99.5]))
-    ax.set_xticks(ticks, labels, rotation=90, fontsize=7)
-    ax.set_yticks(ticks, labels, fontsize=7)
-    figure_of(ax).colorbar(image, ax=ax, shrink=0.5, label="distance (dark is close)")
+    low, high = np.nanpercentile(
+        values, [0.5, 99.5] if n > _LABELS_UP_TO else [0, 100]
+    )  # or a few close pairs
+    bar = {"shrink": 0.5, "label": "distance (dark is close)"}
+    seaborn.heatmap(values, vmin=low, vmax=high, cmap="cividis", cbar_kws=bar, ax=ax, **_BARE)
+    places = (ticks + 0.5) * len(shown) / n
+    ax.set_xticks(places, labels, rotation=90, fontsize=7)
+    ax.set_yticks(places, labels, rotation=0, fontsize=7)
     numbers = pd.DataFrame(np.nan_to_num(values), d.index[shown], d.index[shown])
-    return finish(ax, numbers, settings_of(d), title, side - _label_inches(labels, 7))
+    return finish(ax, numbers, history_of(d), title, side - _label_inches(labels, 7))
 
 
+def _cell(value: float, digits: int, is_p: bool) -> str:
+    if is_p and value < 10**-digits:
+        return f"<{10**-digits:.{digits}f}"
+    return f"{value:z.{digits}f}" if value or digits else ""
+
+
+@recorded
 @styled
 def grid(
     table: pd.DataFrame,
@@ -68,7 +111,35 @@ def grid(
     title: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """A small table with its values written in: a confusion matrix, p-values, accuracies."""
+    """Draw a small table with its values written in: a confusion matrix, p-values, accuracies.
+
+    Parameters
+    ----------
+    table : DataFrame
+        Numbers, with named rows and columns.
+    label : str
+        What the columns are.
+    digits : int
+        Decimal places. With 0, a zero is left blank.
+    low_is_dark : bool
+        Shade small values most, as suits p-values.
+    title : str, optional
+        A heading above the line of settings.
+    ax : Axes, optional
+        Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The plot, for `sl.plot.save`, `sl.methods` or Matplotlib's own calls.
+
+    Examples
+    --------
+    >>> d = sl.distances(sl.load_counts("irish"))
+    >>> ax = sl.plot.grid(sl.category_test(d), digits=3, low_is_dark=True)
+    """
+    import seaborn
+
     rows, columns = ([shorten(name, 36) for name in names] for names in (table.index, table.columns))
     cell = 0.26 + 0.09 * digits
     upright = len(columns) > 7
@@ -80,14 +151,10 @@ def grid(
     values = table.to_numpy(dtype=float)
     shade = (values - np.nanmin(values)) / ((np.nanmax(values) - np.nanmin(values)) or 1)
     shade = 1 - np.cbrt(shade) if low_is_dark else shade
-    ax.imshow(shade, cmap="Blues", vmin=0, vmax=1, aspect="auto")
-    for (row, place), value in np.ndenumerate(values):
-        if not np.isnan(value) and (value or digits):
-            colour = "white" if shade[row, place] > 0.6 else "black"
-            tiny = low_is_dark and value < 10**-digits
-            text = f"<{10**-digits:.{digits}f}" if tiny else f"{value:.{digits}f}"
-            ax.text(place, row, text, ha="center", va="center", fontsize=7.5, color=colour)
-    ax.set_xticks(range(len(wrapped)), wrapped, rotation=90 * upright, fontsize=8)
-    ax.set_yticks(range(len(rows)), rows, fontsize=8)
+    cells = np.vectorize(lambda value: _cell(value, digits, low_is_dark), otypes=[object])(values)
+    written = {"annot": cells, "fmt": "", "annot_kws": {"fontsize": 7.5, "in_layout": False}}
+    seaborn.heatmap(shade, vmin=0, vmax=1, cmap="Blues", cbar=False, ax=ax, **written, **_BARE)
+    ax.set_xticks(np.arange(len(wrapped)) + 0.5, wrapped, rotation=90 * upright, fontsize=8)
+    ax.set_yticks(np.arange(len(rows)) + 0.5, rows, rotation=0, fontsize=8)
     ax.set(xlabel=label or table.columns.name, ylabel=table.index.name)
-    return finish(ax, table, settings_of(table), title, body)
+    return finish(ax, table, history_of(table), title, body)

@@ -17,8 +17,10 @@ from matplotlib.textpath import text_to_path
 
 from ..core.checks import choose
 from ..core.files import PathLike, atomic
+from ..core.history import History
 from ..core.metadata import column
 from ..exchange.spreadsheets import export
+from .captions import caption_of
 
 # From Okabe and Ito's and Paul Tol's palettes, those dark enough for text. 7 x 9 gives 63 distinct pairs.
 COLOURS = ("#0072B2", "#D55E00", "#117733", "#882255", "#997700", "#332288", "#AA4499")
@@ -112,33 +114,37 @@ def canvas(ax: Axes | None, width: float, height: float) -> Axes:
 
 @styled
 def panels(columns: int = 1, rows: int = 1, *, size: tuple[float, float] = (4.6, 3.4), **options: Any) -> Any:
-    """Empty axes in the house style, each `size` inches, to pass as `ax=`."""
+    """Make empty axes in the house style, to pass to the plots as `ax=`.
+
+    Parameters
+    ----------
+    columns, rows : int
+        How many panels side by side, and one above another.
+    size : pair of float
+        The width and height of each, in inches.
+    **options
+        Options of Matplotlib's `subplots`, such as `sharey=True`.
+
+    Returns
+    -------
+    Axes or array of Axes
+        One for each panel, row by row.
+
+    Examples
+    --------
+    >>> left, right = sl.plot.panels(2)
+    """
     axes = plt.subplots(
         rows, columns, figsize=(size[0] * columns, size[1] * rows), layout="constrained", **options
     )[1]
     return axes if rows * columns == 1 else axes.ravel()
 
 
-def describe(settings: Mapping[str, Any]) -> str:
-    shown = {key: value for key, value in settings.items() if key not in ("n_features", "lowercase")}
-    if shown.get("transform") == "none":
-        del shown["transform"]
-    if shown.get("n") == 1:
-        del shown["n"]
-    parts = [
-        f"{key}={value:g}" if isinstance(value, float) else f"{key}={value}" for key, value in shown.items()
-    ]
-    case = {True: ["lower-cased"], False: ["case\u00a0kept"]}.get(settings.get("lowercase"), [])  # type: ignore[arg-type]
-    return ", ".join(parts + case)
-
-
-def finish(
-    ax: Axes, numbers: pd.DataFrame, settings: Mapping[str, Any], title: str | None, width: float = 0
-) -> Axes:
+def finish(ax: Axes, numbers: pd.DataFrame, history: History, title: str | None, width: float = 0) -> Axes:
     """Print the settings above the plot, and keep its numbers for `save`."""
     figure = figure_of(ax)
     width = width or 0.85 * ax.get_position().width * figure.get_figwidth()
-    caption = textwrap.fill(describe(settings), max(24, int(width * 17)))
+    caption = textwrap.fill(caption_of(history), max(24, int(width * 17)))
     ax.set_title(caption, loc="left", fontsize=7, color=GREY, y=1, pad=4)
     if title:
         rise = 5 + 9 * len(caption.splitlines())
@@ -174,7 +180,29 @@ def figure_of(drawn: Any) -> Figure:
 
 @styled
 def save(drawn: Any, path: PathLike, *, numbers: pd.DataFrame | None = None) -> list[Path]:
-    """Write a figure as .png, .svg or .pdf. With none of these suffixes: all three, and its numbers as CSV."""
+    """Write a figure to files.
+
+    Parameters
+    ----------
+    drawn : Axes, Figure or live view
+        What a plot function, `sl.live` or `sl.explore` returned.
+    path : str or Path
+        Ending in .png, .svg or .pdf, it gets that format. Without a suffix it gets all three, and the
+        figure's numbers as CSV.
+    numbers : DataFrame, optional
+        The numbers to write, for a figure that you drew yourself.
+
+    Returns
+    -------
+    list of Path
+        The files written.
+
+    Examples
+    --------
+    >>> d = sl.distances(sl.load_counts("irish"))
+    >>> [path.name for path in sl.plot.save(sl.plot.dendrogram(d), "tree")]
+    ['tree.png', 'tree.svg', 'tree.pdf', 'tree.csv']
+    """
     figure, target = figure_of(drawn), Path(path)
     formats = [".png", ".svg", ".pdf"]
     if target.suffix.lower() in (".jpg", ".jpeg", ".tif", ".tiff", ".eps"):

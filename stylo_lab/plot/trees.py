@@ -14,6 +14,8 @@ from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator, MaxNLocator
 from matplotlib.transforms import IdentityTransform, offset_copy
 
+from ..core.counts import described
+from ..core.recording import recorded
 from ..exploring.consensus import Tree, tree_from
 from .style import GREY, MARKERS, Look, figure_of, finish, groups, inches, styled
 from .tree_layout import Layout
@@ -34,7 +36,7 @@ _SHAPES = {m: MarkerStyle(m).get_path().transformed(MarkerStyle(m).get_transform
 
 
 class _LeafLabel(Text):
-    """Text that starts at its position needs no measuring, which was half of the time to draw a tree."""
+    """Text that starts at its position needs no measuring. A plain Text adds a quarter to each slider step."""
 
     def draw(self, renderer: Any) -> None:
         as_made = (self.get_horizontalalignment(), self.get_verticalalignment()) == ("left", "baseline")
@@ -109,26 +111,59 @@ def _draw(
     ax.spines["bottom"].set_bounds(0, reach)
     ax.spines[["left", "top", "right"]].set_visible(False)
     ax.yaxis.set_visible(False)
-    return finish(ax, layout.numbers(), tree.settings, title, width - 0.3), layout
+    return finish(ax, layout.numbers(), tree.history, title, width - 0.3), layout
 
 
+@recorded
 @styled
 def dendrogram(
     d: pd.DataFrame,
     *,
     method: str = "ward",
     by: Any = "author",
+    meta: pd.DataFrame | None = None,
     scores: pd.Series | None = None,
     rows: int | None = None,
     title: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """The merge tree, coloured by a metadata column, with `scores` from `sl.score` beside it.
+    """Draw the texts as a tree. Those that join far to the right are alike.
 
-    rows: fold branches to fit this many rows. By default up to 300 texts are listed, and more fold to 60.
+    Parameters
+    ----------
+    d : DataFrame
+        Distances, from `sl.distances`.
+    method : str
+        How branches are joined; see `sl.linkage`.
+    by : str or labels
+        The metadata column to colour by, or a label for each text.
+    meta : DataFrame, optional
+        Metadata by text name, in place of what came with the input. Texts without any are drawn in black.
+    scores : Series, optional
+        The result of `sl.score`, to print beside the tree.
+    rows : int, optional
+        Fold branches to fit this many rows. By default up to 300 texts are listed, and more fold to 60.
+    title : str, optional
+        A heading above the line of settings.
+    ax : Axes, optional
+        Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The plot, for `sl.plot.save`, `sl.methods` or Matplotlib's own calls.
+
+    References
+    ----------
+    Evert et al. (2017), Understanding and explaining Delta measures for authorship attribution, Fig. 3.
+
+    Examples
+    --------
+    >>> d = sl.distances(sl.load_counts("irish"))
+    >>> ax = sl.plot.dendrogram(d, method="ward.D", by="genre")
     """
     own_figure = ax is None
-    ax, _ = _draw(tree_from(d, method), by, rows, ax, title, side=0 if scores is None else 1.5)
+    ax, _ = _draw(tree_from(d, method, meta, by), by, rows, ax, title, side=0 if scores is None else 1.5)
     reach = ax.get_xlim()[0]
     ax.xaxis.set_major_locator(FixedLocator([x for x in MaxNLocator(4).tick_values(0, reach) if x <= reach]))
     ax.set_xlabel("distance at which branches join", loc="left")
@@ -145,19 +180,46 @@ def dendrogram(
     return ax
 
 
+@recorded
 @styled
 def consensus_tree(
     tree: Tree,
     *,
     by: Any = "author",
+    meta: pd.DataFrame | None = None,
     rows: int | None = None,
     title: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """The tree from `sl.consensus_tree`. Branch lengths mean nothing; the numbers are support."""
+    """Draw a consensus tree. Branch lengths mean nothing; the numbers are support.
+
+    Parameters
+    ----------
+    tree : Tree
+        From `sl.consensus_tree`.
+    by : str or labels
+        The metadata column to colour by, or a label for each text.
+    meta : DataFrame, optional
+        Metadata by text name, in place of what came with the input. Texts without any are drawn in black.
+    rows : int, optional
+        Fold branches to fit this many rows. By default up to 300 texts are listed, and more fold to 60.
+    title : str, optional
+        A heading above the line of settings.
+    ax : Axes, optional
+        Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The plot, for `sl.plot.save`, `sl.methods` or Matplotlib's own calls.
+
+    Examples
+    --------
+    >>> ax = sl.plot.consensus_tree(sl.consensus_tree(sl.load_counts("irish")))
+    """
     if not isinstance(tree, Tree):
         raise TypeError("Expected the result of sl.consensus_tree(counts).")
-    ax, layout = _draw(tree, by, rows, ax, title, side=0)
+    ax, layout = _draw(described(tree, meta), by, rows, ax, title, side=0)
     for node in layout.forks:
         if node.support is not None:
             ax.annotate(

@@ -9,11 +9,12 @@ from scipy import sparse
 
 from ..core.corpus import Corpus, require_corpus
 from ..core.counts import Counts
-from ..core.metadata import carry, works
-from ..core.parallel import progress
-from ..core.words import IDEOGRAPHS, WORD, code_points
-from ..features.counting import count
-from ..features.tally import letters_of
+from ..core.independence import works
+from ..core.recording import recorded
+from ..core.results import with_meta
+from ..core.tally import stack, tally
+from ..core.text import batches, words_of
+from ..core.words import IDEOGRAPHS, code_points, is_letter
 
 TRUSTED_WORDS = 2000
 UNSPACED = ("Chinese or Japanese", "Thai")
@@ -36,19 +37,36 @@ _GARBLED = regex.compile("â€|Ã[\u0080-\u00bf]|\ufffd")
 _DUPLICATE_SHARE = 0.5
 
 
+@recorded
 def check_corpus(corpus: Corpus) -> pd.DataFrame:
-    """A row for each text: author, words, script, and `flags` for what needs a look.
+    """See what was read, and what might mislead.
 
-    Files that were skipped and metadata rows without a text follow, with no words.
+    Parameters
+    ----------
+    corpus : Corpus
+        The texts.
+
+    Returns
+    -------
+    DataFrame
+        A row for each text: its author, words and script, and `flags` for what needs a look. Files that were
+        skipped and metadata rows without a text follow. Draw it with `sl.plot.lengths`.
+
+    Examples
+    --------
+    >>> sl.check_corpus(sl.example_corpus(words=500))["flags"].iloc[0]
+    'short: under 2,000 words'
     """
     require_corpus(corpus, "The corpus check")
     flags: dict[str, list[str]] = defaultdict(list)
     for name, remark in corpus.notes:
         flags[name or "(corpus)"].append(remark)
     scripts, shingles = {}, []
-    for name, text in progress(corpus.texts.items(), "Checking", len(corpus)):
-        letters = letters_of(text.lower())
-        probe = letters[:: max(1, len(letters) // 300)]
+    for name, record in corpus.texts.held("Checking", split=False):
+        text = record.read()
+        points = code_points(text.lower())
+        letters = points[is_letter(points)]
+        probe = letters[:: max(1, len(letters) // 300)].tobytes().decode("utf-32-le")
         found = {script: len(pattern.findall(probe)) for script, pattern in _SCRIPTS.items()}
         scripts[name] = max(found, key=found.__getitem__) if 2 * max(found.values()) > len(probe) else "other"
         shingles.append(_shingles(letters))
@@ -82,30 +100,30 @@ def check_corpus(corpus: Corpus) -> pd.DataFrame:
     table = table.reindex([*table.index, *(name for name in flags if name not in table.index)])
     table["words"] = table["words"].fillna(0).astype(int)
     table["flags"] = ["; ".join(flags[name]) for name in table.index]
-    return carry(table.rename_axis("text"), {}, corpus.meta)
+    return with_meta(table.rename_axis("text"), corpus.meta)
 
 
 def _word_counts(corpus: Corpus) -> Counts:
-    try:
-        return count(corpus, lowercase=True)
-    except ValueError:  # an unspaced script, which the check must flag and not refuse
-        return count(corpus, lowercase=True, tokenizer=WORD.findall)
+    tallies = (tally(words_of(batch)) for batch in batches(corpus.texts.records.values()))
+    ngrams, matrix = stack(tallies, str.lower)
+    return Counts(matrix, ngrams, matrix.sum(axis=1, dtype=np.int64), corpus.meta)
 
 
 def _odd_language(words: Counts) -> np.ndarray:
     """The most widespread words make up a third of any text in their language, and little of any other."""
     spread = (words.matrix > 0).sum(axis=0)
-    typical = (words.matrix.T @ (1 / words.require_raw("The check"))) * spread**2
+    lengths = np.maximum(words.lengths.to_numpy(), 1)
+    typical = (words.matrix.T @ (1 / lengths)) * spread**2
     common = np.argsort(-typical, kind="stable")[:30]
-    shares = words.matrix[:, common].toarray() / words.require_raw("The check")[:, None]
+    shares = words.matrix[:, common].toarray() / lengths[:, None]
     usual = np.median(shares, axis=0)
     overlap = np.minimum(shares, usual).sum(axis=1)
     return overlap < 0.4 * np.median(overlap)
 
 
-def _shingles(letters: str) -> np.ndarray:
+def _shingles(letters: np.ndarray) -> np.ndarray:
     """Hashes of runs of letters. Which are kept depends on the run alone, so copies keep the same ones."""
-    points = code_points(letters).astype(np.uint64)
+    points = letters.astype(np.uint64)
     hashes = points * np.uint64(0x9E3779B97F4A7C15)
     for span in (1, 2, 4, 8, 16):  # doubling gives runs of 32 letters
         hashes = (hashes[:-span] ^ (hashes[:-span] >> np.uint64(29))) * np.uint64(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..core.text import Tokens, strings
 from ..core.words import clean
 
 
@@ -13,6 +14,12 @@ class Document:
     meta: dict[str, Any] = field(default_factory=dict)
     tags: list[tuple[int, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    def annotations(self) -> dict[str, Tokens]:
+        if not self.tags:
+            return {}
+        starts, labels = zip(*self.tags)
+        return {"pos": Tokens.of(strings(labels), starts)}
 
 
 class Writer:

@@ -10,8 +10,10 @@ from typing import Any
 import pandas as pd
 
 from ..core.checks import choose, listing
-from ..core.corpus import Corpus, Source, Texts
+from ..core.corpus import Corpus, Texts
 from ..core.parallel import progress
+from ..core.recording import note_facts, recorded_start
+from ..core.text import Source, Text
 from .decoding import Undecodable
 from .document import Document
 from .entries import Entry, close_zip, entry_for, list_entries
@@ -51,6 +53,7 @@ class _Found:
     is_ascii: bool
 
 
+@recorded_start("source", "metadata")
 def read_corpus(
     source: Any,
     metadata: Any = None,
@@ -60,12 +63,36 @@ def read_corpus(
     keep_gutenberg: bool = False,
     speakers: bool = False,
 ) -> Corpus:
-    """Read a folder, a zip (a path or its bytes), a file, a list of these, or a DataFrame with a text column.
+    """Read your texts: plain text, TEI, HTML, Word, CoNLL-U, or the rows of a spreadsheet.
 
-    metadata: a CSV, TSV, xlsx or DataFrame with a `file` column; a metadata.csv among the texts is picked up.
-    encoding: of the files without a byte-order mark; one for all, or a dict by file name.
-    author_from: "name" or "folder", where neither metadata nor a TEI header gives the author.
-    speakers: split TEI plays into a text for each speaker.
+    One error lists every file that cannot be read. Afterwards, look at `sl.check_corpus`. docs/corpus.md says
+    what is read from each format.
+
+    Parameters
+    ----------
+    source : path, bytes, list or DataFrame
+        A folder, a zip, a file, a list of these, or a table with a `text` column.
+    metadata : path or DataFrame, optional
+        A CSV, TSV or xlsx about the texts, with a `file` column. A metadata.csv among the texts is picked up.
+    encoding : str or dict
+        Of the files without a byte-order mark: one for all, or a dict by file name.
+    author_from : {"name", "folder"}, optional
+        Where the author stands, if neither the metadata nor a TEI header gives one.
+    keep_gutenberg : bool
+        Keep Project Gutenberg's header and licence.
+    speakers : bool
+        Split TEI plays into a text for each speaker.
+
+    Returns
+    -------
+    Corpus
+        The texts by name, with their metadata.
+
+    Examples
+    --------
+    >>> _ = Path("austen_emma.txt").write_text("Emma Woodhouse, handsome, clever, and rich")
+    >>> sl.read_corpus("austen_emma.txt").meta.author.item()
+    'austen'
     """
     if author_from is not None:
         choose("author_from", author_from, ["name", "folder"])
@@ -98,12 +125,11 @@ def read_corpus(
     meta = _describe(found, tables, author_from, notes)
     if notes:
         lines = [f"{name}: {remark}" if name else remark for name, remark in notes]
-        warnings.warn(f"{listing(lines)}. sl.check_corpus lists all remarks.", stacklevel=2)
+        warnings.warn(f"{listing(lines)}. sl.check_corpus lists all remarks.", stacklevel=3)
     notes += [(one.document.name, remark) for one in found for remark in one.document.notes]
-    texts = Texts({one.document.name: one.source for one in found})
-    return Corpus(
-        texts, meta, tags={o.document.name: o.document.tags for o in found if o.document.tags}, notes=notes
-    )
+    note_facts(texts=len(found))
+    texts = Texts({one.document.name: Text(one.source, one.document.annotations()) for one in found})
+    return Corpus(texts, meta, notes=notes)
 
 
 def _row(document: Document, shown: str) -> _Found:

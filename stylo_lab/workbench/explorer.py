@@ -1,6 +1,6 @@
 """The explorer: every view of a corpus, with its settings on controls."""
 
-import importlib
+from collections.abc import Callable
 from typing import Any
 
 import ipywidgets
@@ -10,23 +10,30 @@ from IPython import get_ipython
 from ..core.checks import choose
 from ..core.corpus import Corpus
 from ..core.counts import Counts, require_counts
+from ..core.results import history_of
 from ..delta.measures import MEASURES, resolve
+from ..features.counting import count
+from ..features.selection import select
+from .code import Script, cannot_be_redone
 from .controls import control
 from .live import Live, as_text
-from .views import OWN_MEASURE, VIEWS, statements
+from .methods import methods
+from .views import OWN_MEASURE, VIEWS, State
 
 _ALWAYS = ("corpus", "view", "only")
 _COUNTING = ("unit", "n", "lowercase", "culling")
 _MOST_VALUES = 300  # of one column in a drop-down list
-_OWN_VARIABLES = ("counted", "chosen", "culled", "result", "d", "scores")
 
 
-def _variable_for(data: Any) -> str:
+def _variable_for(data: Any) -> str | None:
     """The name that the user knows the data by, for code that can be pasted."""
     shell = get_ipython()
     names = [name for name, value in (shell.user_ns if shell else {}).items() if value is data]
-    usable = [name for name in names if not name.startswith("_") and name not in _OWN_VARIABLES]
-    return usable[0] if usable else "corpus" if isinstance(data, Corpus) else "counts"
+    return next((name for name in names if not name.startswith("_")), None)
+
+
+def _only(data: Corpus | Counts, name: str, value: str) -> Corpus | Counts:
+    return data.subset(data.meta[name].astype(str) == value)
 
 
 def _values(meta: pd.DataFrame) -> dict[str, tuple[str, str]]:
@@ -53,22 +60,22 @@ def _choices(meta: pd.DataFrame, by: str) -> dict[str, tuple[Any, Any]]:
 class Explorer(Live):
     """`code` is the Python that draws the current view."""
 
-    def __init__(self, data: Any, start: dict[str, Any], places: Any = None, reading: str = "") -> None:
+    def __init__(self, data: Any, start: dict[str, Any], places: Any = None) -> None:
         self.data, self.variable, self.code = data, _variable_for(data), ""
-        self._ran: list[tuple[str, dict[str, Any]]] = []
-        self._adjusting, self._reading = False, reading
+        self._kept: dict[Callable[..., Any], tuple[Any, dict[str, Any], Any]] = {}
+        self._adjusting = False
         several = isinstance(data, dict)
         corpus = choose("corpus", start["corpus"] or next(iter(data)), data) if several else None
         first = self._chosen(corpus)
         is_corpus = isinstance(first, Corpus)
-        views = [view for view in VIEWS if is_corpus or view != "concordance"]
+        views = [name for name, view in VIEWS.items() if is_corpus or not view.needs_text]
         choices: dict[str, Any] = {"corpus": (corpus, list(data))} if several else {}
         choices["view"] = (choose("view", start["view"], views), views)
         choices["measure"] = (start["measure"], [*MEASURES, OWN_MEASURE])
         choices |= {name: start[name] for name in ("n_mfw", "p", "scaling", "transform", "method")}
         choices["culling"] = (0, [tenths / 10 for tenths in range(1, 11)])
         if isinstance(first, Corpus):
-            units = ["word", "char", "letter", *["pos"] * bool(first.tags)]
+            units = ["word", "char", "letter", *["pos"] * bool(first.annotated("pos"))]
             choices |= {"unit": (start["unit"], units), "n": (start["n"], [1, 2, 3, 4, 5])}
             choices["lowercase"] = start["lowercase"]
         choices |= _choices(first.meta, choose("metadata column", start["by"], first.meta.columns))
@@ -76,8 +83,9 @@ class Explorer(Live):
         controls["word"] = ipywidgets.Text(
             description="word", continuous_update=False, placeholder="type, then press Enter"
         )
-        self._listing = ipywidgets.HTML()
-        panel = ipywidgets.Accordion([self._listing], titles=["The code for this view"])
+        self._listing, self._paragraph = ipywidgets.HTML(), ipywidgets.HTML()
+        titles = ["The code for this view", "The methods paragraph for this view"]
+        panel = ipywidgets.Accordion([self._listing, self._paragraph], titles=titles)
         super().__init__(self._draw, controls, (panel,), places)
 
     def _chosen(self, corpus: str | None) -> Corpus | Counts:
@@ -108,25 +116,44 @@ class Explorer(Live):
                 self.controls[name].options = list(options.items()) if isinstance(options, dict) else options
                 self.controls[name].value = value
 
+    def _reused(self, stage: Callable[..., Any], data: Any, **options: Any) -> Any:
+        """A stage runs again only if its input or its options have changed, so a slider never recounts."""
+        kept = self._kept.get(stage)
+        if kept is None or kept[0] is not data or kept[1] != options:
+            kept = self._kept[stage] = (data, options, stage(data, **options))
+        return kept[2]
+
+    def _prepared(self, state: State) -> Corpus | Counts:
+        data, counted = self._chosen(state.get("corpus")), not VIEWS[state["view"]].needs_text
+        if counted and isinstance(data, Corpus):
+            data = self._reused(count, data, unit=state["unit"], n=state["n"], lowercase=state["lowercase"])
+        if state["only"]:
+            data = self._reused(_only, data, name=state["only"][0], value=state["only"][1])
+        return self._reused(select, data, culling=state["culling"]) if counted and state["culling"] else data
+
+    def _script(self, corpus: str | None) -> Script:
+        """It starts from the user's variable if there is one, and else from as far back as can be redone."""
+        data = self._chosen(corpus)
+        if self.variable is not None:
+            return Script(((data.history, self.variable + ("" if corpus is None else f"[{corpus!r}]")),))
+        if cannot_be_redone(next(step for step in reversed(history_of(data)) if step.starts)):
+            return Script(((data.history, "corpus" if isinstance(data, Corpus) else "counts"),))
+        return Script()
+
     def _draw(self, **state: Any) -> Any:
-        shown = (*_ALWAYS, *VIEWS[state["view"]], *_COUNTING * (state["view"] != "concordance"))
+        view = VIEWS[state["view"]]
+        shown = (*_ALWAYS, *view.controls, *_COUNTING * (not view.needs_text))
         for name, widget in self.controls.items():
             widget.layout.display = None if name in shown else "none"
-        data = self._chosen(state.get("corpus"))
-        source = f"{self.variable}[{state['corpus']!r}]" if "corpus" in state else self.variable
-        lines = statements(state, source, data.meta, is_corpus=isinstance(data, Corpus))
-        self.code = "\n".join(["import stylo_lab as sl", self._reading, *lines])
-        self._listing.value = as_text(self.code)
-        # Lines that did not change are not run again, so a slider never recounts.
-        variables = {"sl": importlib.import_module("stylo_lab"), self.variable: self.data}
-        for number, line in enumerate(lines[:-1]):
-            if number >= len(self._ran) or self._ran[number][0] != line:
-                del self._ran[number:]
-                variables = dict(variables)
-                exec(line, variables)
-                self._ran.append((line, variables))
-            variables = self._ran[number][1]
-        drawn = eval(lines[-1], dict(variables))
+        self.code = paragraph = ""
+        try:
+            drawn = view.draw(self._prepared(state), state)
+            self.code, paragraph = (
+                self._script(state.get("corpus")).ending_in(history_of(drawn)),
+                methods(drawn),
+            )
+        finally:
+            self._listing.value, self._paragraph.value = as_text(self.code), as_text(paragraph)
         if isinstance(drawn, pd.DataFrame):
             self.status.value = as_text(f"Showing {len(drawn):,} of {drawn.attrs['total']:,} uses.")
         return drawn
@@ -148,10 +175,26 @@ def start_values(**given: Any) -> dict[str, Any]:
 
 
 def explore(data: Corpus | Counts | dict[str, Any], **start: Any) -> Explorer:
-    """Explore counts, or a corpus (which adds the unit of counting and a concordance).
+    """Open the explorer: every view of your texts, redrawn as you move its controls.
 
-    The options are the controls' start values: view, measure, n_mfw, scaling, transform, p, method, by,
-    and for a corpus unit, n and lowercase. Giving `p` chooses a Minkowski distance.
-    A dict of several tables or corpora adds the control `corpus`.
+    Parameters
+    ----------
+    data : Corpus, Counts or dict
+        A corpus adds the unit of counting and a concordance. A dict of several adds a control to switch
+        between them.
+    **start
+        Where the controls start: view, measure, n_mfw, scaling, transform, p, method and by; for a corpus
+        also unit, n and lowercase; for a dict, corpus. Giving `p` chooses a Minkowski distance.
+
+    Returns
+    -------
+    Explorer
+        It shows itself. Its `code` is the Python for the present view, and `figure` the picture.
+
+    Examples
+    --------
+    >>> explorer = sl.explore(sl.load_counts("irish"), view="PCA", n_mfw=200)
+    >>> explorer.code.splitlines()[-1]
+    "sl.plot.projection(result, by='author', loadings=20)"
     """
     return Explorer(data, start_values(**start))

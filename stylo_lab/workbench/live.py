@@ -19,6 +19,8 @@ from IPython import get_ipython
 from IPython.display import display
 from matplotlib.figure import Figure
 
+from ..core.history import History
+from ..core.results import history_of
 from ..exchange.spreadsheets import export
 from ..plot.style import figure_of, house_style, save
 from .controls import control
@@ -39,7 +41,18 @@ def as_table(table: pd.DataFrame) -> str:
 
 
 def show(table: pd.DataFrame) -> None:
-    """Display a table with none of its text cut off."""
+    """Display a table in a notebook with none of its text cut off.
+
+    Parameters
+    ----------
+    table : DataFrame
+        Any result. Up to 2,000 rows are shown, in a box that scrolls.
+
+    Examples
+    --------
+    >>> sl.show(sl.check_corpus(sl.example_corpus()))  # doctest: +ELLIPSIS
+    {...cbronte_jane...}
+    """
     display(_render(table, first=True), raw=True)
 
 
@@ -63,6 +76,7 @@ class Live:
     ) -> None:
         self.draw, self.controls = draw, controls
         self.figure: Any = None
+        self.history = History()
         self.error: str | None = None
         self.save_button = ipywidgets.Button(description="Save figure", icon="download")
         self.status = ipywidgets.HTML()
@@ -88,6 +102,7 @@ class Live:
         try:
             with house_style({"svg.fonttype": "none"}):
                 drawn = self.draw(**{name: widget.value for name, widget in self.controls.items()})
+                self.history = history_of(drawn)
                 self.figure = drawn if isinstance(drawn, pd.DataFrame) else figure_of(drawn)
                 return _render(self.figure, first=first)
         finally:
@@ -100,6 +115,7 @@ class Live:
         try:
             frame = self._frame(first=False)
         except (Exception, KeyboardInterrupt) as error:  # the old picture must not stand under new settings
+            self.history = History()
             self.figure, self.error = None, str(error) or "Interrupted. Move a control to draw again."
             frame = {"text/plain": self.error}
         self.save_button.disabled = self.figure is None
@@ -124,9 +140,27 @@ class Live:
 
 
 def live(draw: Callable[..., Any], **settings: Any) -> Live:
-    """Show `draw(**settings)`, a plot or a table, with a control for each setting.
+    """Put controls on a function of your own, and redraw its plot or table as they move.
 
-    n_mfw, p, scaling, transform, measure, method, language and alpha take their start value.
-    Any other setting takes a bool, or a pair such as `size=(1000, [500, 1000, 2000])`.
+    Parameters
+    ----------
+    draw : function
+        It takes the settings by name, and returns a plot or a DataFrame.
+    **settings
+        A control for each. n_mfw, p, scaling, transform, measure, method, language and alpha take their start
+        value. Any other takes a bool, or a start value and its options, as in `size=(1000, [500, 1000,
+        2000])`.
+
+    Returns
+    -------
+    Live
+        It shows itself. Its `controls` holds the widgets by name, and `figure` what is on show.
+
+    Examples
+    --------
+    >>> counts = sl.load_counts("irish")
+    >>> view = sl.live(lambda n_mfw: sl.plot.dendrogram(sl.distances(counts, n_mfw=n_mfw)), n_mfw=500)
+    >>> view.controls["n_mfw"].value
+    500
     """
     return Live(draw, {name: control(name, start) for name, start in settings.items()})

@@ -15,7 +15,20 @@ KEY_NUMBERS = "key_numbers.json"
 
 
 class Record:
-    """Writes to `folder`. With None, as in JupyterLab, it writes nothing."""
+    """Keep what a notebook makes when it runs headless: figures, key numbers, and verdicts on claims.
+
+    Parameters
+    ----------
+    folder : str or Path, optional
+        Where to write. With None, as in JupyterLab, nothing is written.
+
+    Examples
+    --------
+    >>> record = sl.Record("results")
+    >>> _ = record.table("scores", sl.score(sl.distances(sl.load_counts("irish"))))
+    >>> Path("results/scores.csv").exists()
+    True
+    """
 
     def __init__(self, folder: PathLike | None = None) -> None:
         self.folder = None if folder is None else Path(folder)

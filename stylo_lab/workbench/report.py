@@ -17,6 +17,8 @@ from ..attribution.result import CONFIDENT, Attribution
 from ..core.counts import Counts
 from ..core.files import PathLike, write_text
 from ..plot.style import figure_of, house_style
+from .code import Script
+from .methods import methods
 
 _MOST_EXPLAINED = 20
 
@@ -35,7 +37,26 @@ def _table(table: pd.DataFrame) -> str:
 
 
 def write_report(result: Attribution, path: PathLike) -> None:
-    """Write the data, settings, results, validation, limits and a methods paragraph to one HTML file."""
+    """Write an attribution to one HTML file that needs nothing else.
+
+    It holds the answers, their validation, the evidence, the limits, a methods paragraph, the code, and
+    checksums of the texts.
+
+    Parameters
+    ----------
+    result : Attribution
+        From `sl.attribute`.
+    path : str or Path
+        The file to write. An old one is replaced only once the new one is complete.
+
+    Examples
+    --------
+    >>> papers = sl.load_counts("federalist")
+    >>> known = papers.subset(papers.meta.author.isin(["Hamilton", "Madison", "Jay"]))
+    >>> sl.write_report(sl.attribute(known, papers.subset("federalist_51")), "report.html")
+    >>> "Madison" in Path("report.html").read_text("utf-8")
+    True
+    """
     model = result.fitted.model
     known = pd.DataFrame(
         {"author": model.authors, "length": model.texts["length"], "SHA-256": checksums(model.known)}
@@ -45,7 +66,8 @@ def write_report(result: Attribution, path: PathLike) -> None:
     facts = {
         "result": result,
         "model": model,
-        "version": __version__,
+        "methods": methods(result),
+        "code": Script().ending_in(result.history.shareable()),
         "versions": {"stylo_lab": __version__, "Python": platform.python_version()} | libraries,
         "confident": CONFIDENT,
         "from_counts": isinstance(model.known, Counts),

@@ -26,7 +26,20 @@ def _keep(name: str, content: bytes) -> Path:
 
 
 def upload(**options: Any) -> None:
-    """Show a button that takes a zip of texts. `options` go to `read_corpus`."""
+    """Show a button that takes a zip of texts, checks them, and opens them in the explorer.
+
+    The zip is kept in a folder `uploads` beside the notebook.
+
+    Parameters
+    ----------
+    **options
+        Options of `sl.read_corpus`, such as `encoding`.
+
+    Examples
+    --------
+    >>> sl.upload(encoding="utf-8")  # doctest: +ELLIPSIS
+    VBox(...FileUpload(...
+    """
     button = ipywidgets.FileUpload(accept=".zip", description="Upload a zip", layout={"width": "200px"})
     status = ipywidgets.HTML()
     display(ipywidgets.VBox([button, status]))
@@ -50,12 +63,10 @@ def upload(**options: Any) -> None:
             flagged = check.query("flags != ''")
             summary = f"Read {len(corpus):,} texts by {corpus.meta['author'].nunique():,} authors; {len(flagged):,} flagged."
             report = as_text(summary) + (as_table(flagged) if len(flagged) else "") + report
-            reading = f"corpus = sl.read_corpus({', '.join([repr(path), *(f'{k}={v!r}' for k, v in options.items())])})"
             Explorer(
                 corpus,
                 start_values(unit="char" if check["script"].isin(UNSPACED).any() else "word"),
                 places=places,
-                reading=reading,
             )
             status.value = report
         except Exception as error:

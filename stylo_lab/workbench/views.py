@@ -1,96 +1,105 @@
-"""The explorer's views, as Python. The explorer runs this very code, so the code always reproduces the view."""
+"""The explorer's views. Each is a few ordinary calls, whose history is the code that the explorer shows."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..core.metadata import column, works
+from .. import plot
+from ..core.counts import Counts
+from ..core.independence import works
+from ..core.metadata import column
+from ..delta.clustering import cluster
+from ..delta.distances import distances
 from ..delta.measures import resolve
+from ..delta.scoring import score
+from ..exploring.concordance import concordance
+from ..exploring.consensus import consensus_network, consensus_tree
+from ..exploring.contributions import contributions, distinctive
+from ..exploring.projection import mds, pca
 
 OWN_MEASURE = "minkowski (scaling, p)"
-_DISTANCE = ("measure", "n_mfw", "scaling", "transform", "p")
-# The controls that each view listens to.
-VIEWS = {
-    "dendrogram": (*_DISTANCE, "method", "by"),
-    "consensus tree": (*_DISTANCE, "method", "by"),
-    "consensus network": (*_DISTANCE, "by"),
-    "PCA": ("n_mfw", "scaling", "transform", "by"),
-    "MDS": (*_DISTANCE, "by"),
-    "heat map": (*_DISTANCE, "method", "by"),
-    "why two texts are close": (*_DISTANCE, "first", "second"),
-    "why two texts differ": (*_DISTANCE, "first", "second"),
-    "what sets a group apart": ("n_mfw", "group"),
-    "concordance": ("word",),
-}
+State = dict[str, Any]  # the value of each control
 
 
-def _call(function: str, subject: str, **options: Any) -> str:
-    """Every value goes through repr, so a user's text stays a string."""
-    return f"{function}({', '.join([subject, *(f'{name}={value!r}' for name, value in options.items())])})"
+class View(NamedTuple):
+    draw: Callable[[Any, State], Any]
+    controls: tuple[str, ...]
+    needs_text: bool = False
 
 
-def _measure_options(state: dict[str, Any]) -> dict[str, Any]:
+def _measure(state: State) -> dict[str, Any]:
     stages = {stage: state[stage] for stage in ("scaling", "transform")}
     if state["measure"] == OWN_MEASURE:
         return stages | {"metric": "minkowski", "p": state["p"]}
     named = resolve(state["measure"])
     return {"measure": state["measure"]} | {
-        s: value for s, value in stages.items() if value != getattr(named, s)
+        stage: value for stage, value in stages.items() if value != getattr(named, stage)
     }
 
 
-def scorable(meta: pd.DataFrame, by: str) -> bool:
-    n_works = works(meta).groupby(column(meta, by)).nunique()
-    return len(n_works) > 1 and n_works.max() > 1
+def _distances(counts: Counts, state: State) -> pd.DataFrame:
+    return distances(counts, n_mfw=state["n_mfw"], **_measure(state))
 
 
-def statements(state: dict[str, Any], data: str, meta: pd.DataFrame, *, is_corpus: bool) -> list[str]:
-    """The lines that draw the view from the variable `data`. The last is the expression to show."""
-    view, by, n_mfw = state["view"], state["by"], state["n_mfw"]
-    lines = []
-    if is_corpus and view != "concordance":
-        counting = {"unit": state["unit"], "n": state["n"], "lowercase": state["lowercase"]}
-        lines.append("counted = " + _call("sl.count", data, **counting))
-        data = "counted"
-    if state["only"]:
-        name, value = state["only"]
-        lines.append(f"chosen = {data}.subset({data}.meta[{name!r}].astype(str) == {value!r})")
-        data, meta = "chosen", meta[meta[name].astype(str) == value]
-    if view == "concordance":
-        return [*lines, _call("sl.concordance", data, word=state["word"])]
-    if state["culling"]:
-        lines.append("culled = " + _call("sl.select", data, culling=state["culling"]))
-        data = "culled"
-    measure = _measure_options(state)
-    if view == "PCA":
-        lines.append(
-            "result = "
-            + _call("sl.pca", data, n_mfw=n_mfw, scaling=state["scaling"], transform=state["transform"])
-        )
-        return [*lines, _call("sl.plot.projection", "result", by=by, loadings=20)]
-    if view == "what sets a group apart":
-        name, value = state["group"] or (by, "")
-        lines.append("result = " + _call("sl.distinctive", data, group=value, by=name, n_mfw=n_mfw))
-        return [*lines, "sl.plot.contributions(result)"]
-    if view.startswith("why"):
-        pair = {"first": state["first"], "second": state["second"]}
-        lines.append("result = " + _call("sl.contributions", data, **pair, n_mfw=n_mfw, **measure))
-        shared = view.endswith("close")
-        return [*lines, f"sl.plot.contributions(result{', shared=True' * shared})"]
-    if view.startswith("consensus"):
-        sizes = sorted({max(2, n_mfw * tenth // 10) for tenth in range(1, 11)})
-        kind, options = (
-            ("consensus_tree", {"method": state["method"]}) if "tree" in view else ("consensus_network", {})
-        )
-        lines.append("result = " + _call(f"sl.{kind}", data, n_mfw=sizes, **measure, **options))
-        return [*lines, _call(f"sl.plot.{'consensus_tree' if options else 'network'}", "result", by=by)]
-    lines.append("d = " + _call("sl.distances", data, n_mfw=n_mfw, **measure))
-    if view == "MDS":
-        return [*lines, _call("sl.plot.projection", "sl.mds(d)", by=by)]
-    options = {"method": state["method"], "by": by}
-    if view == "heat map":
-        return [*lines, _call("sl.plot.heatmap", "d", **options)]
-    if not scorable(meta, by):
-        return [*lines, _call("sl.plot.dendrogram", "d", **options)]
-    lines.append("scores = " + _call("sl.score", f"d, {_call('sl.cluster', 'd', **options)}", by=by))
-    return [*lines, _call("sl.plot.dendrogram", "d, scores=scores", **options)]
+def _tenths(state: State) -> list[int]:
+    return sorted({max(2, state["n_mfw"] * tenth // 10) for tenth in range(1, 11)})
+
+
+def _dendrogram(counts: Counts, state: State) -> Any:
+    d, options = _distances(counts, state), {"method": state["method"], "by": state["by"]}
+    n_works = works(counts.meta).groupby(column(counts.meta, state["by"])).nunique()
+    if len(n_works) > 1 and n_works.max() > 1:
+        return plot.dendrogram(d, scores=score(d, cluster(d, **options), by=state["by"]), **options)
+    return plot.dendrogram(d, **options)
+
+
+def _consensus_tree(counts: Counts, state: State) -> Any:
+    tree = consensus_tree(counts, n_mfw=_tenths(state), method=state["method"], **_measure(state))
+    return plot.consensus_tree(tree, by=state["by"])
+
+
+def _network(counts: Counts, state: State) -> Any:
+    return plot.network(consensus_network(counts, n_mfw=_tenths(state), **_measure(state)), by=state["by"])
+
+
+def _pca(counts: Counts, state: State) -> Any:
+    result = pca(counts, n_mfw=state["n_mfw"], scaling=state["scaling"], transform=state["transform"])
+    return plot.projection(result, by=state["by"], loadings=20)
+
+
+def _mds(counts: Counts, state: State) -> Any:
+    return plot.projection(mds(_distances(counts, state)), by=state["by"])
+
+
+def _heat_map(counts: Counts, state: State) -> Any:
+    return plot.heatmap(_distances(counts, state), method=state["method"], by=state["by"])
+
+
+def _pair(counts: Counts, state: State) -> pd.DataFrame:
+    return contributions(counts, state["first"], state["second"], n_mfw=state["n_mfw"], **_measure(state))
+
+
+def _group(counts: Counts, state: State) -> Any:
+    name, value = state["group"] or (state["by"], "")
+    return plot.contributions(distinctive(counts, value, by=name, n_mfw=state["n_mfw"]))
+
+
+_DISTANCE = ("measure", "n_mfw", "scaling", "transform", "p")
+VIEWS = {
+    "dendrogram": View(_dendrogram, (*_DISTANCE, "method", "by")),
+    "consensus tree": View(_consensus_tree, (*_DISTANCE, "method", "by")),
+    "consensus network": View(_network, (*_DISTANCE, "by")),
+    "PCA": View(_pca, ("n_mfw", "scaling", "transform", "by")),
+    "MDS": View(_mds, (*_DISTANCE, "by")),
+    "heat map": View(_heat_map, (*_DISTANCE, "method", "by")),
+    "why two texts are close": View(
+        lambda counts, state: plot.contributions(_pair(counts, state), shared=True),
+        (*_DISTANCE, "first", "second"),
+    ),
+    "why two texts differ": View(
+        lambda counts, state: plot.contributions(_pair(counts, state)), (*_DISTANCE, "first", "second")
+    ),
+    "what sets a group apart": View(_group, ("n_mfw", "group")),
+    "concordance": View(lambda corpus, state: concordance(corpus, state["word"]), ("word",), needs_text=True),
+}

@@ -4,17 +4,16 @@ import pytest
 import synthetic
 
 import stylo_lab as sl
-from stylo_lab.core import parallel
-from stylo_lab.features import counting
+from stylo_lab.core import parallel, text
 from stylo_lab.reading import sources
 
 
 @pytest.fixture
 def everything(tmp_path, monkeypatch):
-    for name, text in synthetic.corpus(authors=8, habit=0.2).texts.items():
-        (tmp_path / f"{name}.txt").write_text(text)
+    for name, content in synthetic.corpus(authors=8, habit=0.2).texts.items():
+        (tmp_path / f"{name}.txt").write_text(content)
     monkeypatch.setattr(sources, "HELD_IN_MEMORY_BYTES", 0)
-    monkeypatch.setattr(counting, "_BATCH_CHARACTERS", 30_000)
+    monkeypatch.setattr(text, "BATCH_CHARACTERS", 30_000)
     corpus = sl.read_corpus(tmp_path)
 
     def run(n_jobs):

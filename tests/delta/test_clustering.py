@@ -68,7 +68,7 @@ def test_silhouette_equals_scikit_learn(english):
 
 def test_scores_by_hand():
     d = on_a_line(a_1=0, a_2=3, b_1=4, b_2=10, anonymous=3.1)
-    scores = sl.score(d, pd.Series([1, 1, 1, 2, 2], d.index))
+    scores = sl.score(d, pd.Series([1, 1, 1, 2, 2], d.index), meta=synthetic.authors(d))
     assert scores["errors"] == 1
     assert scores["accuracy"] == 0.5  # a_2 and b_1 choose each other
     assert scores["separation"] == pytest.approx((5.5 - 4.5) / np.std([3, 6, 4, 10, 1, 7]))
@@ -76,7 +76,7 @@ def test_scores_by_hand():
 
 def test_a_piece_is_not_scored_against_its_own_work():
     d = on_a_line(**{"a_x#1": 0, "a_x#2": 0.1, "b_x": 1, "a_y": 5, "b_y": 5.5})
-    assert sl.score(d)["accuracy"] == 0
+    assert sl.score(d, meta=synthetic.authors(d))["accuracy"] == 0
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,7 @@ def test_a_sweep_equals_the_stages_run_one_by_one(english):
     assert len(table) == len(points) and not table.isna().any(axis=None)
     for row, (*settings, method) in zip(table.to_dict("records"), points):
         options = dict(zip(grid, settings))
-        d = sl.distances(english, **options)
+        d = sl.distances(english, **options | ({"p": None} if options["metric"] == "angular" else {}))
         expected = options | sl.score(d, sl.cluster(d, method=method)).to_dict()
         assert {name: row[name] for name in expected} == pytest.approx(expected)
 

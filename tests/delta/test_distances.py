@@ -37,6 +37,14 @@ def hoover(u, v):
             ({"measure": name}, pdist(F, name))
             for name in ("canberra", "braycurtis", "chebyshev", "correlation")
         ),
+        ({"measure": "burrows", "metric": "cosine"}, pdist(Z, "cosine")),
+        ({"measure": "burrows", "p": 2}, pdist(Z)),
+        ({"measure": "burrows", "metric": "minkowski", "p": 1}, pdist(Z, "cityblock") / 40),
+        ({"measure": "burrows", "scaling": "laplace"}, pdist(LAPLACE, "cityblock") / 40),
+        ({"measure": "manhattan", "scaling": "z"}, pdist(Z, "cityblock")),
+        ({"measure": "manhattan", "scaling": "none"}, pdist(100 * F, "cityblock")),
+        ({"measure": "euclidean", "transform": "l2"}, np.sqrt(2 * pdist(F, "cosine"))),
+        ({"measure": "eder_simple", "metric": "chebyshev"}, pdist(np.sqrt(F), "chebyshev")),
         *(({"p": p}, pdist(Z, "minkowski", p=p)) for p in (0.25, 0.5, 1.3, 4, 30)),
         ({"p": np.inf}, pdist(Z, "chebyshev")),
         ({"metric": "angular"}, np.arccos(1 - pdist(Z, "cosine"))),
@@ -124,6 +132,16 @@ def test_n_mfw_above_the_vocabulary_takes_all_and_says_so():
         ({"transform": "ternery"}, "Did you mean 'ternary'"),
         ({"metric": "cosinus"}, "Did you mean 'cosine'"),
         ({"measure": "cosine", "p": 2}, "no exponent"),
+        ({"metric": "cosine", "p": 3}, "no exponent"),
+        ({"measure": "burrows", "metric": "angular", "p": 1}, "no exponent"),
+        ({"metric": lambda u, v: 1, "p": 3}, "no exponent"),
+        ({"scaling": "none", "transform": "ternary", "p": 1}, "'ternary'.*scaling 'none'"),
+        ({"measure": "eder_simple", "transform": "ternary0.1"}, "'ternary0.1'.*scaling 'sqrt'"),
+        (
+            {"scaling": "none", "transform": "binary", "p": 1, "n_mfw": 5},
+            "'binary'.*every distance would be 0",
+        ),
+        ({"transform": "ternary99", "p": 1}, "'ternary99'.*every distance would be 0"),
         ({"measure": "rotated", "components": 8}, "same distance"),
         ({"transform": "ternary99"}, "a00_w00.*all zeros"),
         ({"scaling": "z", "metric": "minmax"}, "never negative"),
@@ -151,3 +169,21 @@ def test_a_matrix_that_cannot_fit_is_refused():
     huge = dataclasses.replace(COUNTS, matrix=sparse.csr_array((2_000_000, 5)))
     with pytest.raises(MemoryError, match=r"2,000,000 texts needs about .* GB.*subset"):
         sl.distances(huge)
+
+
+def test_canberra_equals_r_where_both_texts_lack_a_word():
+    d = sl.distances(synthetic.from_rows([[1, 0, 3, 0, 6], [2, 0, 0, 0, 8], [4, 1, 0, 2, 3]]), "canberra")
+    np.testing.assert_allclose(
+        squareform(d), [2.460317, 3.933333, 3.484848], atol=1e-6
+    )  # from R 4.2.2's dist()
+
+
+def test_a_changed_metric_is_not_captioned_with_the_old_name():
+    assert "measure" not in sl.distances(COUNTS, "burrows", metric="cosine").attrs["settings"]
+
+
+def test_sweeps_refuse_what_distances_refuse():
+    with pytest.raises(ValueError, match="no exponent"):
+        sl.sweep(COUNTS, metric=["cosine", "angular"], p=3)
+    with pytest.raises(ValueError, match="every distance would be 0"):
+        sl.sweep(COUNTS, scaling="none", transform="binary", p=1, n_mfw=[3, 5])

@@ -1,5 +1,8 @@
 """Our numbers against the paper's and R stylo's."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -22,19 +25,33 @@ AS_IN_STYLO = {
 }
 
 
-@pytest.mark.parametrize(
-    ("language", "exact", "mean_error"), [("en", 0.8, 0.006), ("fr", 0.8, 0.006), ("de", 0, 0.04)]
-)
-def test_the_curves_of_evert_et_al(language, exact, mean_error):
-    counts, errors = sl.load_counts(f"refcor-{language}"), []
+def ours_and_published(language):
+    counts, pairs = sl.load_counts(f"refcor-{language}"), []
     for (transform, metric, p), points in (
         sl.published(language).fillna({"p": 0}).groupby(["transform", "metric", "p"])
     ):
         ours = sl.sweep(counts, transform=transform, metric=metric, p=p or None, n_mfw=points.n_mfw, k=25)
-        errors += list(abs(ours.ari.to_numpy() - points.ari.to_numpy()))
-    assert len(errors) == 1002
-    assert np.mean(np.array(errors) <= 0.001) >= exact
-    assert np.mean(errors) <= mean_error
+        pairs += zip(ours.ari, points.ari)
+    assert len(pairs) == 1002
+    return np.array(pairs).T
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_the_curves_of_evert_et_al(language):
+    errors = abs(np.subtract(*ours_and_published(language)))
+    assert np.mean(errors <= 0.001) >= 0.8 and errors.mean() <= 0.006
+
+
+def test_the_german_curves_are_near_the_published_ones():
+    """Two novels are missing, so no point need be exact; but the curves must be German's and no other's."""
+    ours, published = ours_and_published("de")
+    errors = abs(ours - published)
+    assert (
+        errors.mean() <= 0.04
+        and np.mean(errors <= 0.1) >= 0.95
+        and np.corrcoef(ours, published)[0, 1] >= 0.95
+    )
+    assert errors.mean() < abs(ours_and_published("en")[0] - published).mean() / 2
 
 
 @pytest.fixture(scope="module")
@@ -73,3 +90,14 @@ def test_stylo_distance_table(table, tmp_path):
 
 def test_stylo_word_list(table):
     assert sl.read_wordlist(STYLO / "wordlist.txt") == list(table.features)
+
+
+def test_the_documented_consensus_tree_has_stylos_groups():
+    """The splits are from R's hclust and ape 5.7's consensus, which stylo calls. Rooted groups differ here."""
+    platforms = sl.load_counts("manifestos")
+    counts = platforms.subset(platforms.meta.index[8:17])
+    page = (Path(__file__).parents[2] / "docs" / "exchange.md").read_text("utf-8")
+    tree = eval(re.search(r"`(sl.consensus_tree\(.*?)`", page)[1], {"sl": sl, "counts": counts})
+    groups = [set(counts.meta.index.get_indexer(texts).tolist()) for texts in tree.groups.texts]
+    splits = {tuple(sorted(set(range(9)) - group if 0 in group else group)) for group in groups}
+    assert splits == {(1, 2, 3, 5, 6), (1, 2, 3, 5, 6, 7, 8), (1, 2, 6), (3, 5)}

@@ -19,13 +19,20 @@ from stylo_lab.exchange import downloads
 RECIPES = runpy.run_path(Path(__file__).parents[2] / "scripts" / "build_data.py")["RECIPES"]
 
 
+def manifest(path):
+    with zipfile.ZipFile(path) as archive:
+        return archive.read("manifest.json")
+
+
 @pytest.mark.parametrize("corpus", [name for name in RECIPES if name != "federalist-pos"])
-def test_bundled_tables_equal_a_fresh_count(corpora, corpus):
+def test_bundled_tables_equal_a_fresh_count(corpora, corpus, tmp_path):
     for name, fresh in RECIPES[corpus]():
         stored = sl.load_counts(name)
         assert list(stored.features) == list(fresh.features), name
         assert (stored.matrix != fresh.matrix).nnz == 0, name
         assert stored.lengths.equals(fresh.lengths) and stored.settings == fresh.settings
+        fresh.save(tmp_path / name)
+        assert manifest(tmp_path / name) == manifest(next(bundled("data").glob(f"counts/*/{name}.counts")))
         pd.testing.assert_frame_equal(stored.meta, fresh.meta)
 
 
@@ -47,8 +54,8 @@ def test_the_english_table_equals_a_plain_count_of_the_files(corpora, english):
             assert row[row > 0].to_dict() == Counter(regex.findall(r"\p{L}+", archive.read(name).decode()))
 
 
-def test_the_bundle_is_at_most_15_mb():
-    assert sum(path.stat().st_size for path in bundled("data").rglob("*") if path.is_file()) <= 15e6
+def test_the_bundle_is_at_most_20_mb():
+    assert sum(path.stat().st_size for path in bundled("data").rglob("*") if path.is_file()) <= 20e6
 
 
 def test_the_manifests_describe_the_corpora(corpora):

@@ -1,12 +1,14 @@
-"""The stages behind the explorer's views, and the corpus check."""
+"""The stages behind the explorer's views."""
+
+import re
 
 import numpy as np
-import pandas as pd
 import pytest
 import synthetic
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy.cluster.hierarchy import to_tree
 from scipy.spatial.distance import pdist, squareform
-from sklearn.decomposition import PCA
 
 import stylo_lab as sl
 
@@ -35,13 +37,12 @@ def test_support_is_the_share_of_trees(english, strength):
 
 
 @pytest.mark.parametrize("n_mfw", [5, 50])
-def test_pca_equals_scikit_learn(n_mfw):
-    ours, theirs = sl.pca(COUNTS, n_mfw=n_mfw), PCA(2)
-    np.testing.assert_allclose(
-        abs(ours.scores), abs(theirs.fit_transform(sl.vectors(COUNTS, n_mfw=n_mfw))), atol=1e-9
-    )
-    np.testing.assert_allclose(abs(ours.loadings), abs(theirs.components_.T), atol=1e-9)
-    np.testing.assert_allclose(ours.explained, theirs.explained_variance_ratio_)
+def test_pca_equals_the_singular_value_decomposition(english, n_mfw):
+    ours = sl.pca(english, n_mfw=n_mfw)
+    u, s, vt = np.linalg.svd(sl.vectors(english, n_mfw=n_mfw), full_matrices=False)
+    np.testing.assert_allclose(ours.scores @ ours.loadings.T, u[:, :2] * s[:2] @ vt[:2], atol=1e-9)
+    np.testing.assert_allclose(abs(ours.loadings), abs(vt[:2].T), atol=1e-9)
+    np.testing.assert_allclose(ours.explained, s[:2] ** 2 / (s**2).sum())
 
 
 def test_mds_recovers_a_plane():
@@ -78,36 +79,13 @@ def test_concordance():
     assert sl.concordance(corpus, ".*").empty
 
 
-def test_an_author_in_two_spellings_is_flagged():
-    flags = sl.check_corpus(sl.Corpus({"Austen_1": "one", "austen_2": "two", "eliot_1": "three"}))["flags"]
-    assert list(flags.str.contains("other capitals")) == [True, True, False]
-
-
-def test_text_in_a_column_of_numbers_is_flagged():
-    table = pd.DataFrame({"text": list("abcd"), "year": ["1890", "c. 1895", "1900", "1901"]})
-    assert list(sl.check_corpus(sl.read_corpus(table))["flags"].str.contains("year is not")) == [
-        False,
-        True,
-        False,
-        False,
-    ]
-
-
-def test_the_corpus_check_flags_what_it_should_and_no_more():
-    texts = dict(synthetic.corpus(words=3000).texts)
-    texts["a00_short"] = synthetic.corpus(words=300, seed=5).texts["a00_w00"]
-    texts["a01_copy"] = "A new preface. " + texts["a01_w00"].upper().replace(" ", ",\n")[:-500]
-    texts["a02_foreign"] = synthetic.corpus(words=3000, seed=6).texts["a00_w00"].replace(" ", "x ")
-    texts["a02_chinese"] = "今天天气很好，我们去公园散步。" * 10
-    texts["solo_1"] = synthetic.corpus(words=3000, seed=7).texts["a00_w00"] + " cafÃ©"
-    flags = sl.check_corpus(sl.Corpus(texts))["flags"]
-    expected = {
-        "a00_short": ["short"],
-        "a01_copy": ["near-duplicate of a01_w00"],
-        "a01_w00": ["near-duplicate of a01_copy"],
-        "a02_foreign": ["odd language"],
-        "a02_chinese": ["odd script", "no spaces"],
-        "solo_1": ["only text", "encoding"],
-    }
-    assert set(flags.index[flags != ""]) == set(expected)
-    assert all(remark in flags[name] for name, remarks in expected.items() for remark in remarks)
+@given(
+    st.text("abA '.\n", max_size=40),
+    st.sampled_from(["a", "ab", "a b", "a'b", "'a", "a.", "."]),
+    st.booleans(),
+)
+def test_the_concordance_finds_what_a_plain_search_does(text, phrase, ignore_case):
+    spelled = re.escape(phrase).replace("\\ ", r"\s+")
+    plain = re.findall(rf"(?<![abA])({spelled})(?![abA])", text, re.I if ignore_case else 0)
+    lines = sl.concordance(sl.Corpus({"other": "b", "t": text}), phrase, ignore_case=ignore_case)
+    assert lines.word.tolist() == [" ".join(found.split()) for found in plain]

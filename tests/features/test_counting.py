@@ -8,8 +8,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import stylo_lab as sl
-from stylo_lab.core.words import IDEOGRAPHS, UNSPACED_ALPHABETS, WORD, straighten, word_spans
-from stylo_lab.features import counting
+from stylo_lab.core import text as core_text
+from stylo_lab.core.ngrams import Ngrams
+from stylo_lab.core.words import IDEOGRAPHS, UNSPACED_ALPHABETS, WORD, straighten
 
 UNSPACED = regex.compile(f"[{IDEOGRAPHS}{UNSPACED_ALPHABETS}]")
 tricky = st.text("abAB éßİΣςЖ'’-—“.\n\t\0\u0301\u093f\u0915𝒜1_", max_size=60)
@@ -30,7 +31,7 @@ def tally(text, *args, **options):
     return rows(sl.count(sl.Corpus({"t": text}), *args, **options))[0]
 
 
-@given(texts, st.booleans(), st.booleans(), st.booleans(), st.integers(1, 2))
+@given(texts, st.booleans(), st.booleans(), st.booleans(), st.integers(1, 3))
 def test_words_equal_a_plain_regex(texts, lowercase, contractions, hyphens, n):
     assume(not any(UNSPACED.search(text) for text in texts))
     corpus = sl.Corpus({f"t{i}": text for i, text in enumerate(texts)})
@@ -61,8 +62,48 @@ def test_words_keep_their_marks(text, words, form):
 
 
 @given(st.one_of(anything, st.text("a é.\u0301\u200c\u200d", max_size=20)))
-def test_word_spans_equal_the_regex(text):
-    assert word_spans(text).tolist() == [list(match.span()) for match in WORD.finditer(text)]
+def test_tokens_and_their_places_equal_the_regex(text):
+    first, words = core_text.words_of([core_text.Text("é𝒜 x"), core_text.Text(text)])
+    assert list(zip(words.starts, words.spelled())) == [
+        (m.start(), m[0]) for m in WORD.finditer(straighten(text))
+    ]
+    assert first.spelled() == ["é𝒜", "x"]
+
+
+@given(st.lists(st.lists(st.sampled_from(["a", "ab", "B", "b", "é"]), min_size=3), min_size=1, max_size=4))
+def test_ngrams_rank_as_their_spellings_do(texts):
+    counts = sl.count(sl.Corpus({f"t{i}": " ".join(words) for i, words in enumerate(texts)}), n=[1, 2, 3])
+    plain = Counter(" ".join(w[i : i + n]) for w in texts for n in (1, 2, 3) for i in range(len(w) - n + 1))
+    assert list(counts.features) == sorted(plain, key=lambda gram: (-plain[gram], gram))
+    wanted = ["a b", "x y", texts[0][0], "a b a b"]
+    listed = sl.select(counts, words=wanted).frame().sum()
+    assert listed.to_dict() == {gram: plain[gram] for gram in wanted}
+
+
+def test_long_ngrams_of_a_large_vocabulary():
+    text = synthetic.corpus(words=3000).texts["a00_w00"]
+    words = text.split()
+    assert tally(text, n=20) == Counter(" ".join(words[i : i + 20]) for i in range(len(words) - 19))
+
+
+def test_a_tokenizer_may_return_words_with_spaces():
+    assert tally("a b|c|a|b c", n=2, tokenizer=lambda text: text.split("|")) == {"a b c": 2, "c a": 1}
+
+
+def test_a_text_is_split_once_and_ngrams_are_spelled_on_demand(monkeypatch):
+    corpus, splits, spelled = synthetic.corpus(), [], []
+    split, spell = core_text.in_word, Ngrams.spelled.func
+    monkeypatch.setattr(core_text, "in_word", lambda *args: splits.append(1) or split(*args))
+    monkeypatch.setattr(Ngrams, "spelled", property(lambda self: spelled.append(len(self)) or spell(self)))
+    triples = sl.count(sl.sample(corpus, 500), n=3, lowercase=True)
+    sl.distances(
+        sl.select(triples.subset(triples.meta.piece < 3), culling=0.05, stop_words=["a b c"]), n_mfw=50
+    )
+    sl.vectors(triples, n_mfw=20)
+    assert sum(spelled) <= 21 < len(triples.ngrams)
+    sl.zeta(corpus, "a00", "a01", size=100)
+    sl.concordance(corpus, "bal")
+    assert len(splits) == 1
 
 
 def test_character_ngrams_of_a_long_text():
@@ -106,8 +147,8 @@ def test_ties_break_by_spelling_whatever_the_order():
 def test_batches_and_subsets_equal_a_single_count(monkeypatch):
     corpus = synthetic.corpus()
     whole = sl.count(corpus)
-    monkeypatch.setattr(counting, "_BATCH_CHARACTERS", 5000)
-    assert sl.count(corpus, n_jobs=2).frame().equals(whole.frame())
+    monkeypatch.setattr(core_text, "BATCH_CHARACTERS", 5000)
+    assert sl.count(synthetic.corpus(), n_jobs=2).frame().equals(whole.frame())
     chosen = corpus.meta.author == "a01"
     assert whole.subset(chosen).frame().equals(sl.count(corpus.subset(chosen)).frame())
 
@@ -117,6 +158,7 @@ def test_batches_and_subsets_equal_a_single_count(monkeypatch):
     [
         ({"unit": "words"}, "Did you mean 'word'"),
         ({"n": 0}, "n must"),
+        ({"unit": "char", "n": 10**9}, "n must be from 1 to 50"),
         ({"n": 3}, "'t'.*too short"),
         ({"unit": "pos"}, "sl.tag"),
     ],

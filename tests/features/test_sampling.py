@@ -36,6 +36,11 @@ def test_samples_have_their_size_and_come_from_their_work(size, method, seed):
     assert set(sl.count(samples).lengths) == {size}
     for name, text in samples.texts.items():
         assert Counter(text.split()) <= Counter(corpus.texts[samples.meta.work[name]].split())
+    assert (
+        sl.count(samples, n=[1, min(size, 2)])
+        .frame()
+        .equals(sl.count(sl.Corpus(dict(samples.texts)), n=[1, min(size, 2)]).frame())
+    )
     alone = sl.sample(corpus.subset("a01_w00"), size, method=method, n_samples=3, seed=seed)
     assert dict(alone.texts).items() <= dict(samples.texts).items()
 
@@ -71,3 +76,11 @@ def test_balancing(counted):
     assert balanced.lengths["questioned"] == 4
     with pytest.raises(ValueError, match="'b'.*shorter"):
         sl.balance(corpus, 30)
+
+
+def test_concat_equals_counting_together():
+    corpus = synthetic.corpus(words=100)
+    parts = [sl.count(corpus.subset(corpus.meta.author == author)) for author in ("a00", "a01", "a02")]
+    assert sl.concat(parts).frame().equals(sl.count(corpus).frame())
+    with pytest.raises(ValueError, match="counted differently"):
+        sl.concat([parts[0], sl.count(corpus, "letter")])

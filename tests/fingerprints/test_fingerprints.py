@@ -7,16 +7,11 @@ import synthetic
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
-from scipy.spatial.distance import cosine, pdist, squareform
+from scipy.spatial.distance import squareform
 
 import stylo_lab as sl
 from stylo_lab.core.files import bundled
 from stylo_lab.fingerprints.summaries import holm
-
-
-def points(names, seed=0, shift=0):
-    places = np.random.default_rng(seed).normal(size=(len(names), 3)) + shift
-    return pd.DataFrame(squareform(pdist(places)), names, names)
 
 
 def test_chi_square_by_hand():
@@ -45,7 +40,7 @@ def test_chi_square_takes_all_features_and_needs_raw_counts(english):
 @given(st.integers(0, 999), st.integers(2, 12), st.sampled_from([1, 2, 9]))
 def test_category_test_equals_scipy(seed, size, digits):
     names = [f"a_{i}" for i in range(size)] + [f"b_{i}" for i in range(10)] + ["c_1", "c_2", "questioned"]
-    d = points(names, seed).round(digits)  # rounding makes ties, and those change SciPy's method
+    d = synthetic.points(names, seed).round(digits)  # rounding makes ties, and those change SciPy's method
     labels = pd.Series([name[0] if "_" in name else None for name in names], names)
     p, kruskal = sl.category_test(d, labels), sl.kruskal_test(d, labels)
     for text in ("a_0", "b_3", "c_1", "questioned"):
@@ -111,68 +106,6 @@ def test_combined_tests_hold_their_level_under_dependence(method, dependence):
 
 
 def test_ranked_pairs():
-    d = points(["a_1", "a_2", "b_1", "x"])
-    pairs = sl.ranked_pairs(d)
+    d = synthetic.points(["a_1", "a_2", "b_1", "x"])
+    pairs = sl.ranked_pairs(d, meta=synthetic.authors(d))
     assert list(pairs.distance) == sorted(squareform(d)) and pairs["same category"].sum() == 1
-
-
-def test_the_cosine_test_is_exact_for_few_works():
-    counts = synthetic.counts()
-    result = sl.cosine_test(counts, "a00", "a01")
-    pooled = counts.frame().groupby(counts.meta.author).sum()
-    assert result.distance == pytest.approx(cosine(pooled.loc["a00"], pooled.loc["a01"]))
-    assert result.p == pytest.approx(2 / 20)  # the true split and its mirror image, of 20
-    with pytest.raises(ValueError, match="two works"):
-        sl.cosine_test(counts, ["a00_w00"], "a01")
-
-
-def test_drift_within_authors_is_not_fooled_by_drift_between_them():
-    names = [f"a{author}_{work}" for author in range(8) for work in range(5)]
-    years = np.arange(40)
-    between_only = points(names, shift=(years // 5)[:, None] * 3)
-    test = sl.drift_test(between_only, years)
-    assert test.p == 0.001 and test.rho == pytest.approx(
-        stats.spearmanr(squareform(between_only), pdist(years[:, None]))[0]
-    )
-    assert sl.drift_test(between_only, years, within="author").p > 0.05
-    assert sl.drift_test(points(names, shift=years[:, None]), years, within="author").p == 0.001
-
-
-def test_concat_equals_counting_together():
-    corpus = synthetic.corpus(words=100)
-    parts = [sl.count(corpus.subset(corpus.meta.author == author)) for author in ("a00", "a01", "a02")]
-    assert sl.concat(parts).frame().equals(sl.count(corpus).frame())
-    with pytest.raises(ValueError, match="counted differently"):
-        sl.concat([parts[0], sl.count(corpus, "letter")])
-
-
-CONLLU = [
-    ("1", "Il", "PRON"),
-    ("2", "vient", "VERB"),
-    ("3-4", "du", "_"),
-    ("3", "de", "ADP"),
-    ("4", "le", "DET"),
-    ("5", "sud", "NOUN"),
-]
-TAGGED = {
-    "a_1.conllu": "# text = Il vient du sud\n"
-    + "".join(f"{i}\t{form}\t_\t{tag}" + "\t_" * 6 + "\n" for i, form, tag in CONLLU),
-    "a_1.xml": "<TEI><text><body><s>"
-    + "".join(f'<w pos="{t}">{w}</w>' for _, w, t in CONLLU if t != "_")
-    + "</s></body></text></TEI>",
-}
-
-
-@pytest.mark.parametrize("name", TAGGED)
-def test_tags_from_files_survive_sampling(tmp_path, name):
-    (tmp_path / name).write_text(TAGGED[name])
-    corpus = sl.read_corpus(tmp_path)
-    assert corpus.texts["a_1"] in ("Il vient du sud", "Il vient de le sud")
-    assert set(sl.count(corpus, "pos", 2).features) == {"PRON VERB", "VERB ADP", "ADP DET", "DET NOUN"}
-    assert list(sl.count(sl.sample(corpus, 2, n_samples=1), "pos", 2).features) == ["PRON VERB"]
-
-
-def test_the_real_tagger():
-    pytest.importorskip("en_core_web_sm", reason="needs spaCy and its model en_core_web_sm")
-    tagged = sl.tag(sl.Corpus({"t": "The old dog\nchased the postman."}))
-    assert list(sl.count(tagged, "pos", 7).features) == ["DET ADJ NOUN VERB DET NOUN PUNCT"]

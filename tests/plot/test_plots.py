@@ -1,12 +1,11 @@
 import itertools
 
 import matplotlib.pyplot as plt
-import pandas as pd
 import pytest
 import synthetic
+from matplotlib.collections import QuadMesh
 
 import stylo_lab as sl
-from stylo_lab.workbench.views import VIEWS
 
 PLOTS = {
     "dendrogram": lambda counts: sl.plot.dendrogram(
@@ -22,7 +21,11 @@ PLOTS = {
 def label_boxes(ax):
     ax.figure.draw_without_rendering()
     labels = [*ax.texts, ax._left_title, *(ax.get_legend().get_texts() if ax.get_legend() else [])]
-    labels += [*ax.get_xticklabels(), *ax.get_yticklabels()] if ax.images else []
+    labels += (
+        [*ax.get_xticklabels(), *ax.get_yticklabels()]
+        if any(isinstance(one, QuadMesh) for one in ax.collections)
+        else []
+    )
     return [(label.get_text(), label.get_window_extent()) for label in labels if label.get_text()]
 
 
@@ -61,56 +64,3 @@ def test_names_stay_text(plot, tmp_path):
     written = sl.plot.save(PLOTS[plot](sl.count(sl.Corpus(texts))), tmp_path / "figure")
     assert [path.suffix for path in written] == [".png", ".svg", ".pdf", ".csv"]
     assert "<b>" not in written[1].read_text("utf-8")
-
-
-@pytest.mark.parametrize("view", VIEWS)
-def test_the_code_for_a_view_reproduces_it(view):
-    texts = synthetic.corpus(authors=4).texts
-    meta = pd.DataFrame({"it's": ['"x"\n', "y"] * 6}, list(texts))
-    corpus = sl.Corpus(dict(texts), meta)
-    explorer = sl.explore(corpus)
-    for name, value in {
-        "view": view,
-        "n_mfw": 50,
-        "p": 0.5,
-        "only": ("it's", '"x"\n'),
-        "word": "bal",
-        "second": "a00_w02",
-    }.items():
-        explorer.controls[name].value = value
-    assert explorer.error is None
-    *lines, last = explorer.code.splitlines()
-    variables = {"corpus": corpus}
-    exec("\n".join(lines), variables)
-    again = eval(last, variables)
-    if view == "concordance":
-        assert len(again) and again.equals(explorer.figure)
-    else:
-        pd.testing.assert_frame_equal(again.numbers, explorer.figure.axes[0].numbers)
-        assert again.get_title("left") == explorer.figure.axes[0].get_title("left")
-
-
-def test_the_explorer_does_not_recount_and_reports_errors(monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    explorer = sl.explore(synthetic.corpus())
-    monkeypatch.setattr(sl, "count", lambda *_, **__: pytest.fail("counted again"))
-    explorer.controls["measure"].value = "minmax"
-    assert explorer.error is None and explorer.controls["scaling"].value == "none"
-    explorer.save_button.click()
-    explorer.save_button.click()
-    assert len(list(tmp_path.glob("figures/*"))) == 8
-    explorer.controls["scaling"].value = "z"
-    assert "never negative" in explorer.error and explorer.save_button.disabled
-
-
-def test_the_explorer_switches_corpus_and_takes_unknown_authors():
-    explorer = sl.explore(
-        {"named": synthetic.counts(), "unnamed": synthetic.from_rows([[1, 5], [2, 2], [7, 1]])}
-    )
-    explorer.controls["corpus"].value = "unnamed"
-    assert explorer.error is None and explorer.controls["first"].value == "t00"
-
-
-def test_a_bad_first_frame_raises():
-    with pytest.raises(ValueError, match="Unknown scaling"):
-        sl.explore(synthetic.counts(), scaling="zed")

@@ -7,8 +7,10 @@ import sys
 from pathlib import Path
 
 import nbformat
+import pandas as pd
 import pytest
 import synthetic
+from headline_claims import HEADLINES
 
 from stylo_lab.core.files import bundled
 from stylo_lab.workbench import cli
@@ -90,3 +92,9 @@ def test_a_notebook_runs_on_other_parameters(tmp_path):
         (tmp_path / f"{name}.txt").write_text(text)
     cli.main(["run", "05_your_corpus", "-p", "source", str(tmp_path), "--out", str(tmp_path / ".out")])
     assert "a02_w02" in (tmp_path / ".out" / "05_your_corpus" / "dendrogram.csv").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", HEADLINES)
+def test_the_headline_claims_keep_their_verdicts(runs, name):
+    verdicts = pd.read_csv(runs / name / "claims.csv", index_col="claim").verdict == "holds"
+    assert {claim: verdicts[claim] for claim in HEADLINES[name]} == HEADLINES[name]

@@ -1,0 +1,135 @@
+"""One text, and its tokens as an array of integers. Every later stage slices and sums that array."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from .words import code_points, in_word, runs
+
+BATCH_CHARACTERS = 1_000_000  # short texts are split together; a batch this size stays in the cache
+Source = str | Callable[[], str]
+
+
+def strings(values: Iterable[str]) -> pa.Array:
+    return pa.array(values, pa.large_string())
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Tokens:
+    """`ids` number the tokens in `vocabulary`, which several texts may share. `starts` are their places."""
+
+    ids: np.ndarray
+    vocabulary: pa.Array
+    starts: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @classmethod
+    def of(cls, tokens: pa.Array, starts: Any) -> "Tokens":
+        """Number the strings, and pass over the missing ones."""
+        coded = tokens.dictionary_encode()
+        ids = coded.indices.drop_null().to_numpy().astype(np.min_scalar_type(len(coded.dictionary)))
+        return cls(ids, coded.dictionary, np.asarray(starts, np.int32))
+
+    @classmethod
+    def at(cls, text: str, edges: np.ndarray) -> "Tokens":
+        """The stretches of a text that start and end, in turn, at `edges`, without a Python object for each."""
+        data = text.encode("utf-8", "replace")
+        offsets = edges if len(edges) else np.zeros(1, np.int64)
+        if len(data) > len(text):  # a character beyond ASCII takes several bytes
+            later_bytes = np.flatnonzero(np.frombuffer(data, np.int8) < -64)
+            its_character = later_bytes - np.arange(1, len(later_bytes) + 1)
+            shifted = np.bincount(offsets.searchsorted(its_character, "right"), minlength=len(offsets) + 1)
+            offsets = offsets + np.cumsum(shifted[:-1])
+        every_other = bytes([0b01010101]) * (len(offsets) // 8 + 1)  # what lies between tokens is "missing"
+        buffers = [pa.py_buffer(part) for part in (every_other, offsets, data)]
+        return cls.of(pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers), edges[::2])
+
+    def between(self, start: int, end: int) -> "Tokens":
+        """The tokens that start in a stretch, with their places counted from its start."""
+        first, last = self.starts.searchsorted(np.array([start, end], self.starts.dtype))
+        return Tokens(self.ids[first:last].copy(), self.vocabulary, self.starts[first:last] - int(start))
+
+    def spelled(self) -> list[str]:
+        return self.vocabulary.take(self.ids).to_pylist()
+
+
+def on_one_vocabulary(parts: Sequence[Tokens]) -> tuple[np.ndarray, pa.Array]:
+    """The ids of several texts, end to end. A word may stand in the vocabulary more than once."""
+    vocabularies = {id(part.vocabulary): part.vocabulary for part in parts}
+    ids = np.concatenate([part.ids for part in parts], dtype=np.int32)
+    if len(vocabularies) == 1:
+        return ids, parts[0].vocabulary
+    first = dict(zip(vocabularies, itertools.accumulate(map(len, vocabularies.values()), initial=0)))
+    ids += np.repeat([first[id(part.vocabulary)] for part in parts], [len(part) for part in parts])
+    return ids, pa.concat_arrays(list(vocabularies.values()))
+
+
+@dataclass(eq=False, slots=True)
+class Text:
+    """`source` is the text, or reads it from disk. `annotations` holds tags by unit, such as "pos".
+
+    `splits` keeps the tokens that have been found, unless the text is on disk.
+    """
+
+    source: Source
+    annotations: dict[str, Tokens] = field(default_factory=dict)
+    splits: dict[str, Tokens] = field(default_factory=dict)
+
+    def read(self) -> str:
+        return self.source if isinstance(self.source, str) else self.source()
+
+    @property
+    def size(self) -> int:
+        return len(self.source) if isinstance(self.source, str) else getattr(self.source, "size", 0)
+
+    def keep(self, kind: str, tokens: Tokens) -> Tokens:
+        if isinstance(self.source, str):
+            self.splits[kind] = tokens
+        return tokens
+
+    def held(self) -> "Text":
+        """The text in memory, for a stage that needs both its characters and its tokens."""
+        return self if isinstance(self.source, str) else Text(self.source(), self.annotations)
+
+    def piece(self, start: int, end: int, *, at_words: bool) -> "Text":
+        """A stretch of a text that is held. If it cuts no word in two, its words need no new split."""
+        splits = {"word": words_of([self])[0].between(start, end)} if at_words else {}
+        annotations = {unit: tokens.between(start, end) for unit, tokens in self.annotations.items()}
+        return Text(self.read()[start:end], annotations, splits)
+
+
+def side_by_side(texts: Sequence[str]) -> tuple[str, list[tuple[int, int]]]:
+    """The texts in one string, with a line end before and after each, and where each stands in it."""
+    starts = itertools.accumulate((len(text) + 1 for text in texts), initial=1)
+    return "\n".join(["", *texts, ""]), [(start, start + len(text)) for start, text in zip(starts, texts)]
+
+
+def words_of(texts: Sequence[Text], joiners: str = "") -> list[Tokens]:
+    """The words of a batch of texts. `joiners` are the apostrophe or hyphen that a word may hold."""
+    kind = f"word{joiners}"
+    found = {text: text.splits[kind] for text in texts if kind in text.splits}
+    if new := [text for text in texts if text not in found]:
+        joined, stretches = side_by_side([text.read() for text in new])
+        words = Tokens.at(joined, runs(in_word(code_points(joined), joiners)))
+        found |= {text: text.keep(kind, words.between(*stretch)) for text, stretch in zip(new, stretches)}
+    return [found[text] for text in texts]
+
+
+def batches(items: Iterable[Any], size: Callable[[Any], int] = lambda text: text.size) -> Iterator[list[Any]]:
+    """Runs of texts of about BATCH_CHARACTERS in all. A longer text is a batch of its own."""
+    batch: list[Any] = []
+    total = 0
+    for item in items:
+        if batch and total + size(item) > BATCH_CHARACTERS:
+            yield batch
+            batch, total = [], 0
+        batch.append(item)
+        total += size(item)
+    if batch:
+        yield batch

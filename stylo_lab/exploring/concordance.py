@@ -1,0 +1,93 @@
+"""Where a word stands in the texts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+import regex
+
+from ..core.checks import whole_number
+from ..core.corpus import Corpus, require_corpus
+from ..core.recording import recorded
+from ..core.text import Text, words_of
+from ..core.words import WORD, clean, straighten
+
+
+class _Search:
+    """The tokens say where the phrase's first word stands, and only there is the text itself looked at."""
+
+    def __init__(self, phrase: str, ignore_case: bool) -> None:
+        self.phrase = " ".join(straighten(clean(phrase)).split())
+        self.first_word, self.ignore_case = WORD.search(self.phrase), ignore_case
+        spelled = r"\s+".join(map(regex.escape, self.phrase.split()))
+        self.pattern = regex.compile(
+            rf"(?<![\p{{L}}\p{{M}}]){spelled}(?![\p{{L}}\p{{M}}])", regex.I * ignore_case
+        )
+        self._vocabulary: tuple[object, np.ndarray] = (None, np.zeros(0, bool))
+
+    def starts(self, text: Text) -> Sequence[int] | np.ndarray:
+        if self.first_word is None or self.first_word.start():  # it opens with a number or a mark
+            return [match.start() for match in self.pattern.finditer(straighten(text.read()))]
+        (words,) = words_of([text])
+        if self._vocabulary[0] is not words.vocabulary:  # short texts share one
+            alike = pc.match_like(words.vocabulary, self.first_word[0], ignore_case=self.ignore_case)
+            self._vocabulary = (words.vocabulary, alike.to_numpy(zero_copy_only=False))
+        starts = words.starts[self._vocabulary[1].take(words.ids)]
+        if self.first_word[0] == self.phrase or not len(starts):
+            return starts
+        plain = straighten(text.read())
+        return [start for start in starts.tolist() if self.pattern.match(plain, start)]
+
+    def spans(self, text: Text, starts: Sequence[int] | np.ndarray) -> list[tuple[int, int]]:
+        plain = straighten(text.read()) if len(starts) else ""
+        return [(self.pattern.match(plain, start) or WORD.match(plain, start)).span() for start in starts]
+
+
+@recorded
+def concordance(
+    corpus: Corpus, word: str, *, width: int = 45, limit: int | None = 200, ignore_case: bool = True
+) -> pd.DataFrame:
+    """List the uses of a word or phrase, each in its context.
+
+    Parameters
+    ----------
+    corpus : Corpus
+        The texts to search.
+    word : str
+        A word or phrase. It is plain text, not a pattern, and matches whole words only.
+    width : int
+        How many characters to show on each side.
+    limit : int or None
+        The most lines to list; None lists all.
+    ignore_case : bool
+        Whether "The" matches "the".
+
+    Returns
+    -------
+    DataFrame
+        The `text`, and what stands `left` and `right` of the `word`. `attrs["total"]` counts all uses.
+
+    References
+    ----------
+    Key word in context, after Luhn (1960).
+
+    Examples
+    --------
+    >>> sl.concordance(sl.Corpus({"sea": "The wind and the sea"}), "wind").iloc[0].tolist()
+    ['sea', 'The', 'wind', 'and the sea']
+    """
+    require_corpus(corpus, "A concordance")
+    width = whole_number("width", width)
+    if not word.strip():
+        raise ValueError("Type a word to look for.")
+    search, rows, total = _Search(word, ignore_case), list[tuple[str, ...]](), 0
+    for name, text in corpus.texts.held("Searching"):
+        starts, content = search.starts(text), text.read()
+        total += len(starts)
+        for start, end in search.spans(text, starts[: None if limit is None else limit - len(rows)]):
+            parts = (content[max(0, start - width) : start], content[start:end], content[end : end + width])
+            rows.append((name, *(" ".join(part.split()) for part in parts)))
+    table = pd.DataFrame(rows, columns=["text", "left", "word", "right"])
+    table.attrs["total"] = total
+    return table

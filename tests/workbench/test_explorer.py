@@ -1,0 +1,82 @@
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import pytest
+import synthetic
+from scipy import stats
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import pdist
+
+import stylo_lab as sl
+from stylo_lab.features import counting
+from stylo_lab.workbench.views import VIEWS
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_the_code_for_a_view_reproduces_it(view):
+    texts = synthetic.corpus(authors=4).texts
+    meta = pd.DataFrame({"it's": ['"x"\n', "y"] * 6}, list(texts))
+    corpus = sl.Corpus(dict(texts), meta)
+    explorer = sl.explore(corpus)
+    for name, value in {
+        "view": view,
+        "n_mfw": 50,
+        "p": 0.5,
+        "only": ("it's", '"x"\n'),
+        "word": "bal",
+        "second": "a00_w02",
+    }.items():
+        explorer.controls[name].value = value
+    assert explorer.error is None
+    *lines, last = explorer.code.splitlines()
+    variables = {"corpus": corpus}
+    exec("\n".join(lines), variables)
+    again = eval(last, variables)
+    if view == "concordance":
+        assert len(again) and again.equals(explorer.figure)
+    else:
+        pd.testing.assert_frame_equal(again.numbers, explorer.figure.axes[0].numbers)
+        assert again.get_title("left") == explorer.figure.axes[0].get_title("left")
+
+
+def test_the_explorer_does_not_recount_and_reports_errors(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    explorer = sl.explore(synthetic.corpus())
+    monkeypatch.setattr(counting, "tally", lambda *_, **__: pytest.fail("counted again"))
+    explorer.controls["measure"].value = "minmax"
+    assert explorer.error is None and explorer.controls["scaling"].value == "none"
+    explorer.save_button.click()
+    explorer.save_button.click()
+    assert len(list(tmp_path.glob("figures/*"))) == 8
+    explorer.controls["scaling"].value = "z"
+    assert "never negative" in explorer.error and explorer.save_button.disabled
+
+
+def test_the_explorer_switches_corpus_and_takes_unknown_authors():
+    explorer = sl.explore(
+        {"named": synthetic.counts(), "unnamed": synthetic.from_rows([[1, 5], [2, 2], [7, 1]])}
+    )
+    explorer.controls["corpus"].value = "unnamed"
+    assert explorer.error is None and explorer.controls["first"].value == "t00"
+
+
+def test_a_bad_first_frame_raises():
+    with pytest.raises(ValueError, match="Unknown scaling"):
+        sl.explore(synthetic.counts(), scaling="zed")
+
+
+def test_the_picture_is_what_the_controls_say():
+    corpus = synthetic.corpus(authors=4)
+    explorer = sl.explore(corpus)
+    for name, value in {"n_mfw": 50, "p": 0.5, "transform": "clamp2", "method": "average"}.items():
+        explorer.controls[name].value = value
+    rows = [Counter(text.split()) for text in corpus.texts.values()]
+    total = sum(rows, Counter())
+    words = sorted(total, key=lambda word: (-total[word], word))[:50]
+    z = stats.zscore([[row[word] / row.total() for word in words] for row in rows], ddof=1)
+    heights = explorer.figure.axes[0].numbers.height
+    np.testing.assert_allclose(
+        sorted(heights[heights > 0]), linkage(pdist(z.clip(-2, 2), "minkowski", p=0.5), "average")[:, 2]
+    )
+    assert "p = 0.5" in sl.methods(explorer) and "average linkage" in sl.methods(explorer)
