@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -48,10 +49,24 @@ def write(folder: Path, texts: Iterator[tuple[str, str]]) -> str:
     return str(folder)
 
 
+def unsplit(corpus: sl.Corpus) -> sl.Corpus:
+    """A corpus keeps its tokens, so a second count would be flattered."""
+    return sl.Corpus(dict(corpus.texts))
+
+
+def plain_ngrams(text: str, n: int) -> Counter:
+    words = regex.findall(r"\p{L}+", text)
+    return Counter(zip(*(words[shift:] for shift in range(n))))
+
+
 def counting(corpus: sl.Corpus) -> Iterator[Row]:
     texts = list(corpus.texts.values())
     plain = seconds(lambda: [Counter(regex.findall(r"\p{L}+", text)) for text in texts], 3)
-    yield "count words", "s", plain, seconds(lambda: sl.count(corpus), 3)
+    yield "count words", "s", plain, min(seconds(partial(sl.count, unsplit(corpus))) for _ in range(3))
+    for n in (2, 3):
+        plain = seconds(lambda n=n: [plain_ngrams(text, n) for text in texts])
+        ours = seconds(partial(lambda fresh, n: sl.distances(sl.count(fresh, n=n)), unsplit(corpus), n))
+        yield f"word {n}-grams to distances", "s", plain, ours
     vectorizer = CountVectorizer(analyzer="char", ngram_range=(1, 4), lowercase=False)
     ours = seconds(lambda: sl.count(corpus, "char", [1, 2, 3, 4]))
     yield "count character 1- to 4-grams", "s", seconds(lambda: vectorizer.fit_transform(texts)), ours
@@ -72,7 +87,6 @@ def starting(folder: str) -> Iterator[Row]:
     def best(code: str) -> tuple:
         return min(in_new_process(code) for _ in range(3))
 
-    yield "import", "s", best("import pandas")[0], best("import stylo_lab")[0]
     plain = best(PLAIN_PIPELINE.format(folder=folder))
     ours = best(f"import stylo_lab as sl; sl.distances(sl.count(sl.read_corpus({folder!r})))")
     yield "folder to distances", "s", plain[0], ours[0]
