@@ -4,6 +4,7 @@ import itertools
 
 import numpy as np
 import pandas as pd
+from hypothesis import strategies as st
 from scipy.spatial.distance import pdist, squareform
 
 import stylo_lab as sl
@@ -47,3 +48,24 @@ def authors(d):
     return pd.DataFrame(
         {"author": [name.split("_")[0] if "_" in name else None for name in d.index]}, d.index
     )
+
+
+@st.composite
+def _damage(draw):
+    """A function that overwrites, cuts or inserts a few bytes."""
+    junk = st.one_of(
+        st.binary(max_size=3),
+        st.sampled_from([b'"', b"\n", b" ", b"-", b"9", b"null", b"[]", b"1e999", b"\t", b"0"]),
+    )
+    edits = draw(st.lists(st.tuples(st.integers(0, 999), st.integers(0, 12), junk), min_size=1, max_size=3))
+
+    def damaged(data):
+        for place, length, new in edits:
+            start = place * len(data) // 1000
+            data = data[:start] + new + data[start + length :]
+        return data
+
+    return damaged
+
+
+damage = _damage()

@@ -11,7 +11,7 @@ from ..core.counts import Counts, described
 from ..core.parallel import progress
 from ..core.recording import note, recorded
 from . import passages
-from .inputs import labelled, same_form
+from .inputs import in_known_text, labelled, same_form
 from .methods import METHODS, Space
 from .model import Model
 
@@ -105,5 +105,7 @@ def verify(
     )
     if len(names) <= _FEW_IMPOSTORS:
         table["verdict"] = table["verdict"].replace("yes", "nearest, but too few impostors to say yes")
+    inside = model.known_texts.holding(questioned).map(in_known_text, na_action="ignore").reindex(table.index)
+    table["verdict"] = table["verdict"].where(inside.isna().to_numpy(), inside.to_numpy())
     note(rounds=rounds, **{"impostor authors": len(names) - 1}, seed=seed)
     return table

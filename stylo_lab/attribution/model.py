@@ -12,6 +12,7 @@ from ..core.independence import works
 from ..core.parallel import each
 from . import passages
 from .calibration import Trials
+from .inputs import KnownTexts
 from .methods import Known, Method, Scorer
 from .novelty import Novelty
 
@@ -140,6 +141,10 @@ class Model:
     @cached_property
     def tests(self) -> Counts:
         return self.cut(self.known, self._tested)
+
+    @cached_property
+    def known_texts(self) -> KnownTexts:
+        return KnownTexts(self.known)
 
     @cached_property
     def novelty(self) -> Novelty:

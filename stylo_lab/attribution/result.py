@@ -18,7 +18,7 @@ from ..features.sampling import sample
 from . import passages
 from .calibration import Calibration, Trials
 from .evidence import vary_features, weigh_features
-from .inputs import SOMEONE_ELSE, same_form
+from .inputs import SOMEONE_ELSE, in_known_text, same_form
 from .model import Model, per_text
 
 CONFIDENT = 0.9
@@ -66,15 +66,18 @@ class Attribution:
         self.scores = self._labelled(scores, model.candidates)
         self.ranking = self.scores.rank(axis=1, ascending=False, method="min").astype(int)
         self.probabilities: pd.DataFrame | None = None
+        self.inside = model.known_texts.holding(questioned)
         if fitted.calibration is not None:
-            lengths = self.lengths.to_numpy()
+            lengths, seen = self.lengths.to_numpy(), self.inside.notna().to_numpy()
             short = lengths < 0.8 * model.ladder[0]
             novel = ~short & (per_text(model.novelty.of(self._windows), self._windows)[:, 0] > 1)
             too_short = f"Cannot tell: it is shorter than the {model.ladder[0]} words that were tested."
             self._obstacles = pd.Series(
                 np.select([short, novel], [too_short, _NOVEL], ""), self.lengths.index
             )
-            values = fitted.calibration.probabilities(scores, lengths, prior, too_short=short, novel=novel)
+            values = fitted.calibration.probabilities(
+                scores, lengths, prior, too_short=short | seen, novel=novel & ~seen
+            )
             self.probabilities = self._labelled(values, [*model.candidates, SOMEONE_ELSE])
 
     def __repr__(self) -> str:
@@ -150,7 +153,7 @@ class Attribution:
             table["verdict"] = (
                 "Cannot tell: ranking only. Calibration needs at least two candidates with two works each."
             )
-            return table
+            return self._without_known(table)
         tested = self.lengths.map(self._tested_length)
         table["probability"] = self.probabilities.iloc[:, :-1].max(axis=1)
         table[SOMEONE_ELSE] = self.probabilities[SOMEONE_ELSE]
@@ -161,7 +164,12 @@ class Attribution:
         table["verdict"] = np.char.add(
             sentences, np.where(seen, " This work is also among the known texts.", "")
         )
-        return table
+        return self._without_known(table)
+
+    def _without_known(self, table: pd.DataFrame) -> pd.DataFrame:
+        return table.assign(
+            verdict=self.inside.map(in_known_text, na_action="ignore").fillna(table["verdict"])
+        )
 
     @recorded
     def answer(

@@ -2,17 +2,28 @@
 
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from .checks import listing, plural
+from .copies import sketches_of
 from .history import History, Step
+from .hyphens import tidy
+from .independence import settled
 from .metadata import complete, positions
 from .parallel import progress
 from .recording import note, note_facts, note_options, recorded
-from .text import Text, batches, words_of
-from .words import clean
+from .text import Sketch, Text, batches, words_of
+
+# What a note is: something to look at, why a file was not read, or how a text's author or work was decided.
+REMARK, SKIPPED, DECIDED = "remark", "skipped", "decided"
+
+
+class Note(NamedTuple):
+    about: str  # a text or a file; empty for the whole corpus
+    text: str
+    kind: str = REMARK
 
 
 class Texts(Mapping[str, str]):
@@ -56,7 +67,7 @@ class Corpus:
         Each text under its name.
     meta : DataFrame, optional
         A row for each text, indexed by its name. Without an `author` column, the author is what precedes
-        the first underscore of the name.
+        the first underscore of the name. Pieces of one work and copies are noted in it; see `sl.check_corpus`.
     notes : list of pairs
         A text's name and a remark on it, for `sl.check_corpus`.
 
@@ -81,17 +92,18 @@ class Corpus:
         texts: Mapping[str, str],
         meta: pd.DataFrame | None = None,
         *,
-        notes: Sequence[tuple[str, str]] = (),
+        notes: Sequence[tuple[str, ...]] = (),
     ) -> None:
         if not isinstance(texts, Mapping) or not texts:
             raise ValueError('A corpus needs texts by name, such as {"austen_emma": "Emma Woodhouse, ..."}.')
+        is_new = not isinstance(texts, Texts)
         if not isinstance(texts, Texts):
             bad = [
                 name for name, text in texts.items() if not (isinstance(name, str) and isinstance(text, str))
             ]
             if bad:
                 raise ValueError(f"Names and texts must be strings; these are not: {listing(bad)}.")
-            texts = Texts({name: Text(clean(text)) for name, text in texts.items()})
+            texts = Texts({name: Text(tidy(text)) for name, text in texts.items()})
         if meta is not None and not meta.index.isin(list(texts)).any():
             raise ValueError(f"meta must be indexed by text name, such as {next(iter(texts))!r}.")
         # The outline tells two corpora apart that were both typed in.
@@ -104,7 +116,10 @@ class Corpus:
         )
         self.texts: Texts = Texts(texts.records, texts.history.then(step))
         self.meta = complete(texts, meta)
-        self.notes = tuple(notes)
+        if is_new:
+            listed = () if meta is None else meta.index.tolist()
+            self.meta = settled(self.meta, self.sketches(), listed)
+        self.notes = tuple(Note(*note) for note in notes)
 
     @property
     def history(self) -> History:
@@ -119,6 +134,9 @@ class Corpus:
 
     def __repr__(self) -> str:
         return f"<Corpus: {plural(len(self), 'text')}, {plural(self.meta['author'].nunique(), 'author')}>"
+
+    def sketches(self) -> list[Sketch]:
+        return sketches_of(list(self.texts.records.values()))
 
     def annotated(self, unit: str) -> list[str]:
         """The names of the texts that have annotations of a unit, such as "pos"."""

@@ -18,6 +18,7 @@ from .ngrams import Ngrams
 from .recording import recorded
 from .results import with_meta
 from .tally import by_rank
+from .text import Sketch
 
 COUNTING_SETTINGS = ("unit", "n", "lowercase", "contractions", "hyphens", "tokenizer")
 
@@ -46,6 +47,8 @@ class Counts:
         The steps that made the table. `settings` sums them up in a dict.
     fixed_order : bool
         Whether the ranking came from a list, and not from the counts.
+    sketches : dict
+        What copies of the texts are recognized by. A saved table has none.
 
     Examples
     --------
@@ -59,6 +62,7 @@ class Counts:
     meta: pd.DataFrame
     history: History = field(default_factory=History)
     fixed_order: bool = False
+    sketches: Mapping[str, Sketch] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return self.matrix.shape[0]
@@ -227,9 +231,24 @@ def require_counts(value: Any) -> Counts:
     return value
 
 
+def require_same_spelling(first: Corpus | Counts, second: Corpus | Counts) -> None:
+    one, other = (data.history.settings.get("spelling") for data in (first, second))
+    # Texts that were typed in may have come from a normalized corpus.
+    told = all(
+        data.history and ("spelling" in data.history.settings or data.history[0].function != "Corpus")
+        for data in (first, second)
+    )
+    if one != other and told:
+        raise ValueError(
+            f"The spelling of one set of texts is {one or 'as printed'}, and of the other {other or 'as printed'}. "
+            "Call sl.normalize on both, or on the corpus before you divide it."
+        )
+
+
 def require_same_units(first: Counts, second: Counts) -> None:
     """Tables that were counted differently share too few features for any comparison to be right."""
     one, other = first.settings, second.settings
+    require_same_spelling(first, second)
     for option in COUNTING_SETTINGS if "unit" in one and "unit" in other else ():
         if one.get(option) != other.get(option):
             raise ValueError(

@@ -2,7 +2,6 @@
 
 import json
 import zipfile
-import zlib
 from pathlib import Path
 
 import numpy as np
@@ -56,13 +55,18 @@ def write_counts(counts: Counts, path: PathLike) -> None:
 def read_counts(path: Path) -> Counts:
     try:
         with zipfile.ZipFile(path) as archive:
-            require_memory(
-                3 * sum(i.file_size for i in archive.infolist()), path.name, "Use a larger machine."
-            )
+            size = sum(
+                min(i.file_size, 1100 * i.compress_size) for i in archive.infolist()
+            )  # Deflate's limit
+            require_memory(3 * size, path.name, "Use a larger machine.")
             manifest = json.loads(archive.read("manifest.json"))
-            if manifest["format"] == FORMAT and manifest["version"] <= VERSION:
+            if manifest["format"] != FORMAT:
+                raise ValueError("It is another kind of file.")
+            if manifest["version"] <= VERSION:
                 return _read(archive, manifest)
-    except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, ValueError) as error:
+    except (PermissionError, MemoryError):
+        raise
+    except Exception as error:  # damage can surface as nearly anything, in zipfile, JSON, NumPy or pandas
         raise ValueError(
             f"{path.name!r} is damaged, or is not a file from counts.save. For stylo's table use sl.read_table."
         ) from error
@@ -79,6 +83,21 @@ def _read(archive: zipfile.ZipFile, manifest: dict) -> Counts:
         (values, columns, np.cumsum([0, *manifest["entries"]])), (len(meta), len(ngrams))
     )
     matrix.check_format()
+    sums = matrix.sum(axis=1)
+    counts_fit = totals is None or (
+        totals.shape == sums.shape and (totals > 0).all() and (sums <= totals).all()
+    )
+    labels_fit = (
+        meta.index.is_unique and "author" in meta and len(ngrams.symbols.drop_null().unique()) == len(ngrams)
+    )
+    if not (
+        counts_fit
+        and labels_fit
+        and matrix.nnz == len(values)
+        and (values >= 0).all()
+        and (values < 2**53).all()
+    ):
+        raise ValueError("The parts of the file do not fit together.")
     if manifest["version"] == 1:  # it has the settings, but not their order
         history = History([Step(FORMAT_1, settings=dict(manifest["settings"]), starts=True)])
     else:

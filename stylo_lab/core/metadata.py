@@ -7,12 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .authors import author_in
 from .checks import choose, listing
-
-
-def author_in(name: str) -> str | None:
-    author, underscore, _ = name.partition("_")
-    return author.strip() or None if underscore else None
 
 
 def complete(names: Iterable[str], meta: pd.DataFrame | None = None) -> pd.DataFrame:

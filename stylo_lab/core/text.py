@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -59,6 +59,17 @@ class Tokens:
         return self.vocabulary.take(self.ids).to_pylist()
 
 
+def annotations_from(tokens: Sequence[tuple[int, str, str]]) -> dict[str, Tokens]:
+    """From each token's place, tag and lemma. Like words, lemmas leave out punctuation and numbers."""
+    tags = [(start, tag) for start, tag, _ in tokens if tag]
+    lemmas = [(start, lemma) for start, _, lemma in tokens if any(map(str.isalpha, lemma))]
+    return {
+        unit: Tokens.of(strings([label for _, label in found]), [start for start, _ in found])
+        for unit, found in (("pos", tags), ("lemma", lemmas))
+        if found
+    }
+
+
 def on_one_vocabulary(parts: Sequence[Tokens]) -> tuple[np.ndarray, pa.Array]:
     """The ids of several texts, end to end. A word may stand in the vocabulary more than once."""
     vocabularies = {id(part.vocabulary): part.vocabulary for part in parts}
@@ -70,9 +81,37 @@ def on_one_vocabulary(parts: Sequence[Tokens]) -> tuple[np.ndarray, pa.Array]:
     return ids, pa.concat_arrays(list(vocabularies.values()))
 
 
+@dataclass(frozen=True, eq=False, slots=True)
+class Sketch:
+    """What copies are recognized by: a hash of all the `words`, and of some of their runs. See copies.py."""
+
+    whole: bytes
+    words: int
+    runs: np.ndarray
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Original:
+    """The `text` that another was respelled from by `respell`. From each of `places` on, it is `shifts` ahead."""
+
+    text: "Text"
+    respell: Callable[[str], str]
+    places: np.ndarray
+    shifts: np.ndarray
+
+    def place(self, position: Any) -> Any:
+        return position + np.append(0, self.shifts)[self.places.searchsorted(position, "right")]
+
+    def piece(self, start: int, end: int) -> "Original":
+        first, last = self.places.searchsorted([start, end], "right")
+        before, after = (int(self.shifts[at - 1]) if at else 0 for at in (first, last))
+        text = self.text.piece(start + before, end + after, at_words=False)
+        return Original(text, self.respell, self.places[first:last] - start, self.shifts[first:last] - before)
+
+
 @dataclass(eq=False, slots=True)
 class Text:
-    """`source` is the text, or reads it from disk. `annotations` holds tags by unit, such as "pos".
+    """`source` is the text, or reads it from disk. `annotations` holds tags by unit, "pos" or "lemma".
 
     `splits` keeps the tokens that have been found, unless the text is on disk.
     """
@@ -80,6 +119,8 @@ class Text:
     source: Source
     annotations: dict[str, Tokens] = field(default_factory=dict)
     splits: dict[str, Tokens] = field(default_factory=dict)
+    original: Original | None = None
+    sketch: Sketch | None = None
 
     def read(self) -> str:
         return self.source if isinstance(self.source, str) else self.source()
@@ -95,13 +136,18 @@ class Text:
 
     def held(self) -> "Text":
         """The text in memory, for a stage that needs both its characters and its tokens."""
-        return self if isinstance(self.source, str) else Text(self.source(), self.annotations)
+        if isinstance(self.source, str):
+            return self
+        original = self.original and replace(self.original, text=self.original.text.held())
+        return replace(self, source=self.source(), splits={}, original=original)
 
     def piece(self, start: int, end: int, *, at_words: bool) -> "Text":
         """A stretch of a text that is held. If it cuts no word in two, its words need no new split."""
         splits = {"word": words_of([self])[0].between(start, end)} if at_words else {}
         annotations = {unit: tokens.between(start, end) for unit, tokens in self.annotations.items()}
-        return Text(self.read()[start:end], annotations, splits)
+        return Text(
+            self.read()[start:end], annotations, splits, self.original and self.original.piece(start, end)
+        )
 
 
 def side_by_side(texts: Sequence[str]) -> tuple[str, list[tuple[int, int]]]:

@@ -11,23 +11,39 @@ import regex
 
 Tokenizer = Callable[[str], list[str]]
 
-# Marks stay with their letter; Persian and Indic joiners stay inside a word.
-WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:[\u200c\u200d]+[\p{L}\p{M}]+)*")
-_LETTER, _MARK, _JOINER = 1, 2, 3
+# Marks stay with their letter. Persian and Indic joiners, and the dot of Catalan l·l, stay inside a word.
+WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:(?:[\u200c\u200d]+|(?<=[lL])·(?=[lL]))[\p{L}\p{M}]+)*")
+_LETTER, _MARK, _JOINER, _DOT = 1, 2, 3, 4
 IDEOGRAPHS = r"\p{Han}\p{Hiragana}\p{Katakana}"
 UNSPACED_ALPHABETS = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
 _STRAIGHT = {"'": "’‘ʼ‚‛", '"': "“”„‟", "-": "\u2010\u2011"}
-_SOFT_HYPHEN = regex.compile("\u00ad(?:[ \t]*\n[ \t]*)?")
+_SOFT_HYPHEN = regex.compile("\u00ad(?:[ \t]*[\n\ufdd5][ \t\ufdd5]*)?")
+_INVISIBLE = "\ufeff\u2060\u200e\u200f"
+# Long s, ligatures, Arabic's shapes by position and its stretching stroke, and Greek's second letter forms.
+_LETTER_SHAPES = regex.compile("[ſẛĲĳĿŀϐϑϕϖϰϱϵ\u0640\ufb00-\ufb06\ufb50-\ufdcf\ufe70-\ufefc]")
 
 
 def clean(text: str) -> str:
-    """Undo what saving a file does to a text: line ends, byte-order marks, soft hyphens, split accents."""
+    """Undo what saving and typesetting do to a text: line ends, soft hyphens, split accents, long s, ligatures."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if text.isascii():
+        return text
     if "\u00ad" in text:
         text = _SOFT_HYPHEN.sub("", text)
-    return unicodedata.normalize("NFC", text.replace("\ufeff", "").replace("\u2060", ""))
+    for invisible in _INVISIBLE:
+        text = text.replace(invisible, "")
+    if len(text) < 500 or among(_LETTER_SHAPES.pattern, code_points(text)).any():  # the table is the quicker
+        text = _LETTER_SHAPES.sub(lambda shape: unicodedata.normalize("NFKC", shape[0]), text).replace(
+            "ـ", ""
+        )
+    return unicodedata.normalize("NFC", text)
+
+
+def lower(text: str) -> str:
+    """Python would leave the dot of a Turkish İ behind as a mark."""
+    return text.replace("İ", "i").lower()
 
 
 def straighten(text: str) -> str:
@@ -68,6 +84,7 @@ def _kinds() -> np.ndarray:
     table = _LETTER * _members(r"\p{L}").astype(np.uint8)
     table[_members(r"\p{M}")] = _MARK
     table[code_points("\u200c\u200d")] = _JOINER
+    table[ord("·")] = _DOT
     table[code_points("".join(_STRAIGHT.values()))] = 0  # Unicode counts one apostrophe as a letter
     return table
 
@@ -84,8 +101,12 @@ def in_word(points: np.ndarray, joiners: str = "") -> np.ndarray:
     The first and the last point must be no letter or mark.
     """
     kinds = looked_up(_kinds(), points)
-    inside = kinds == _LETTER
-    if kinds.max() > _LETTER:
+    inside, highest = kinds == _LETTER, kinds.max()
+    if highest == _DOT:
+        at = np.flatnonzero(kinds == _DOT)
+        inside[at] = (points[at - 1] | 32 == ord("l")) & (points[at + 1] | 32 == ord("l"))
+        kinds = np.where(kinds == _DOT, 0, kinds)
+    if highest > _LETTER:
         at = np.flatnonzero(kinds > _LETTER)
         run_start = np.maximum.accumulate(np.where(kinds[at - 1] > _LETTER, 0, at))
         inside[at] = kinds[run_start - 1] == _LETTER

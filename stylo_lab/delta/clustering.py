@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.checks import choose, whole_number
+from ..core.independence import labels_that_count
 from ..core.metadata import column
 from ..core.parallel import progress
 from ..core.recording import name_of, note, note_facts, recorded
@@ -207,9 +208,55 @@ def cluster(
         choose("clustering method", method, METHODS)
     needs_authors = k is None or k == "authors"
     about = meta_of(d, meta, by=by) if needs_authors else meta_to_draw(d, meta)
-    clusters = resolve_k(k, column(about, by if needs_authors else "author"))
+    clusters = resolve_k(k, labels_that_count(about, by) if needs_authors else about["author"])
     labels = np.empty(len(d), dtype=int)
     labels[order] = partition(in_order(matrix, order), clusters, method)
     note(clustering=name_of(method), k=labels.max())
     note_facts(k_from="silhouette" if clusters == "silhouette" else "authors" if needs_authors else None)
     return with_meta(pd.Series(labels, d.index, name="cluster"), about)
+
+
+@recorded
+def medoids(
+    d: pd.DataFrame, labels: pd.Series | None = None, *, meta: pd.DataFrame | None = None
+) -> pd.Series:
+    """Name the most typical text of each cluster: the one whose distances to the others sum to the least.
+
+    These are the texts that PAM gathers its clusters around. In a cluster of two, either would do, and the
+    first by name is given.
+
+    Parameters
+    ----------
+    d : DataFrame
+        Distances, from `sl.distances`.
+    labels : Series, optional
+        A group for each text, from `sl.cluster` or the metadata. By default PAM, with as many groups as
+        authors.
+    meta : DataFrame, optional
+        Metadata by text name, in place of what came with the input. A table that was made elsewhere, or put
+        together from several, needs it.
+
+    Returns
+    -------
+    Series
+        A text's name for each cluster.
+
+    References
+    ----------
+    Kaufman and Rousseeuw (1990), Finding Groups in Data.
+
+    Examples
+    --------
+    >>> len(sl.medoids(sl.distances(sl.load_counts("refcor-en"))))
+    25
+    """
+    order = name_order(d.index)
+    grid, names = on_grid(in_order(square(d), order)), d.index[order]
+    labels = column(pd.DataFrame(index=d.index), cluster(d, meta=meta) if labels is None else labels).iloc[
+        order
+    ]
+    central = {
+        label: names[rows[grid[np.ix_(rows, rows)].sum(axis=1).argmin()]]
+        for label, rows in labels.groupby(labels).indices.items()
+    }
+    return pd.Series(central, name="medoid").rename_axis("cluster")

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.independence import works
+from ..core.independence import labels_that_count, works
 from ..core.metadata import column
 from ..core.recording import note, recorded
 from ..core.results import meta_of, settings_of
@@ -46,7 +46,7 @@ class Truth:
         if not (self.within.any() and self.between.any()):
             raise ValueError(
                 "Scores need at least two known authors, one of them with two different works. "
-                "Name the files author_title.txt, or give metadata."
+                "Name the files author_title.txt, or give metadata. sl.check_corpus shows the authors and works."
             )
 
     def score(self, matrix: np.ndarray, labels: np.ndarray) -> dict[str, float]:
@@ -74,7 +74,7 @@ def score(
 ) -> pd.Series:
     """Say how well distances and clusters agree with the known authors.
 
-    Texts of unknown author are left out, and pieces of one work are never compared with each other.
+    Copies and texts of unknown or joint authorship are left out, and pieces of one work are never compared with each other.
 
     Parameters
     ----------
@@ -108,7 +108,7 @@ def score(
     """
     matrix, meta = square(d), meta_of(d, meta, by=by)
     order = name_order(d.index)
-    truth = Truth(column(meta, by).iloc[order], works(meta).iloc[order])
+    truth = Truth(labels_that_count(meta, by).iloc[order], works(meta).iloc[order])
     labels = cluster(d, by=by, meta=meta) if labels is None else labels
     aligned = column(meta, labels)
     if aligned.isna().any():

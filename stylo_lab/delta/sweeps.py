@@ -10,8 +10,7 @@ import pandas as pd
 
 from ..core.checks import choose
 from ..core.counts import Counts, described
-from ..core.independence import works
-from ..core.metadata import column
+from ..core.independence import labels_that_count, works
 from ..core.parallel import each
 from ..core.recording import name_of, note_facts, recorded
 from .clustering import METHODS, in_order, name_order, partition, resolve_k
@@ -129,7 +128,7 @@ def sweep(
     """
     require_pairs(counts)
     counts = described(counts, meta)
-    authors = column(counts.meta, by)
+    authors = labels_that_count(counts.meta, by)
     methods = [m if callable(m) else choose("clustering method", m, METHODS) for m in as_list(clustering)]
     cuts = list(itertools.product(methods, [resolve_k(one, authors) for one in as_list(k)]))
     grid = list(itertools.product(*map(as_list, (measure, scaling, transform, metric, p))))

@@ -44,11 +44,22 @@ class _Search:
         return [(self.pattern.match(plain, start) or WORD.match(plain, start)).span() for start in starts]
 
 
+def _respelled(phrase: str, like: Text) -> str:
+    """In a normalized corpus, the old spelling and the new find the same lines."""
+    return phrase if like.original is None else like.original.respell(_respelled(phrase, like.original.text))
+
+
+def _as_printed(text: Text, spans: np.ndarray) -> tuple[str, np.ndarray]:
+    if text.original is None:
+        return text.read(), spans
+    return _as_printed(text.original.text, text.original.place(spans))
+
+
 @recorded
 def concordance(
     corpus: Corpus, word: str, *, width: int = 45, limit: int | None = 200, ignore_case: bool = True
 ) -> pd.DataFrame:
-    """List the uses of a word or phrase, each in its context.
+    """List the uses of a word or phrase, each in its context. A normalized corpus shows its original spelling.
 
     Parameters
     ----------
@@ -81,11 +92,16 @@ def concordance(
     width = whole_number("width", width)
     if not word.strip():
         raise ValueError("Type a word to look for.")
-    search, rows, total = _Search(word, ignore_case), list[tuple[str, ...]](), 0
+    first = next(iter(corpus.texts.records.values()))
+    search, rows, total = _Search(_respelled(clean(word), first), ignore_case), list[tuple[str, ...]](), 0
     for name, text in corpus.texts.held("Searching"):
-        starts, content = search.starts(text), text.read()
+        starts = search.starts(text)
         total += len(starts)
-        for start, end in search.spans(text, starts[: None if limit is None else limit - len(rows)]):
+        spans = np.array(
+            search.spans(text, starts[: None if limit is None else limit - len(rows)]), dtype=int
+        )
+        content, spans = _as_printed(text, spans)
+        for start, end in spans.tolist():
             parts = (content[max(0, start - width) : start], content[start:end], content[end : end + width])
             rows.append((name, *(" ".join(part.split()) for part in parts)))
     table = pd.DataFrame(rows, columns=["text", "left", "word", "right"])

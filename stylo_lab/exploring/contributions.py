@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.counts import Counts, described, require_counts
+from ..core.independence import copies
 from ..core.metadata import members, positions
 from ..core.recording import note, recorded
 from ..core.results import history_of
@@ -125,10 +126,14 @@ def distinctive(
     'upon'
     """
     table = vectors(counts, n_mfw=n_mfw)
-    inside = members(described(counts, meta).meta, group, by)
+    about = described(counts, meta).meta
+    counted = copies(about).isna().to_numpy()
+    inside = members(about, group, by)[counted]
+    if not inside.any():
+        raise ValueError("The group holds only copies of other texts.")
     if inside.all():
         raise ValueError("The group holds every text, so there is nothing to compare it with.")
-    values = table.to_numpy()
+    values = table.to_numpy()[counted]
     means = pd.DataFrame(
         {"first": values[inside].mean(axis=0), "second": values[~inside].mean(axis=0)}, table.columns
     )

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..core.corpus import Corpus
 from ..core.counts import Counts, described
+from ..core.independence import copies
 from ..core.metadata import members
 from ..core.recording import note, recorded
 from ..features.counting import count
@@ -55,7 +56,9 @@ def zeta(
     'upon'
     """
     about = described(data, meta).meta
-    sides = [pd.Series(members(about, group, by), about.index) for group in (first, second)]
+    sides = [
+        pd.Series(members(about, group, by), about.index) & copies(about).isna() for group in (first, second)
+    ]
     if (sides[0] & sides[1]).any():
         raise ValueError("The two groups share a text.")
     segments = data.subset(sides[0] | sides[1])

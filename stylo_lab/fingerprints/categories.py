@@ -1,6 +1,5 @@
 """Stage: test. Is a text closer to one category than to the rest? (Vogel, section 1, and its open ends.)"""
 
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -10,8 +9,7 @@ import pandas as pd
 from scipy import stats
 
 from ..core.checks import choose, require_memory, share, whole_number
-from ..core.independence import works
-from ..core.metadata import column
+from ..core.independence import labels_that_count, works
 from ..core.parallel import each
 from ..core.recording import note, recorded, recorded_start
 from ..core.results import meta_of, meta_to_draw, with_meta
@@ -51,7 +49,7 @@ def ranked_pairs(d: pd.DataFrame, *, by: Any = "author", meta: pd.DataFrame | No
     require_memory(60 * len(d) ** 2, f"The list of all pairs of {len(d):,} texts", "Take fewer texts.")
     first, second = np.triu_indices(len(square(d)), 1)
     meta = meta_of(d, meta, by=by)
-    category, work = pd.factorize(column(meta, by))[0], pd.factorize(works(meta))[0]
+    category, work = pd.factorize(labels_that_count(meta, by))[0], pd.factorize(works(meta))[0]
     table = pd.DataFrame(
         {"first": d.index[first], "second": d.index[second], "distance": square(d)[first, second]}
     )
@@ -66,7 +64,7 @@ class _Design:
 
     def __init__(self, d: pd.DataFrame, labels: Any, per_work: bool, meta: Any) -> None:
         matrix, meta = square(d), meta_of(d, meta, by=labels)
-        labelled = column(meta, labels)
+        labelled = labels_that_count(meta, labels)
         numbers, self.categories = pd.factorize(labelled.where(labelled != ""), sort=True)
         if len(self.categories) < 2:
             raise ValueError(
@@ -78,8 +76,8 @@ class _Design:
         # A unit is what one work has in one category.
         units, self.unit = np.unique(np.c_[work, numbers][self.known], axis=0, return_inverse=True)
         self.unit, self.unit_labels = self.unit.ravel(), units[:, 1]
-        self.distances = matrix[:, self.known]
-        if per_work:
+        self.distances, self.has_pieces = matrix[:, self.known], len(units) < len(self.known)
+        if per_work and self.has_pieces:
             self.distances = pd.DataFrame(self.distances.T).groupby(self.unit).mean().to_numpy().T
             self.unit = np.arange(len(units))
         self.allowed = work[:, None] != units[self.unit, 0]
@@ -89,21 +87,13 @@ class _Design:
         labels = unit_labels[self.unit]
         return ((row[allowed], labels[allowed]) for row, allowed in zip(self.distances, self.allowed))
 
-    def warn_of_pieces(self) -> None:
-        if len(self.unit) > len(self.unit_labels):
-            warnings.warn(
-                "Several labelled texts come from one work. The test takes them as independent, so its "
-                "p-values are too small. Pass per_work=True to count each work once.",
-                stacklevel=4,
-            )
-
     def mann_whitney(self, unit_labels: np.ndarray) -> np.ndarray:
         return rank_test(self.rows(unit_labels), len(self.categories))
 
 
 @recorded
 def category_test(
-    d: pd.DataFrame, labels: Any = "author", *, per_work: bool = False, meta: pd.DataFrame | None = None
+    d: pd.DataFrame, labels: Any = "author", *, per_work: bool = True, meta: pd.DataFrame | None = None
 ) -> pd.DataFrame:
     """Test whether each text is closer to each category than to the rest of the corpus.
 
@@ -118,7 +108,8 @@ def category_test(
     labels : str or labels
         The metadata column that holds the categories, or a category for each text.
     per_work : bool
-        Count each work once, by the mean distance to its pieces, since they are not independent.
+        Count each work once, by the mean distance to its pieces. False takes every text as independent, as
+        SciPy's plain test does; the p-values of pieces are then too small.
     meta : DataFrame, optional
         Metadata by text name, in place of what came with the input. A table that was made elsewhere, or put
         together from several, needs it.
@@ -139,9 +130,8 @@ def category_test(
     'Edgeworth'
     """
     design = _Design(d, labels, per_work, meta)
-    design.warn_of_pieces()
     p = pd.DataFrame(design.mann_whitney(design.unit_labels), d.index, design.categories.rename(None))
-    note(per_work=per_work or None)
+    note(per_work=per_work if design.has_pieces else None)
     return with_meta(p, design.meta)
 
 
@@ -154,7 +144,7 @@ def shuffled_rate(
     d: pd.DataFrame,
     labels: Any = "author",
     *,
-    per_work: bool = False,
+    per_work: bool = True,
     alpha: float = 0.05,
     shuffles: int = 100,
     seed: int = 0,
@@ -170,7 +160,8 @@ def shuffled_rate(
     labels : str or labels
         The metadata column that holds the categories, or a category for each text.
     per_work : bool
-        Count each work once, by the mean distance to its pieces, since they are not independent.
+        Count each work once, by the mean distance to its pieces. False takes every text as independent, as
+        SciPy's plain test does; the p-values of pieces are then too small.
     alpha : float
         The significance level.
     shuffles : int
@@ -204,7 +195,7 @@ def shuffled_rate(
 
 @recorded
 def kruskal_test(
-    d: pd.DataFrame, labels: Any = "author", *, per_work: bool = False, meta: pd.DataFrame | None = None
+    d: pd.DataFrame, labels: Any = "author", *, per_work: bool = True, meta: pd.DataFrame | None = None
 ) -> pd.DataFrame:
     """Test, for each text, whether its distances differ between the categories at all.
 
@@ -215,7 +206,8 @@ def kruskal_test(
     labels : str or labels
         The metadata column that holds the categories, or a category for each text.
     per_work : bool
-        Count each work once, by the mean distance to its pieces, since they are not independent.
+        Count each work once, by the mean distance to its pieces. False takes every text as independent, as
+        SciPy's plain test does; the p-values of pieces are then too small.
     meta : DataFrame, optional
         Metadata by text name, in place of what came with the input. A table that was made elsewhere, or put
         together from several, needs it.
@@ -236,7 +228,6 @@ def kruskal_test(
     ['nearest', 'H', 'p']
     """
     design = _Design(d, labels, per_work, meta)
-    design.warn_of_pieces()
     rows = []
     for values, among in design.rows(design.unit_labels):
         if len(set(among)) < 2 or np.ptp(values) == 0:
@@ -244,7 +235,7 @@ def kruskal_test(
             continue
         nearest = design.categories[pd.Series(stats.rankdata(values)).groupby(among).mean().idxmin()]
         rows.append((nearest, *stats.kruskal(*(values[among == one] for one in np.unique(among)))))
-    note(per_work=per_work or None)
+    note(per_work=per_work if design.has_pieces else None)
     return with_meta(pd.DataFrame(rows, d.index, ["nearest", "H", "p"]), design.meta)
 
 

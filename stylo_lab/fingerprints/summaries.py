@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.checks import choose, share
-from ..core.independence import works
+from ..core.independence import copies, labels_that_count, works
 from ..core.recording import note, recorded
 from ..core.results import meta_of
 
@@ -28,7 +28,7 @@ def _own(p: pd.DataFrame, meta: Any) -> tuple[pd.Series, np.ndarray, np.ndarray]
             raise ValueError(
                 "Expected the p-values that sl.category_test returns, or meta= with a category or author column."
             )
-        meta = meta.assign(category=meta["author"])
+        meta = meta.assign(category=labels_that_count(meta))
     own = p.columns.get_indexer(meta["category"])[:, None] == np.arange(p.shape[1])
     n_works = works(meta).groupby(meta["category"]).transform("nunique").reindex(p.index)
     return meta["category"], own, (n_works > 1).to_numpy()
@@ -82,7 +82,9 @@ def verdicts(
         sentences.append(sentence)
     lowest = values == values.min(axis=1, keepdims=True)
     table = {
-        "label": labels.astype(object).fillna("(questioned)"),
+        "label": labels.astype(object)
+        .mask(copies(meta_of(p, meta)).notna(), "(copy)")
+        .fillna("(questioned)"),
         "nearest": [" = ".join(map(str, p.columns[row])) for row in lowest],
         "p": values.min(axis=1),
         "adjusted p": adjusted.min(axis=1),

@@ -8,7 +8,7 @@ from scipy import stats
 
 from ..core.checks import whole_number
 from ..core.counts import Counts, described, require_counts
-from ..core.independence import works
+from ..core.independence import copies, labels_that_count, works
 from ..core.metadata import column, members
 from ..core.recording import note, recorded
 from ..core.results import meta_of
@@ -63,7 +63,9 @@ def cosine_test(
     """
     require_counts(counts).require_raw("The cosine test")
     counts = described(counts, meta)
-    sides = [members(counts.meta, group, by) for group in (first, second)]
+    sides = [
+        members(counts.meta, group, by) & copies(counts.meta).isna().to_numpy() for group in (first, second)
+    ]
     unit = pd.factorize(works(counts.meta) if whole_works else counts.meta.index, sort=True)[0]
     units = [np.unique(unit[side]) for side in sides]
     if np.intersect1d(units[0], units[1]).size or min(map(len, units)) < 2:
@@ -132,13 +134,24 @@ def drift_test(
     """
     meta = meta_of(d, meta, by=within if isinstance(within, str) else when)
     dates = pd.to_numeric(column(meta, when), errors="coerce").to_numpy(dtype=float, na_value=np.nan)
-    group = np.zeros(len(d), int) if within is None else pd.factorize(column(meta, within))[0]
-    if np.isnan(dates).any() or (group < 0).any():
-        raise ValueError(
-            f"{meta.index[np.isnan(dates) | (group < 0)][0]!r} has no number for its date, or no group."
-        )
+    if np.isnan(dates).any():
+        raise ValueError(f"{meta.index[np.isnan(dates)][0]!r} has no number for its date.")
+    labels = (
+        pd.Series(0, meta.index).mask(copies(meta).notna())
+        if within is None
+        else labels_that_count(meta, within)
+    )
+    # The pieces of a work that share a date are one witness, at their mean distance from the others.
+    units = pd.DataFrame({"group": pd.factorize(labels)[0], "work": works(meta).to_numpy(), "date": dates})
+    rows = np.flatnonzero(units["group"] >= 0)
+    if not len(rows):
+        raise ValueError("No text has a group to be compared within.")
+    unit = units.iloc[rows].groupby(list(units), sort=False).ngroup().to_numpy()
+    weights, firsts = 1 / np.bincount(unit)[unit], rows[np.unique(unit, return_index=True)[1]]
+    matrix = sum_by(unit, sum_by(unit, square(d), rows=rows, weights=weights).T, rows=rows, weights=weights)
+    group, dates = units["group"].to_numpy()[firsts], dates[firsts]
     first, second = np.nonzero(np.triu(group[:, None] == group, 1))
-    ranks = stats.rankdata(square(d)[first, second])
+    ranks = stats.rankdata(matrix[first, second])
     if len(ranks) < 3 or not np.ptp(ranks) or not np.ptp(np.abs(dates[first] - dates[second])):
         raise ValueError("Too few pairs of texts that differ in distance and in the time between them.")
 
@@ -148,7 +161,7 @@ def drift_test(
     random, observed, as_large = np.random.default_rng(seed), rho(dates), 0
     shuffled, by_group = dates.copy(), np.argsort(group, kind="stable")
     for _ in range(whole_number("permutations", permutations)):
-        shuffled[by_group] = dates[np.lexsort((random.random(len(d)), group))]
+        shuffled[by_group] = dates[np.lexsort((random.random(len(dates)), group))]
         as_large += rho(shuffled) >= observed - 1e-12
     result = {"rho": observed, "p": (1 + as_large) / (1 + permutations), "pairs": len(ranks)}
     note(seed=seed)

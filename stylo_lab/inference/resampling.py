@@ -14,7 +14,7 @@ from scipy import stats
 
 from ..core.checks import choose, share, whole_number
 from ..core.counts import Counts, described
-from ..core.metadata import column
+from ..core.independence import labels_that_count
 from ..core.parallel import each
 from ..core.recording import note, note_facts, recorded
 from ..core.results import history_of
@@ -45,7 +45,7 @@ def _jackknife(
     choose(
         "score", score, [name for name in SCORES if name != "errors"]
     )  # a sum, which shrinks with the corpus
-    authors = column(settings[0][0].meta, by)
+    authors = labels_that_count(settings[0][0].meta, by)
     names = np.array(sorted(authors.dropna().unique()), dtype=object)
     if len(names) < LEAST_AUTHORS:
         raise ValueError(

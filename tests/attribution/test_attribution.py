@@ -133,7 +133,7 @@ def test_texts_outside_what_was_tested(result):
     )
     for name, remark in (
         ("tiny", "shorter"),
-        ("a00_w00", "also among the known"),
+        ("a00_w00", "overlaps the known text a00_w00"),
     ):
         assert remark in odd.verdicts.verdict[name]
     assert odd.probabilities.loc["tiny", "someone else"] == pytest.approx(0.15)

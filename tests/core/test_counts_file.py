@@ -4,6 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import synthetic
+from files import zipped
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import stylo_lab as sl
 from stylo_lab.core import counts_file
@@ -73,3 +77,29 @@ def test_a_saved_history_holds_no_folder_of_the_user(tmp_path):
     sl.concat(parts).save(tmp_path / "c.counts")
     manifest = zipfile.ZipFile(tmp_path / "c.counts").read("manifest.json").decode()
     assert "a_1.txt" in manifest and "b_1.txt" in manifest and "private" not in manifest
+
+
+@settings(max_examples=400)
+@given(damage=synthetic.damage, member=st.integers(0, 5))
+def test_a_damaged_file_gets_a_clear_error_or_is_still_a_table(tmp_path_factory, damage, member):
+    path = tmp_path_factory.mktemp("damaged") / "c.counts"
+    sl.count(sl.Corpus({"a_1": "x y y", "a_2": "x z", "b_1": "y z z z"})).save(path)
+    with zipfile.ZipFile(path) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    parts = {
+        name: damage(data) if number == member else data
+        for number, (name, data) in enumerate(members.items())
+    }
+    path.write_bytes(damage(path.read_bytes()) if member == len(members) else zipped(parts))
+    try:
+        counts = sl.load_counts(path)
+    except ValueError as error:
+        assert "c.counts" in str(error)
+    else:
+        table = counts.frame()
+        assert (
+            (table >= 0).all(axis=None)
+            and (table.sum(axis=1) <= counts.lengths).all()
+            and table.columns.is_unique
+        )
+        assert "author" in counts.meta and table.index.is_unique

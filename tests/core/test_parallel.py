@@ -5,14 +5,14 @@ import synthetic
 
 import stylo_lab as sl
 from stylo_lab.core import parallel, text
-from stylo_lab.reading import sources
+from stylo_lab.reading import gathering
 
 
 @pytest.fixture
 def everything(tmp_path, monkeypatch):
     for name, content in synthetic.corpus(authors=8, habit=0.2).texts.items():
         (tmp_path / f"{name}.txt").write_text(content)
-    monkeypatch.setattr(sources, "HELD_IN_MEMORY_BYTES", 0)
+    monkeypatch.setattr(gathering, "HELD_IN_MEMORY_CHARACTERS", 0)
     monkeypatch.setattr(text, "BATCH_CHARACTERS", 30_000)
     corpus = sl.read_corpus(tmp_path)
 

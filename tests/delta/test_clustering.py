@@ -1,5 +1,6 @@
 import itertools
 
+import kmedoids
 import numpy as np
 import pandas as pd
 import pytest
@@ -113,3 +114,9 @@ def test_a_sweep_of_named_measures_has_no_gaps():
 def test_scores_need_authors():
     with pytest.raises(ValueError, match="two known authors"):
         sl.sweep(synthetic.from_rows([[1, 2], [2, 1], [3, 1]]))
+
+
+def test_medoids_are_those_of_pam(english):
+    d = sl.distances(english, n_mfw=300)
+    pam = kmedoids.pam(d.to_numpy(), 6, init="build")
+    assert set(sl.medoids(d, sl.cluster(d, 6))) == set(d.index[pam.medoids])

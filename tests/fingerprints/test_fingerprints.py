@@ -59,18 +59,19 @@ def test_a_text_is_never_compared_with_its_own_work():
     samples = sl.count(sl.sample(synthetic.corpus(habit=0, drift=1), 500))
     d = sl.distances(samples, "chi2")
     siblings = [name for name in d.index if name.startswith("a00_w00")][1:]
-    with pytest.warns(UserWarning, match="per_work"):
-        whole, without = sl.category_test(d), sl.category_test(d.drop(index=siblings, columns=siblings))
+    whole, without = (
+        sl.category_test(one, per_work=False) for one in (d, d.drop(index=siblings, columns=siblings))
+    )
     assert whole.iloc[0].equals(without.iloc[0])
     means = d.iloc[0].groupby(samples.meta.work).mean()
     expected = stats.mannwhitneyu(means.iloc[1:3], means.iloc[3:], alternative="less").pvalue
-    assert sl.category_test(d, per_work=True).iloc[0, 0] == expected
+    assert sl.category_test(d).iloc[0, 0] == expected
 
 
 def test_the_level_holds_if_each_work_counts_once():
     d = sl.distances(sl.count(sl.sample(synthetic.corpus(works=8, habit=0, drift=1), 400)), "chi2")
-    assert 0.025 < sl.shuffled_rate(d, per_work=True) < 0.06
-    assert sl.shuffled_rate(d) > 0.1
+    assert 0.025 < sl.shuffled_rate(d) < 0.06
+    assert sl.shuffled_rate(d, per_work=False) > 0.1
 
 
 def test_verdicts_and_homogeneity():
