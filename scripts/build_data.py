@@ -10,7 +10,8 @@ from pathlib import Path
 import regex
 
 import stylo_lab as sl
-from stylo_lab.core.files import bundled
+from stylo_lab.core.files import bundled, write_text
+from stylo_lab.features.early_modern import LEXICON
 
 Tables = Iterator[tuple[str, sl.Counts]]
 
@@ -92,6 +93,18 @@ def federalist_tags() -> Tables:
         yield f"federalist-pos{n}-pieces", counted(pieces, "pos", n)
 
 
+def english_words() -> str:
+    """The modern words that early modern spellings are mapped to: those in three novels by two authors, by rank."""
+    counts = sl.count(sl.fetch_corpus("refcor-en"), lowercase=True)
+    novels = (counts.matrix > 0).sum(axis=0)
+    authors = (sl.join(counts).aligned(counts.ngrams).matrix > 0).sum(axis=0)
+    kept = (novels >= 3) & (authors >= 2)
+    rows = zip(counts.features[kept], counts.matrix.sum(axis=0)[kept])
+    return "".join(
+        f"{word}\t{uses}\n" for word, uses in rows if regex.fullmatch("(?=.*[aeiouy])[a-z]+", word)
+    )
+
+
 _MOST_PIECES = {"federalist": 4, "irish": 8, "plays-de": 4, "speeches": 4, "manifestos": 4, "lipogram": 32}
 RECIPES: dict[str, Callable[[], Tables]] = {
     **{name: partial(novels, name) for name in ("refcor-en", "refcor-fr", "refcor-de")},
@@ -101,6 +114,7 @@ RECIPES: dict[str, Callable[[], Tables]] = {
 }
 
 if __name__ == "__main__":
+    write_text(bundled("data") / LEXICON, english_words())
     for recipe in sys.argv[1:] or RECIPES:
         for table_name, table in RECIPES[recipe]():
             table.save(bundled("data") / "counts" / recipe.removesuffix("-pos") / f"{table_name}.counts")

@@ -5,6 +5,7 @@ from .core.corpus import Corpus as Corpus
 from .core.counts import Counts as Counts
 from .delta.clustering import cluster as cluster
 from .delta.clustering import linkage as linkage
+from .delta.clustering import medoids as medoids
 from .delta.distances import distances as distances
 from .delta.distances import vectors as vectors
 from .delta.scoring import score as score
@@ -34,6 +35,8 @@ from .features.balancing import balance as balance
 from .features.counting import count as count
 from .features.joining import concat as concat
 from .features.joining import join as join
+from .features.normalizing import normalize as normalize
+from .features.pronouns import pronouns as pronouns
 from .features.sampling import sample as sample
 from .features.selection import select as select
 from .features.tagging import tag as tag

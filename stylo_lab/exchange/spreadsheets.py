@@ -1,5 +1,7 @@
 """Tables for spreadsheet programs, in which a user's text never becomes a formula."""
 
+import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -8,12 +10,52 @@ import pandas as pd
 from ..core.checks import choose
 from ..core.files import PathLike, atomic
 
+_MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_576, 16_384, 32_767
+_NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+
 
 def _defused(cell: Any) -> Any:
     risky = isinstance(cell, str) and (
         cell.lstrip().startswith(("=", "+", "-", "@")) or cell[:1] in ("\t", "\r")
     )
     return "'" + cell if risky else cell
+
+
+def _for_xlsx(cell: Any) -> Any:
+    """XML cannot hold a control character, so Excel has an escape for it."""
+    if not isinstance(cell, str):
+        return cell
+    if len(cell) > _MOST_CHARACTERS:
+        raise ValueError(
+            f"A cell has {len(cell):,} characters, and Excel holds {_MOST_CHARACTERS:,}. Export to .csv."
+        )
+    return _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", cell)
+
+
+def _with_text(frame: pd.DataFrame, change: Callable[[Any], Any]) -> pd.DataFrame:
+    """Apply `change` to every label, and to every cell that may be text."""
+    changed = frame.rename(index=change, columns=change)
+    changed.index.names, changed.columns.names = (list(map(change, axis.names)) for axis in frame.axes)
+    for position, dtype in enumerate(changed.dtypes):
+        if not pd.api.types.is_numeric_dtype(dtype):
+            changed.isetitem(position, changed.iloc[:, position].astype(object).map(change))
+    return changed
+
+
+def _write_xlsx(frame: pd.DataFrame, labelled: bool, path: Path) -> None:
+    rows, columns = len(frame) + frame.columns.nlevels, frame.shape[1] + frame.index.nlevels * labelled
+    if rows > _MOST_ROWS or columns > _MOST_COLUMNS:
+        raise ValueError(
+            f"The table has {rows:,} rows and {columns:,} columns, and Excel holds {_MOST_ROWS:,} by {_MOST_COLUMNS:,}. "
+            "Export fewer features, as with counts.frame(5000), or export to .csv."
+        )
+    safe = _with_text(frame, _for_xlsx)
+    with pd.ExcelWriter(path, engine="openpyxl") as writer:
+        safe.to_excel(writer, index=labelled)
+        for row in writer.book.active.iter_rows():
+            for cell in row:
+                if cell.data_type in ("f", "e"):
+                    cell.data_type = "s"
 
 
 def export(table: pd.DataFrame | pd.Series, path: PathLike, *, for_excel: bool = True) -> None:
@@ -42,19 +84,9 @@ def export(table: pd.DataFrame | pd.Series, path: PathLike, *, for_excel: bool =
     labelled = frame.index.name is not None or not pd.api.types.is_integer_dtype(frame.index)
     with atomic(path) as scratch:
         if suffix == ".xlsx":
-            with pd.ExcelWriter(scratch, engine="openpyxl") as writer:
-                frame.to_excel(writer, index=labelled)
-                for row in writer.book.active.iter_rows():
-                    for cell in row:
-                        if cell.data_type in ("f", "e"):
-                            cell.data_type = "s"
+            _write_xlsx(frame, labelled, scratch)
         else:
-            safe = frame.rename(index=_defused, columns=_defused)
-            safe.index.names = [_defused(name) for name in safe.index.names]
-            for position, dtype in enumerate(safe.dtypes):
-                if not pd.api.types.is_numeric_dtype(dtype):
-                    safe.isetitem(position, safe.iloc[:, position].astype(object).map(_defused))
-            safe.to_csv(
+            _with_text(frame, _defused).to_csv(
                 scratch,
                 sep="," if suffix == ".csv" else "\t",
                 index=labelled,

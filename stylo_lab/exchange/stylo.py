@@ -9,8 +9,10 @@ import pandas as pd
 from scipy import sparse
 
 from ..core.checks import listing
+from ..core.copies import sketch_rows
 from ..core.counts import Counts, require_counts
 from ..core.files import PathLike, write_text
+from ..core.independence import settled
 from ..core.metadata import complete
 from ..core.ngrams import Ngrams
 from ..core.recording import recorded_start
@@ -34,6 +36,28 @@ def _fields(line: str) -> list[str]:
     return [bare or quoted.replace('\\"', '"') for quoted, bare in _FIELD.findall(line)]
 
 
+def _texts_in_rows(rows: list[str], columns: list[str], table: np.ndarray) -> bool:
+    """Texts are named author_title, and they differ far less in their sums than features do."""
+    named = [np.mean(["_" in label.strip("_") for label in labels]) for labels in (rows, columns)]
+    by_row, by_column = (
+        np.std(sums) / (np.mean(sums) or 1) for sums in (table.sum(axis=1), table.sum(axis=0))
+    )
+    if abs(named[0] - named[1]) > 0.5 and 1 / 4 < by_row / (by_column or 1e-12) < 4:
+        return named[0] > named[1]
+    return min(table.shape) > 2 and by_column > 2 * by_row
+
+
+def _unspaced(features: list[str]) -> list[str]:
+    """stylo writes a space between the characters of an n-gram, so " th" is "  t h".
+
+    An editor may have trimmed the spaces at the end of a line.
+    """
+    longest = max(map(len, features), default=0)
+    if longest % 2 == 0 or any(feature[1::2].strip(" ") for feature in features):
+        return features
+    return [feature.ljust(longest)[::2] for feature in features]
+
+
 @recorded_start("path")
 def read_table(path: PathLike, *, encoding: str = "utf-8") -> Counts:
     """Open a table of frequencies that stylo wrote.
@@ -41,7 +65,7 @@ def read_table(path: PathLike, *, encoding: str = "utf-8") -> Counts:
     Parameters
     ----------
     path : str or Path
-        Usually table_with_frequencies.txt.
+        Usually table_with_frequencies.txt. The texts may be its columns or its rows.
     encoding : str
         The file's encoding, unless it has a byte-order mark.
 
@@ -81,11 +105,20 @@ def read_table(path: PathLike, *, encoding: str = "utf-8") -> Counts:
             )
         features.append(feature)
         values.append(numbers)
+    table = np.array(values)
+    if _texts_in_rows(features, names, table):
+        features, names, table = names, features, table.T
+    features = _unspaced(features)
     for what, labels in (("text", names), ("feature", features)):
         if repeated := [label for label, times in Counter(labels).items() if times > 1]:
             raise ValueError(f"{str(path)!r} lists the {what} {listing(repeated)} twice. Keep one.")
-    matrix = sparse.csr_array(np.array(values).T)
-    return Counts(matrix, Ngrams.of(features), None, complete(names), fixed_order=True)
+    if not table.any() or table.sum(axis=0).max() > 105:  # rounding can add a little
+        raise ValueError(
+            f"{str(path)!r} does not hold percentages of each text, as stylo's table of frequencies does."
+        )
+    matrix = sparse.csr_array(table.T)
+    meta = settled(complete(names), sketch_rows(matrix, None))
+    return Counts(matrix, Ngrams.of(features), None, meta, fixed_order=True)
 
 
 def _write_like_r(path: PathLike, rows: Iterable[str], columns: Iterable[str], values: np.ndarray) -> None:
@@ -151,7 +184,8 @@ def write_distances(d: pd.DataFrame, path: PathLike) -> None:
 def read_wordlist(path: PathLike, *, encoding: str = "utf-8") -> list[str]:
     """Open a list of words, for `words=` or `stop_words=` in `sl.select`.
 
-    Blank lines and lines that start with # are skipped. Spaces around a word are dropped unless it stands in
+    Blank lines and lines that start with # are skipped. stylo's character n-grams lose the spaces between their
+    characters. Spaces around any other word are dropped unless it stands in
     quotation marks.
 
     Parameters
@@ -176,8 +210,16 @@ def read_wordlist(path: PathLike, *, encoding: str = "utf-8") -> list[str]:
     >>> sl.read_wordlist("wordlist.txt")
     ['the', 'and', 'to']
     """
-    lines = [line.strip() for line in _lines(path, encoding)]
-    kept = [line for line in lines if line and not line.startswith("#")]
+    lines = [line.rstrip("\t") for line in _lines(path, encoding)]
+    # A character n-gram may begin with # too, but no comment has a space after every letter.
+    lines = [line for line in lines if line and not (line.lstrip().startswith("#") and line[1::2].strip(" "))]
+    uncommented = [line for line in lines if not line.startswith("#")]
+    longest = max(map(len, uncommented), default=0)
+    if longest % 2 and uncommented and not any(line[1::2].strip(" ") for line in uncommented):
+        return _unspaced(
+            [line for line in lines if len(line) == longest or line in uncommented and line.strip()]
+        )
+    kept = [line.strip() for line in uncommented if line.strip()]
     return [line[1:-1] if len(line) > 2 and line[0] == line[-1] == '"' else line for line in kept]
 
 

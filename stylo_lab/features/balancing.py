@@ -9,8 +9,7 @@ import pandas as pd
 from ..core.checks import choose, listing, whole_number
 from ..core.corpus import Corpus, Texts
 from ..core.counts import Counts, Data, described
-from ..core.independence import works
-from ..core.metadata import column
+from ..core.independence import copies, labels_that_count, works
 from ..core.recording import note, note_facts, recorded
 from .drawing import as_rows, generator, urns
 from .joining import combine
@@ -67,7 +66,9 @@ def balance(
     (10, {5000})
     """
     data = described(data, meta)
-    labels = column(data.meta, by)
+    labels, originals = labels_that_count(data.meta, by), copies(data.meta).isna()
+    if not originals.all():
+        data, labels = data.subset(originals), labels[originals]
     if labels.isna().all():
         raise ValueError("Balancing needs categories, and no text has one.")
     if isinstance(data, Counts):

@@ -37,10 +37,10 @@ def count(
     ----------
     corpus : Corpus
         The texts, as `sl.read_corpus` returns them.
-    unit : {"word", "letter", "char", "pos"}
+    unit : {"word", "letter", "char", "pos", "lemma"}
         A word is a run of letters with their combining marks. "letter" drops everything else, so its n-grams
         run across words. "char" keeps punctuation, and one space for any white space. "pos" counts
-        part-of-speech tags.
+        part-of-speech tags, and "lemma" dictionary forms, where the texts have them.
     n : int or list of int
         How many units make a feature, up to 50. A list such as `[1, 2]` counts several sizes together.
     lowercase : bool
@@ -81,7 +81,8 @@ def count(
         raise ValueError(f'contractions, hyphens and tokenizer apply to unit="word", not {unit!r}.')
     if unit in ANNOTATIONS and len(bare := corpus.meta.index.difference(corpus.annotated(unit))):
         raise ValueError(
-            f"No part-of-speech tags in {listing(bare)}. Read CoNLL-U or tagged TEI, or use sl.tag(corpus)."
+            f"No {ANNOTATIONS[unit]} in {listing(bare)}. Read CoNLL-U, tagged TEI or a tagger's columns, "
+            "or use sl.tag(corpus)."
         )
     settings = {"unit": unit, "n": sizes[0] if len(sizes) == 1 else sizes, "lowercase": lowercase}
     extras = {"contractions": contractions, "hyphens": hyphens, "tokenizer": tokenizer and name_of(tokenizer)}
@@ -99,7 +100,8 @@ def count(
             f"No {kind_of(settings)} in {listing(corpus.meta.index[totals == 0])}: empty or too short. "
             "Leave such texts out with corpus.subset."
         )
-    return Counts(matrix, ngrams, totals, corpus.meta.copy())
+    sketches = dict(zip(corpus.texts, corpus.sketches()))
+    return Counts(matrix, ngrams, totals, corpus.meta.copy(), sketches=sketches)
 
 
 def _tally_all(corpus: Corpus, splitting: Splitting, sizes: list[int], n_jobs: int) -> Tally:

@@ -10,14 +10,15 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from ..core.checks import listing, whole_number
+from ..core.copies import sketch_rows
 from ..core.corpus import Corpus, Texts
 from ..core.counts import COUNTING_SETTINGS, Counts, Data, described, require_counts, require_same_units
-from ..core.independence import works
+from ..core.independence import copies, reading_order, with_copies, works
 from ..core.metadata import column
 from ..core.recording import note, note_facts, recorded, recorded_start
 from ..core.sums import sum_by
 from ..core.tally import Tally, stack
-from ..core.text import Text, Tokens, on_one_vocabulary
+from ..core.text import Original, Text, Tokens, on_one_vocabulary
 
 _BETWEEN = "\n\n"
 
@@ -43,7 +44,17 @@ def _end_to_end(parts: list[Text]) -> Text:
         tags = [part.annotations[unit] for part in parts]
         starts = np.concatenate([tokens.starts + shift for tokens, shift in zip(tags, shifts)])
         annotations[unit] = Tokens(*on_one_vocabulary(tags), starts)
-    return Text(_BETWEEN.join(contents), annotations)
+    originals = [part.original for part in parts if part.original is not None]
+    if len(originals) < len(parts):
+        return Text(_BETWEEN.join(contents), annotations)
+    ahead = np.cumsum([0, *(one.shifts[-1] if len(one.shifts) else 0 for one in originals)])
+    original = Original(
+        _end_to_end([one.text for one in originals]),
+        originals[0].respell,
+        np.concatenate([one.places + shift for one, shift in zip(originals, shifts)]),
+        np.concatenate([one.shifts + before for one, before in zip(originals, ahead)]),
+    )
+    return Text(_BETWEEN.join(contents), annotations, original=original)
 
 
 def combine(data: Data, groups: dict[str, list[int]]) -> Data:
@@ -52,11 +63,22 @@ def combine(data: Data, groups: dict[str, list[int]]) -> Data:
     group = np.repeat(np.arange(len(groups)), [len(members) for members in groups.values()])
     meta = _joined_meta(data.meta, list(groups), group, rows)
     if isinstance(data, Counts):
+        names = data.meta.index
+        alone = {name: names[members[0]] for name, members in groups.items() if len(members) == 1}
+        kept = {name: data.sketches[was] for name, was in alone.items() if was in data.sketches}
         totals = sum_by(group, data.require_raw("Joining"), rows=rows)
-        return replace(data, matrix=sum_by(group, data.matrix, rows=rows), totals=totals, meta=meta).ranked()
+        return replace(
+            data, matrix=sum_by(group, data.matrix, rows=rows), totals=totals, meta=meta, sketches=kept
+        ).ranked()
     texts = list(data.texts.records.values())
     joined = {name: _end_to_end([texts[row] for row in members]) for name, members in groups.items()}
     return Corpus(Texts(joined), meta)
+
+
+def _works_by_label(meta: pd.DataFrame) -> pd.Series:
+    """An anonymous "Poems" may be part of Roe's, so no test sets it against that; but it is not joined to it."""
+    work, label = works(meta), meta["author"].astype(object).fillna("unknown").map(str)
+    return work.where(label.groupby(work).transform("nunique") == 1, label + ": " + work)
 
 
 @recorded
@@ -65,6 +87,8 @@ def join(
 ) -> Data:
     """Make one text of all those that share an author, a work or any other value.
 
+    The pieces of a work follow the metadata's order, or else their names' (1, 2, 10). Copies are left out.
+
     Parameters
     ----------
     data : Corpus or Counts
@@ -72,7 +96,7 @@ def join(
     by : str or labels
         A column of the metadata, or a label for each text. A text without a value stays as it is.
     every : int, optional
-        Join this many texts at a time instead, in order of name, and drop what is left over.
+        Join this many texts at a time instead, and drop what is left over.
     meta : DataFrame, optional
         Metadata to use in place of the texts' own.
 
@@ -87,10 +111,15 @@ def join(
     ['cbronte', 'dickens', 'eliot', 'thackeray']
     """
     data = described(data, meta)
-    labels = works(data.meta) if isinstance(by, str) and by == "work" else column(data.meta, by)
+    labels = _works_by_label(data.meta) if isinstance(by, str) and by == "work" else column(data.meta, by)
     members: dict[str, list[int]] = {}
     groups: dict[str, list[int]] = {}
-    for row in np.argsort(data.meta.index.to_numpy(dtype=object)).tolist():
+    source = data.meta.get("source", data.meta.index)
+    present = set(zip(source, labels.map(str))) | set(zip(data.meta.index, labels.map(str)))
+    original = copies(data.meta)
+    for row in reading_order(data.meta):
+        if pd.notna(labels.iloc[row]) and (original.iloc[row], str(labels.iloc[row])) in present:
+            continue  # a copy adds nothing to its original
         if pd.isna(labels.iloc[row]):
             groups[data.meta.index[row]] = [row]
         else:
@@ -147,7 +176,16 @@ def concat(tables: Sequence[Counts]) -> Counts:
     meta = pd.concat([table.meta for table in tables])
     if meta.index.has_duplicates:
         raise ValueError(f"Two tables hold a text named {meta.index[meta.index.duplicated()][0]!r}.")
-    note(**{name: value for name, value in tables[0].settings.items() if name in COUNTING_SETTINGS})
+    note(
+        **{
+            name: value
+            for name, value in tables[0].settings.items()
+            if name in ("spelling", *COUNTING_SETTINGS)
+        }
+    )
     note(tables=len(tables))
     ngrams, matrix = stack(Tally(table.ngrams, table.matrix) for table in tables)
-    return Counts(matrix, ngrams, matrix.sum(axis=1, dtype=np.int64), meta)
+    totals = matrix.sum(axis=1, dtype=np.int64)
+    sketches = {name: one.sketches[name] for one in tables for name in one.meta.index if name in one.sketches}
+    found = list(sketches.values()) if len(sketches) == len(meta) else sketch_rows(matrix, totals)
+    return Counts(matrix, ngrams, totals, with_copies(meta, found), sketches=sketches)

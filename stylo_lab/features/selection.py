@@ -9,7 +9,7 @@ from ..core.checks import share, whole_number
 from ..core.counts import Counts, require_counts
 from ..core.ngrams import Ngrams
 from ..core.recording import note, note_facts, note_options, recorded
-from ..core.words import clean, straighten
+from ..core.words import clean, lower, straighten
 
 
 @recorded
@@ -31,7 +31,7 @@ def select(
     words : list of str, optional
         Use exactly these features, in this order. One that never occurs counts as zero.
     stop_words : list of str
-        Leave these out, in any letter case.
+        Leave these out, in any letter case. `sl.pronouns` has lists.
     culling : float
         Keep only what occurs in at least this share of the texts; 0.5 means half. That removes most names
         and topic words.
@@ -60,8 +60,8 @@ def select(
         counts = counts.aligned(Ngrams.of(dict.fromkeys(_as_counted("words", words, counts))))
         made_with["word_list"] = len(counts.ngrams)
     keep = np.ones(len(counts.ngrams), dtype=bool)
-    if stopped := {word.lower() for word in _as_counted("stop_words", stop_words, counts)}:
-        keep &= counts.ngrams.respelled(str.lower).places_in(Ngrams.of(stopped)) < 0
+    if stopped := {lower(word) for word in _as_counted("stop_words", stop_words, counts)}:
+        keep &= counts.ngrams.respelled(lower).places_in(Ngrams.of(stopped)) < 0
         made_with["stop_words"] = len(stopped)
     if share("culling", culling):
         keep &= (counts.matrix > 0).sum(axis=0) >= culling * len(counts) - 1e-9
@@ -87,4 +87,4 @@ def _as_counted(option: str, words: Iterable[str], counts: Counts) -> list[str]:
     listed = [straighten(clean(word)) for word in given]
     if counts.settings.get("contractions"):
         listed = [word.replace("^", "'") for word in listed]  # stylo writes don^t
-    return [word.lower() for word in listed] if counts.settings.get("lowercase") else listed
+    return [lower(word) for word in listed] if counts.settings.get("lowercase") else listed

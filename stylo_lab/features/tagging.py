@@ -1,19 +1,21 @@
 """Part-of-speech tags from spaCy, an optional extra."""
 
+from dataclasses import replace
 from typing import Any
 
 from ..core.corpus import Corpus, Texts, require_corpus
 from ..core.parallel import progress
 from ..core.recording import note, recorded
-from ..core.text import Text, Tokens, strings
+from ..core.text import annotations_from
 from ..core.words import straighten
+from .tokens import characters_of
 
 _PIECE_CHARACTERS = 100_000
 
 
 @recorded
 def tag(corpus: Corpus, *, model: Any = "en_core_web_sm") -> Corpus:
-    """Give each word its part of speech, so that `sl.count(corpus, "pos")` can count those.
+    """Give each word its part of speech and its lemma, for `sl.count(corpus, "pos")` or `"lemma"`.
 
     It needs spaCy and one of its models; docs/fingerprints.md says how to install them.
 
@@ -27,7 +29,7 @@ def tag(corpus: Corpus, *, model: Any = "en_core_web_sm") -> Corpus:
     Returns
     -------
     Corpus
-        The texts with universal tags such as NOUN and ADP, and one space for any white space.
+        The texts with universal tags such as NOUN and ADP, and with lemmas if the model gives them.
 
     References
     ----------
@@ -43,7 +45,7 @@ def tag(corpus: Corpus, *, model: Any = "en_core_web_sm") -> Corpus:
     try:
         import spacy
 
-        tagger = model if callable(model) else spacy.load(model, exclude=["parser", "ner", "lemmatizer"])
+        tagger = model if callable(model) else spacy.load(model, exclude=["parser", "ner"])
     except (ImportError, OSError) as error:
         raise RuntimeError(
             f"Tagging needs spaCy and its model {model!r}. Run `pip install spacy`, "
@@ -52,17 +54,18 @@ def tag(corpus: Corpus, *, model: Any = "en_core_web_sm") -> Corpus:
     about = getattr(tagger, "meta", {})
     note(tagger="{lang}_{name}".format_map(about) if about else "own")
     texts = {}
-    for name in progress(corpus.texts, "Tagging", len(corpus)):
+    for name, text in progress(corpus.texts.records.items(), "Tagging", len(corpus)):
         # Line wraps would become tokens and change their neighbours' tags.
-        text = " ".join(corpus.texts[name].split())
-        found: list[tuple[int, str]] = []
-        start = 0
-        while start < len(text):
-            end = text.find(" ", start + _PIECE_CHARACTERS) + 1 or len(text)
-            found += [(start + token.idx, token.pos_) for token in tagger(straighten(text[start:end]))]
+        (characters,) = characters_of([content := text.read()], only_letters=False)
+        plain, found, start = " ".join(content.split()), [], 0
+        while start < len(plain):
+            end = plain.find(" ", start + _PIECE_CHARACTERS) + 1 or len(plain)
+            found += [
+                (characters.starts[start + token.idx], token.pos_, token.lemma_)
+                for token in tagger(straighten(plain[start:end]))
+            ]
             start = end
-        if not any(label for _, label in found):
+        if "pos" not in (annotations := annotations_from(found)):
             raise ValueError(f"The model gave no part-of-speech tags for {name!r}.")
-        starts, labels = zip(*found)
-        texts[name] = Text(text, {"pos": Tokens.of(strings(labels), starts)})
+        texts[name] = replace(text, annotations=annotations)
     return Corpus(Texts(texts), corpus.meta, notes=corpus.notes)

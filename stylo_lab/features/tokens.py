@@ -8,10 +8,10 @@ import numpy as np
 
 from ..core.ngrams import numbered
 from ..core.text import Text, Tokens, side_by_side, strings, words_of
-from ..core.words import Tokenizer, among, code_points, is_letter, straighten
+from ..core.words import Tokenizer, among, code_points, is_letter, lower, straighten
 
-UNITS = ("word", "letter", "char", "pos")
-ANNOTATIONS = ("pos",)
+UNITS = ("word", "letter", "char", "pos", "lemma")
+ANNOTATIONS = {"pos": "part-of-speech tags", "lemma": "lemmas"}
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Splitting:
         if self.unit in ANNOTATIONS:
             return [text.annotations[self.unit] for text in texts]
         if self.by_character:
-            contents = [text.read().lower() if self.lowercase else text.read() for text in texts]
+            contents = [lower(text.read()) if self.lowercase else text.read() for text in texts]
             return characters_of(contents, only_letters=self.unit == "letter")
         if self.tokenizer is not None:
             return _by_tokenizer(self.tokenizer, texts)
@@ -44,11 +44,13 @@ class Splitting:
     @property
     def respells(self) -> bool:
         """Whether `respell` can change a token."""
-        return self.unit == "char" or (self.unit == "word" and (self.lowercase or bool(self.joiners)))
+        return self.unit in ("char", "lemma") or (
+            self.unit == "word" and (self.lowercase or bool(self.joiners))
+        )
 
     def respell(self, token: str) -> str:
         """What does not count as a difference is taken out of the vocabulary, and not of every token."""
-        return straighten(token.lower() if self.lowercase else token)
+        return straighten(lower(token) if self.lowercase else token)
 
 
 def characters_of(texts: Sequence[str], *, only_letters: bool) -> list[Tokens]:

@@ -1,5 +1,6 @@
 """What all figures share: colours that survive colour blindness and grey print, captions, and saving."""
 
+import re
 import textwrap
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -46,6 +47,7 @@ STYLE: Any = {
     "pdf.fonttype": 42,
     "svg.hashsalt": "stylo_lab",
 }
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 Options = ParamSpec("Options")
 Result = TypeVar("Result")
 
@@ -91,8 +93,13 @@ def groups(meta: pd.DataFrame, by: Any) -> tuple[pd.Series, dict[str, Look]]:
     return names, looks | ({"unknown": Look("black", "*")} if labels.isna().any() else {})
 
 
+def printable(text: str) -> str:
+    """No font has a control character, and no SVG file may."""
+    return _CONTROL.sub("\ufffd", text)
+
+
 def shorten(label: object, most: int = 60) -> str:
-    text = " ".join(str(label).split())
+    text = printable(" ".join(str(label).split()))
     return text if len(text) <= most else f"{text[: most - most // 2 - 1]}…{text[-(most // 2) :]}"
 
 
@@ -144,12 +151,13 @@ def finish(ax: Axes, numbers: pd.DataFrame, history: History, title: str | None,
     """Print the settings above the plot, and keep its numbers for `save`."""
     figure = figure_of(ax)
     width = width or 0.85 * ax.get_position().width * figure.get_figwidth()
-    caption = textwrap.fill(caption_of(history), max(24, int(width * 17)))
+    caption = textwrap.fill(printable(caption_of(history)), max(24, int(width * 17)))
     ax.set_title(caption, loc="left", fontsize=7, color=GREY, y=1, pad=4)
     if title:
         rise = 5 + 9 * len(caption.splitlines())
-        wrapped = textwrap.fill(title, max(20, int(width * 12)))
+        wrapped = textwrap.fill(printable(title), max(20, int(width * 12)))
         ax.annotate(wrapped, (0, 1), (0, rise), "axes fraction", "offset points", va="bottom", weight="bold")
+    ax.set(xlabel=printable(ax.get_xlabel()), ylabel=printable(ax.get_ylabel()))
     ax.__dict__["numbers"] = numbers.assign(panel=title) if title else numbers
     return ax
 
@@ -159,8 +167,8 @@ def side_legend(
 ) -> None:
     ax.legend(
         handles,
-        labels,
-        title=title,
+        list(map(printable, labels)),
+        title=title and printable(title),
         loc="upper left",
         bbox_to_anchor=(1.01, 1),
         alignment="left",

@@ -1,22 +1,25 @@
 """The corpus check: what was read, and what might mislead."""
 
 from collections import Counter, defaultdict
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import regex
-from scipy import sparse
 
-from ..core.corpus import Corpus, require_corpus
+from ..core.authors import single_authors
+from ..core.corpus import DECIDED, REMARK, SKIPPED, Corpus, require_corpus
 from ..core.counts import Counts
-from ..core.independence import works
+from ..core.independence import ORDER_COLUMNS, copies, rival_copies, why_left_out, works
 from ..core.recording import recorded
 from ..core.results import with_meta
 from ..core.tally import stack, tally
 from ..core.text import batches, words_of
-from ..core.words import IDEOGRAPHS, code_points, is_letter
+from ..core.words import IDEOGRAPHS, lower
+from .conventions import dividing_spellings, garbled
 
 TRUSTED_WORDS = 2000
+_WHOLE = "(corpus)"
 UNSPACED = ("Chinese or Japanese", "Thai")
 _SCRIPTS = {
     name: regex.compile(rf"\p{{{name}}}")
@@ -33,13 +36,11 @@ _SCRIPTS = {
         "Hangul",
     )
 } | {"Chinese or Japanese": regex.compile(f"[{IDEOGRAPHS}]")}
-_GARBLED = regex.compile("â€|Ã[\u0080-\u00bf]|\ufffd")
-_DUPLICATE_SHARE = 0.5
 
 
 @recorded
 def check_corpus(corpus: Corpus) -> pd.DataFrame:
-    """See what was read, and what might mislead.
+    """See what was read, what was decided about each text, and what might mislead.
 
     Parameters
     ----------
@@ -49,8 +50,10 @@ def check_corpus(corpus: Corpus) -> pd.DataFrame:
     Returns
     -------
     DataFrame
-        A row for each text: its author, words and script, and `flags` for what needs a look. Files that were
-        skipped and metadata rows without a text follow. Draw it with `sl.plot.lengths`.
+        A row for each text: its `author` and `work`, what it is a `copy of`, why it is `left out` of scores,
+        what that was `decided by` and how to change it, its `words` and `script`, and `flags` for what needs
+        a look. Files that were not read, and remarks on the whole corpus, follow. Draw it with
+        `sl.plot.lengths`.
 
     Examples
     --------
@@ -58,54 +61,90 @@ def check_corpus(corpus: Corpus) -> pd.DataFrame:
     'short: under 2,000 words'
     """
     require_corpus(corpus, "The corpus check")
-    flags: dict[str, list[str]] = defaultdict(list)
-    for name, remark in corpus.notes:
-        flags[name or "(corpus)"].append(remark)
-    scripts, shingles = {}, []
+    meta = corpus.meta
+    notes: dict[str, dict[str, list[str]]] = {kind: defaultdict(list) for kind in (REMARK, SKIPPED, DECIDED)}
+    for name, remark, kind in corpus.notes:
+        notes[kind][name or _WHOLE].append(remark)
+    flags, scripts = notes[REMARK], {}
     for name, record in corpus.texts.held("Checking", split=False):
-        text = record.read()
-        points = code_points(text.lower())
-        letters = points[is_letter(points)]
-        probe = letters[:: max(1, len(letters) // 300)].tobytes().decode("utf-32-le")
-        found = {script: len(pattern.findall(probe)) for script, pattern in _SCRIPTS.items()}
-        scripts[name] = max(found, key=found.__getitem__) if 2 * max(found.values()) > len(probe) else "other"
-        shingles.append(_shingles(letters))
-        if _GARBLED.search(text):
-            flags[name].append("garbled characters: probably read or saved in the wrong encoding")
+        scripts[name] = _script(record.read())
+        if place := garbled(record.read()):
+            flags[name].append(
+                f"garbled characters, as in {place!r}: probably read or saved in the wrong encoding"
+            )
     words = _word_counts(corpus)
-    table = corpus.meta[["author"]].assign(words=words.lengths, script=pd.Series(scripts))
-    usual_script = Counter(scripts.values()).most_common(1)[0][0]
-    n_works = works(corpus.meta).groupby(table["author"]).transform("nunique")
-    authors = table["author"].dropna().astype(str)
-    spellings = authors.groupby(authors.str.casefold()).transform("nunique")
+    table = _decisions(meta, notes[DECIDED]).assign(words=words.lengths, script=pd.Series(scripts))
+    for remark, applies in _problems(meta, table, words).items():
+        for name in table.index[applies]:
+            flags[name].append(remark)
+    rivals = rival_copies(meta, single_authors(meta["author"]))
+    for name, original in copies(meta).dropna().items():
+        warning = ", which has another author: no score is given until that is mended" * (name in rivals)
+        flags[name].append(f"near-duplicate of {original}{warning}")
+        flags[original].append(f"near-duplicate of {name}")
+    if "spelling" not in corpus.history.settings and (advice := dividing_spellings(words)):
+        flags[_WHOLE].append(advice)
+    for name, reasons in notes[SKIPPED].items():
+        flags[name] += [f"skipped: {reason}" for reason in reasons]
+    table = table.reindex([*table.index, *(name for name in list(flags) if name not in table.index)])
+    table.loc[list(notes[SKIPPED]), "left out"] = "not read"
+    table = table.fillna({"words": 0} | dict.fromkeys(["copy of", "left out", "decided by", "script"], ""))
+    table = table.astype({"words": int}).assign(flags=["; ".join(flags[name]) for name in table.index])
+    return with_meta(table.rename_axis("text"), meta)
+
+
+def _decisions(meta: pd.DataFrame, origins: dict[str, list[str]]) -> pd.DataFrame:
+    work, original, left_out = works(meta), copies(meta), why_left_out(meta)
+    pieces = work.groupby(work.where(original.isna())).transform("size").reindex(meta.index) > 1
+    decided = [
+        "; ".join(
+            origins.get(name, ["author from the name or the metadata"])
+            + ["one work with others (change it with a work column or names=)"] * is_piece
+            + ["a copy by its words (overrule it with a copy_of column)"] * is_copy
+        )
+        for name, is_piece, is_copy in zip(meta.index, pieces.tolist(), original.notna().tolist())
+    ]
+    parts = [name for name in ORDER_COLUMNS if name in meta]
+    columns = {"copy of": original, "left out": left_out.where(left_out == "", "of scores: " + left_out)}
+    return meta[["author"]].assign(work=work).join(meta[parts]).assign(**columns, **{"decided by": decided})
+
+
+def _script(text: str) -> str:
+    probe = "".join(filter(str.isalpha, text[:: max(1, len(text) // 400)]))
+    if probe.isascii():
+        return "Latin"
+    found = {script: len(pattern.findall(probe)) for script, pattern in _SCRIPTS.items()}
+    return max(found, key=found.__getitem__) if 2 * max(found.values()) > len(probe) else "other"
+
+
+def _problems(meta: pd.DataFrame, table: pd.DataFrame, words: Counts) -> dict[str, Any]:
+    usual_script = Counter(table["script"]).most_common(1)[0][0]
+    authors = single_authors(meta["author"])
+    n_works = table["work"].groupby(authors).transform("nunique")
+    named = authors.dropna().astype(str)
+    spellings = named.groupby(named.str.casefold()).transform("nunique")
     unspaced = table["script"].isin(UNSPACED)
     problems = {
         f"short: under {TRUSTED_WORDS:,} words": (table["words"] < TRUSTED_WORDS) & ~unspaced,
         "this script may have no spaces between words: count characters": unspaced,
         f"odd script: most texts are {usual_script}": table["script"] != usual_script,
-        "odd language: few of the other texts' commonest words": _odd_language(words),
-        "the only text by this author": n_works.reindex(table.index) == 1,
+        "odd language: few of the other texts' commonest words": _odd_language(words)
+        & (table["words"] >= 200),
+        "the only text by this author, or a piece of their only work": n_works.reindex(table.index) == 1,
         "this author is also spelled with other capitals": spellings.reindex(table.index) > 1,
-        "author unknown": table["author"].isna(),
+        "author unknown": meta["author"].isna(),
     }
-    for name, values in corpus.meta.drop(columns="author").items():
-        odd = values.notna() & ~values.astype(str).str.fullmatch(r"-?[\d.,]+").astype(bool)
-        if 0 < odd.sum() <= values.count() / 4:
-            problems[f"its {name} is not a number, so the column is text"] = odd
-    for remark, applies in problems.items():
-        for name in table.index[applies]:
-            flags[name].append(remark)
-    for one, other, shared in _near_duplicates(shingles):
-        flags[table.index[one]].append(f"near-duplicate of {table.index[other]} ({shared:.0%} shared)")
-    table = table.reindex([*table.index, *(name for name in flags if name not in table.index)])
-    table["words"] = table["words"].fillna(0).astype(int)
-    table["flags"] = ["; ".join(flags[name]) for name in table.index]
-    return with_meta(table.rename_axis("text"), corpus.meta)
+    for name, values in meta.drop(columns=["author", "work", "copy_of"], errors="ignore").items():
+        if not pd.api.types.is_numeric_dtype(values):
+            odd = values.notna() & ~values.astype(str).str.fullmatch(r"-?[\d.,]+").astype(bool)
+            if 0 < odd.sum() <= values.count() / 4:
+                problems[f"its {name} is not a number, so the column is text"] = odd
+    return problems
 
 
 def _word_counts(corpus: Corpus) -> Counts:
     tallies = (tally(words_of(batch)) for batch in batches(corpus.texts.records.values()))
-    ngrams, matrix = stack(tallies, str.lower)
+    ngrams, matrix = stack(tallies, lower)
     return Counts(matrix, ngrams, matrix.sum(axis=1, dtype=np.int64), corpus.meta)
 
 
@@ -119,29 +158,3 @@ def _odd_language(words: Counts) -> np.ndarray:
     usual = np.median(shares, axis=0)
     overlap = np.minimum(shares, usual).sum(axis=1)
     return overlap < 0.4 * np.median(overlap)
-
-
-def _shingles(letters: np.ndarray) -> np.ndarray:
-    """Hashes of runs of letters. Which are kept depends on the run alone, so copies keep the same ones."""
-    points = letters.astype(np.uint64)
-    hashes = points * np.uint64(0x9E3779B97F4A7C15)
-    for span in (1, 2, 4, 8, 16):  # doubling gives runs of 32 letters
-        hashes = (hashes[:-span] ^ (hashes[:-span] >> np.uint64(29))) * np.uint64(
-            0xBF58476D1CE4E5B9
-        ) + hashes[span:]
-    # One in 32, and always the smallest, so that even a short copy is noticed.
-    return np.unique(hashes[hashes <= max(hashes.min(initial=2**64 - 1), np.uint64(2**59))])
-
-
-def _near_duplicates(shingles: list[np.ndarray]) -> list[tuple[int, int, float]]:
-    """For each text, the other that shares most with it, if that is half of the shorter one."""
-    sizes = np.array([len(hashes) for hashes in shingles])
-    columns = pd.factorize(np.concatenate(shingles))[0]
-    if not len(columns):
-        return []
-    holds = sparse.csr_array((np.ones(len(columns)), columns, np.cumsum([0, *sizes])))
-    shared = (holds @ holds.T).tocoo()
-    share = shared.data / np.minimum(sizes[shared.row], sizes[shared.col])
-    close = np.flatnonzero((shared.row != shared.col) & (share >= _DUPLICATE_SHARE))
-    best = {int(shared.row[i]): i for i in close[np.argsort(share[close], kind="stable")]}
-    return [(row, int(shared.col[i]), float(share[i])) for row, i in best.items()]

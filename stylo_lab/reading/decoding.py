@@ -6,7 +6,12 @@ import webencodings
 
 
 class Undecodable(ValueError):
-    pass
+    def __init__(self, name: str, encoding: str, place: str) -> None:
+        super().__init__(
+            f"{name!r} is not {encoding} text; see {place}. Save it as UTF-8, or pass the encoding that it has, "
+            'such as encoding="windows-1252".'
+        )
+        self.place = place
 
 
 def decode(data: bytes, encoding: str, name: str) -> str:
@@ -17,11 +22,11 @@ def decode(data: bytes, encoding: str, name: str) -> str:
         raise LookupError(f'Unknown encoding {encoding!r}. Try "utf-8" or "windows-1252".') from None
     try:
         text = webencodings.decode(data, codec, errors="strict")[0]
+        at = text.find("\0")  # UTF-16 without its mark passes for UTF-8 full of zeros
     except UnicodeError:
-        text = "\0"
-    if "\0" in text:  # UTF-16 without its mark passes for UTF-8 full of zeros
-        raise Undecodable(
-            f"{name!r} is not {encoding} text. Save it as UTF-8, or pass the encoding that it has, "
-            'such as encoding="windows-1252".'
-        )
+        text = webencodings.decode(data, codec, errors="replace")[0]
+        at = max(text.find("\ufffd"), 0)
+    if at >= 0:
+        line, near = text.count("\n", 0, at) + 1, " ".join(text[max(0, at - 20) : at + 20].split())
+        raise Undecodable(name, encoding, f"line {line}, near {near!r}")
     return text

@@ -1,13 +1,14 @@
 """List the files of a folder, a zip or a list. Nothing is ever unpacked to disk."""
 
-import contextlib
 import io
 import os
+import struct
 import unicodedata
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -18,6 +19,7 @@ MAX_FILES = 1_000_000
 MAX_FILE_BYTES = 500 * 10**6
 MAX_CORPUS_BYTES = 100 * 10**9
 
+_UNICODE_PATH = 0x7075
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin", "system volume information"}
 
 
@@ -29,6 +31,7 @@ class Entry:
     size: int
     origin: Path | bytes
     member: str | None = None
+    named_directly: bool = False
 
     @property
     def suffix(self) -> str:
@@ -94,7 +97,26 @@ def _in_folder(folder: Path) -> Iterator[Entry]:
                 yield Entry(_shown(file.relative_to(folder).as_posix()), file.stat().st_size, file)
 
 
-def _in_zip(source: Path | io.BytesIO) -> list[Entry]:
+def _member_name(info: zipfile.ZipInfo, encoding: str | None, label: str) -> str:
+    if info.flag_bits & 0x800 or info.orig_filename.isascii():
+        return info.filename
+    raw, extra = info.orig_filename.encode("cp437"), info.extra
+    while len(extra) >= 4:
+        kind, size = struct.unpack("<HH", extra[:4])
+        if kind == _UNICODE_PATH and extra[5:9] == struct.pack("<I", zlib.crc32(raw)):
+            return extra[9 : 4 + size].decode("utf-8", "replace")
+        extra = extra[4 + size :]
+    try:
+        return raw.decode(encoding or "utf-8")  # macOS writes UTF-8 names without saying so
+    except (UnicodeError, LookupError):
+        raise ValueError(
+            f"{label} has names in an old Windows code page, such as {raw.decode('ascii', 'replace')!r}, and does not "
+            'say which. Pass zip_encoding="cp850" (Western European), "cp852" (Central European) or "cp866" (Cyrillic), '
+            "or unpack it and read the folder."
+        ) from None
+
+
+def _in_zip(source: Path | io.BytesIO, encoding: str | None) -> list[Entry]:
     label = source.name if isinstance(source, Path) else "The upload"
     try:
         archive = zipfile.ZipFile(source)
@@ -103,10 +125,7 @@ def _in_zip(source: Path | io.BytesIO) -> list[Entry]:
     with archive:
         members = []
         for info in archive.infolist():
-            name = info.filename
-            if not info.flag_bits & 0x800:  # macOS writes UTF-8 names without setting the flag
-                with contextlib.suppress(UnicodeError):
-                    name = name.encode("cp437").decode("utf-8")
+            name = _member_name(info, encoding, label)
             path = _shown(name)
             if path.is_absolute() or ".." in path.parts:
                 raise ValueError(
@@ -125,15 +144,27 @@ def entry_for(file: Any) -> Entry:
     if not path.is_file():
         raise FileNotFoundError(f"There is no file {str(file)!r}. Check the spelling; looked for {path}.")
     _check_size(path.name, path.stat().st_size)
-    return Entry(_shown(path.name), path.stat().st_size, path)
+    return Entry(_shown(path.name), path.stat().st_size, path, named_directly=True)
 
 
-def _walk(source: Any) -> Iterator[Entry]:
+def _walk(source: Any, zip_encoding: str | None) -> Iterator[Entry]:
     if isinstance(source, bytes | memoryview):
-        yield from _in_zip(io.BytesIO(source))
+        yield from _in_zip(io.BytesIO(source), zip_encoding)
     elif not isinstance(source, str | os.PathLike):
-        for item in source:
-            yield from _walk(item)
+        items = [(item, list(_walk(item, zip_encoding))) for item in source]
+        paths = Counter(
+            path
+            for _, entries in items
+            for path in {entry.path for entry in entries if entry.path.stem.lower() != "metadata"}
+        )
+        for item, entries in items:
+            if max(paths.values(), default=0) > 1 and isinstance(
+                item, str | os.PathLike
+            ):  # their folders tell them apart
+                place = Path(item).expanduser().absolute()
+                folder = place.parent.name if entries and entries[0].named_directly else place.stem
+                entries = [replace(entry, path=_shown(folder) / entry.path) for entry in entries]
+            yield from entries
     elif not str(source).strip():
         raise ValueError("The path is empty. Give a folder, a zip or a file.")
     elif (path := Path(source).expanduser().absolute()).is_dir():
@@ -143,13 +174,13 @@ def _walk(source: Any) -> Iterator[Entry]:
             f"There is no folder or file {str(source)!r}. Check the spelling; looked for {path}."
         )
     else:
-        yield from _in_zip(path) if path.suffix.lower() == ".zip" else [entry_for(path)]
+        yield from _in_zip(path, zip_encoding) if path.suffix.lower() == ".zip" else [entry_for(path)]
 
 
-def list_entries(source: Any) -> list[Entry]:
+def list_entries(source: Any, zip_encoding: str | None) -> list[Entry]:
     entries: list[Entry] = []
     total = 0
-    for entry in _walk(source):
+    for entry in _walk(source, zip_encoding):
         _check_size(entry.path, entry.size)
         entries.append(entry)
         total += entry.size

@@ -1,4 +1,4 @@
-"""Project Gutenberg's header and licence, which are not the author's words."""
+"""Project Gutenberg's header, credits and licence, which are not the author's words."""
 
 import re
 
@@ -8,26 +8,36 @@ _START = re.compile(
 )
 _SMALL_PRINT_END = re.compile(r"^[ \t]*\*END\*? ?THE SMALL PRINT.*", _FLAGS)
 _END = re.compile(
-    r"^[ \t]*(?:\*+ ?)?(?:END OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG"
-    r"|\*+The Legal Small Print|START: FULL LICENSE)",
+    r"^[ \t]*(?:\*+ ?)?(?:(?:End of|Ende (?:dieses|des|der)|Fin d[eu]|Fine del|Einde van)[^\n.]{0,40}?"
+    r"Proje[ck]?t[o ]+Gutenberg"
+    r"|Ende dieses E-?textes|\*+The Legal Small Print|START: FULL LICENSE|\** ?THE FULL PROJECT GUTENBERG LICENSE)",
     _FLAGS,
 )
 _CREDIT = re.compile(
-    r"\A\s*(?:.+\n)?(?:Produced by|Transcribed (?:from|by)|Scanned (?:and proofed )?by"
-    r"|(?:This )?e-?(?:text|book) (?:was )?(?:prepared|produced) by).*(?:\n.+){0,5}\n(?=\s*\n)",
+    r"\A\s*(?:.+\n)?(?:Produced by|Transcribed (?:from|by)|Scanned (?:and proofed )?by|Credits:"
+    r"|(?:This )?e-?(?:text|book) (?:was )?(?:prepared|produced) by|This (?:e-?text|book) is in \w+\."
+    r"|We are releasing two versions of this e-?text|This is the [78]-bit version|This book content was graciously"
+    r"|Dieses Buch wurde uns freundlicherweise).*(?:\n.+){0,7}\n(?=\s*\n)",
     re.IGNORECASE,
 )
 _MARGIN = 40_000  # the longest header or licence is about half of this
 
 
-def without_wrapper(text: str) -> str:
+def _without_credits(text: str) -> str:
+    while credit := _CREDIT.match(text):
+        text = text[credit.end() :]
+    return text
+
+
+def without_wrapper(text: str, *, from_gutenberg: bool = False) -> str:
+    """`from_gutenberg`: the file's markup has shown that, and has already lost its header."""
     head, tail = text[:_MARGIN], text[-_MARGIN:]
-    if "gutenberg" not in head.lower() and "gutenberg" not in tail.lower():
+    if not (from_gutenberg or "gutenberg" in head.lower() or "gutenberg" in tail.lower()):
         return text
-    end = _END.search(text, max(0, len(text) - _MARGIN))
+    start = _START.search(text, 0, _MARGIN)
+    end = _END.search(text, max(start.end() if start else 0, len(text) - _MARGIN))
     stop = end.start() if end else len(text)
-    limit = min(stop, _MARGIN)
-    start = _START.search(text, 0, limit) or _SMALL_PRINT_END.search(text, 0, limit)
-    if start:
-        return _CREDIT.sub("", text[start.end() : stop]).strip()
-    return text[:stop].strip() if end else text
+    start = start or _SMALL_PRINT_END.search(text, 0, min(stop, _MARGIN))
+    if start or end or from_gutenberg:
+        return _without_credits(text[start.end() if start else 0 : stop]).strip()
+    return text

@@ -18,7 +18,8 @@ from .entries import MAX_FILE_BYTES, Entry
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _HEADER_WITHIN = 20  # rows; a title may stand above the header
-_ALWAYS_TEXT = {"author", "title", "work", "name", "text", "file", "filename"}
+_USUAL_HEADING = re.compile(r"(?i)\b(?:file|filename|text|author|title|id|idno|doc_id|year)\b")
+_ALWAYS_TEXT = {"copy_of", "author", "title", "work", "name", "text", "file", "filename"}
 
 
 class MissingColumn(ValueError):
@@ -38,10 +39,22 @@ def cell_text(value: Any) -> str:
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
 
 
-def _readings(entry: Entry, encoding: str) -> Iterator[Iterator[list[str]]]:
-    """The rows of each sheet of a workbook, or of a text file under each possible separator."""
+def _raw_lines(text: str) -> list[list[str]] | None:
+    """Many programs write TSV without quoting, so a cell may simply begin with a quotation mark."""
+    rows = [line.split("\t") for line in re.split("\r\n|\r|\n", text)]
+    filled = [row for row in rows if len(row) > 1]
+    quoted = [cell for row in filled for cell in row if cell.startswith('"')]
+    if all(re.fullmatch(r'"(?:[^"]|"")*"', cell) for cell in quoted):
+        return None
+    first = next(number for number, row in enumerate(rows) if len(row) > 1)
+    return rows if all(len(row) == len(rows[first]) for row in rows[first:] if row != [""]) else None
+
+
+def readings(entry: Entry, encoding: str, separators: str = ",;\t|") -> Iterator[Iterator[list[str]]]:
+    """The rows of each sheet of a workbook, or of a text file under each separator, the likeliest first."""
     if entry.suffix == ".xlsx":
         import openpyxl
+        from openpyxl.utils.escape import unescape
 
         data = io.BytesIO(entry.read())
         try:
@@ -56,24 +69,41 @@ def _readings(entry: Entry, encoding: str) -> Iterator[Iterator[list[str]]]:
             ) from None
         for sheet in book.worksheets:
             sheet.reset_dimensions()
-            yield ([cell_text(cell) for cell in row] for row in sheet.iter_rows(values_only=True))
+            yield ([unescape(cell_text(cell)) for cell in row] for row in sheet.iter_rows(values_only=True))
         return
     text = decode(entry.read(), encoding, str(entry.path))
     csv.field_size_limit(MAX_FILE_BYTES)  # a cell may hold a novel
     head = text[:20_000].splitlines()[:_HEADER_WITHIN]
-    header_like = next((line for line in head if re.search(r"(?i)\b(file|filename|text)\b", line)), "")
-    for separator in sorted(",;\t|", key=header_like.count, reverse=True):
-        yield csv.reader(
-            io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
+    header_like = next((line for line in head if _USUAL_HEADING.search(line)), head[0] if head else "")
+    for separator in sorted(separators, key=lambda one: header_like.count(one) * (one != " "), reverse=True):
+        raw = _raw_lines(text) if separator == "\t" and "\t" in text else None
+        stream = io.StringIO(text, newline="")
+        yield (
+            iter(raw) if raw else csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True)
         )
 
 
-def read_sheet(entry: Entry, encoding: str, wanted: tuple[str, ...]) -> pd.DataFrame:
-    """The table whose header has one of the `wanted` columns; headings are lower-cased."""
-    for rows in _readings(entry, encoding):
-        with contextlib.suppress(csv.Error):  # under the wrong separator, quoted cells look broken
-            for number, row in zip(range(1, _HEADER_WITHIN + 1), rows):
-                if set(wanted) & set(map(heading, row)):
+def read_sheet(entry: Entry, encoding: str, wanted: tuple[str, ...], *, or_any: bool = False) -> pd.DataFrame:
+    """The table whose header has one of the `wanted` columns; headings are lower-cased.
+
+    or_any: failing that, the first table at all.
+    """
+
+    def is_header(row: list[str], attempt: int) -> bool:
+        headings = set(map(heading, row)) - {""}
+        usual = any(map(_USUAL_HEADING.fullmatch, headings))
+        return bool(set(wanted) & headings) if attempt == 0 else len(headings) > 1 and (usual or attempt == 2)
+
+    for attempt in range(3):
+        for rows in readings(entry, encoding):
+            with contextlib.suppress(csv.Error):  # under the wrong separator, quoted cells look broken
+                for number, row in zip(range(1, _HEADER_WITHIN + 1), rows):
+                    if not is_header(row, attempt):
+                        continue
+                    if attempt and not or_any:
+                        raise MissingColumn(
+                            f"it has no column headed {wanted[0]!r}, only {listing(filter(None, row), 8)}."
+                        )
                     return _table([heading(cell) for cell in row], rows, number, str(entry.path))
     raise MissingColumn(f"{str(entry.path)!r} needs a column headed {' or '.join(map(repr, wanted))}.")
 

@@ -1,56 +1,34 @@
 """Stage: read. A folder, zip, file or table becomes a corpus, or one error lists all that is wrong."""
 
 import warnings
-import zlib
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..core.checks import choose, listing
-from ..core.corpus import Corpus, Texts
-from ..core.parallel import progress
+from ..core.copies import sketches_of
+from ..core.corpus import DECIDED, REMARK, SKIPPED, Corpus, Note, Texts
+from ..core.independence import settled
 from ..core.recording import note_facts, recorded_start
-from ..core.text import Source, Text
-from .decoding import Undecodable
-from .document import Document
-from .entries import Entry, close_zip, entry_for, list_entries
-from .formats import SUFFIXES, TEXT_SUFFIXES, Options, documents_in, finish, read_entry
-from .metadata import KEY_COLUMNS, Notes, authors_from_paths, join_by_name
-from .sheets import SHEET_SUFFIXES, MissingColumn, read_sheet, typed
+from .entries import close_zip, entry_for, list_entries
+from .formats import SUFFIXES, TEXT_SUFFIXES, Options, finished
+from .gathering import Found, Gathering, found_in, one_message, wordless
+from .metadata import join_by_name
+from .names import Pattern, authors_from_paths, distinct_names, folder_levels, parsed
+from .rows import documents_in
+from .sheets import heading, typed
+from .tei_header import each_person_once
 
-HELD_IN_MEMORY_BYTES = 100 * 10**6
-_ABOUT_THE_CORPUS = {"readme", "license", "licence", "copying"}
-
-
-@dataclass(frozen=True)
-class _OnDisk:
-    """A text of a large corpus, read again when it is needed."""
-
-    entry: Entry
-    options: Options
-    checksum: int
-    size: int
-
-    def __call__(self) -> str:
-        text = read_entry(self.entry, self.options)[0].text
-        if zlib.crc32(text.encode()) != self.checksum:
-            raise ValueError(f"{str(self.entry.path)!r} changed after it was read. Run sl.read_corpus again.")
-        return text
-
-
-@dataclass
-class _Found:
-    """A text, with where it came from. A row of a table poses as a file of its name."""
-
-    document: Document
-    source: Source
-    path: PurePosixPath
-    metadata_key: str
-    shown: str
-    is_ascii: bool
+_AUTHOR_FROM = {
+    "name": "the file name (change it with names=)",
+    "folder": "the folder (change it with author_from= or names=)",
+    "header": "the file's header (change it with metadata=)",
+    "pattern": "the pattern in names=",
+    "table": "the author column of the table",
+}
 
 
 @recorded_start("source", "metadata")
@@ -59,29 +37,47 @@ def read_corpus(
     metadata: Any = None,
     encoding: str | Mapping[str, str] = "utf-8",
     *,
+    names: str | Sequence[str] | None = None,
     author_from: str | None = None,
+    keep: Sequence[str] = (),
     keep_gutenberg: bool = False,
     speakers: bool = False,
+    text_column: str = "text",
+    skip_unreadable: bool = False,
+    zip_encoding: str | None = None,
 ) -> Corpus:
-    """Read your texts: plain text, TEI, HTML, Word, CoNLL-U, or the rows of a spreadsheet.
+    """Read your texts: plain text, TEI, HTML, Markdown, Word, tagged text, or the rows of a spreadsheet.
 
-    One error lists every file that cannot be read. Afterwards, look at `sl.check_corpus`. docs/corpus.md says
-    what is read from each format.
+    One error lists every file that cannot be read. Afterwards, `sl.check_corpus` shows each text's author and
+    work, and what was left out. docs/corpus.md says what is read from each format.
 
     Parameters
     ----------
     source : path, bytes, list or DataFrame
-        A folder, a zip, a file, a list of these, or a table with a `text` column.
+        A folder, a zip, a file, a list of these, or a table with a text in each row.
     metadata : path or DataFrame, optional
-        A CSV, TSV or xlsx about the texts, with a `file` column. A metadata.csv among the texts is picked up.
+        A CSV, TSV or xlsx about the texts, with a column of their names. A metadata.csv among the texts is
+        picked up.
     encoding : str or dict
-        Of the files without a byte-order mark: one for all, or a dict by file name.
-    author_from : {"name", "folder"}, optional
-        Where the author stands, if neither the metadata nor a TEI header gives one.
+        Of the files that do not declare their own: one for all, or a dict by file name.
+    names : str or list of str, optional
+        What the parts of a file's name mean, such as "{author}.{work}.part.{part}" or
+        "{genre}/{author}/{title}". Each field becomes a metadata column, and `{}` is passed over. Of
+        several patterns, the first that fits is taken.
+    author_from : str, optional
+        "name" or "folder", or a level such as "folder_2", where nothing else gives the author.
+    keep : list of str
+        What else to count in TEI: any of "speaker", "stage", "head" and "note".
     keep_gutenberg : bool
         Keep Project Gutenberg's header and licence.
     speakers : bool
         Split TEI plays into a text for each speaker.
+    text_column : str
+        The heading of the column that holds the texts, in a table.
+    skip_unreadable : bool
+        Leave out the files and rows that cannot be read, and list them in the corpus check.
+    zip_encoding : str, optional
+        The code page of the names in a zip from an older Windows, such as "cp852".
 
     Returns
     -------
@@ -90,146 +86,132 @@ def read_corpus(
 
     Examples
     --------
-    >>> _ = Path("austen_emma.txt").write_text("Emma Woodhouse, handsome, clever, and rich")
-    >>> sl.read_corpus("austen_emma.txt").meta.author.item()
-    'austen'
+    >>> _ = Path("virgil.aeneid.part.1.txt").write_text("Arma virumque cano")
+    >>> sl.read_corpus(".", names="{author}.{work}.part.{part}").meta.iloc[0].to_dict()
+    {'author': 'virgil', 'work': 'aeneid', 'part': 1}
     """
-    if author_from is not None:
-        choose("author_from", author_from, ["name", "folder"])
-    options = Options(encoding, keep_gutenberg, speakers)
-    notes: Notes = []
-    if isinstance(source, pd.DataFrame):
-        found = [_row(document, "the table") for document in finish(documents_in(source, "row"), options)]
-        tables: list[pd.DataFrame] = []
-    else:
-        try:
-            found, tables = _read_files(list_entries(source), metadata, options, notes)
-        finally:
-            close_zip()
+    kept = [
+        choose("element to keep", name, ["speaker", "stage", "head", "note"])
+        for name in ([keep] if isinstance(keep, str) else keep)
+    ]
+    options = Options(encoding, keep_gutenberg, speakers, frozenset(kept), heading(text_column))
+    patterns = [
+        Pattern(one, SUFFIXES)
+        for one in (names if isinstance(names, list | tuple) else [names] * (names is not None))
+    ]
+    is_table = isinstance(source, pd.DataFrame)
+    given = None if metadata is None or isinstance(metadata, pd.DataFrame) else entry_for(metadata)
+    try:
+        entries = [] if is_table else list_entries(source, zip_encoding)
+        files = Gathering(entries, given, options, own_metadata=metadata is not None)
+    finally:
+        close_zip()
+    found, notes = files.found, files.notes
+    if is_table:
+        rows = documents_in(source, "row", options.text_column, TEXT_SUFFIXES)
+        found = [found_in(finished(row, options), "the table") for row in rows]
+    if problems := files.problems | wordless(found):
+        if not skip_unreadable:
+            raise ValueError(one_message(problems, files.beyond_ascii))
+        notes += [Note(name, str(error), SKIPPED) for name, error in problems.items()]
+        found = [one for one in found if f"{one.path}/{one.part}".rstrip("/") not in problems]
     if not found:
         place = (
             repr(str(source)) if isinstance(source, str) or hasattr(source, "__fspath__") else "the source"
         )
-        skipped = f" Skipped: {listing(name for name, _ in notes)}." if notes else ""
+        skipped = "".join(f"\nLeft out {note.about}: {note.text}" for note in notes[:12])
         raise ValueError(
             f"No texts in {place}. Texts end in {', '.join(TEXT_SUFFIXES)}, "
-            f"or are the rows of a table with a column headed 'text'.{skipped}"
+            f"or are the rows of a table with a column headed {text_column!r}.{skipped}"
         )
-    if isinstance(metadata, pd.DataFrame):
-        tables = [metadata]
-    elif metadata is not None and not tables:
-        entry = entry_for(metadata)
-        tables = [read_sheet(entry, options.encoding_of(entry), KEY_COLUMNS)]
-    found.sort(key=lambda one: one.document.name)
-    _refuse_repeated_names(found)
-    meta = _describe(found, tables, author_from, notes)
-    if notes:
-        lines = [f"{name}: {remark}" if name else remark for name, remark in notes]
-        warnings.warn(f"{listing(lines)}. sl.check_corpus lists all remarks.", stacklevel=3)
-    notes += [(one.document.name, remark) for one in found for remark in one.document.notes]
-    note_facts(texts=len(found))
-    texts = Texts({one.document.name: Text(one.source, one.document.annotations()) for one in found})
-    return Corpus(texts, meta, notes=notes)
-
-
-def _row(document: Document, shown: str) -> _Found:
-    path = PurePosixPath(document.name.replace("/", " ") + ".txt")
-    return _Found(document, document.text, path, document.name, shown, document.text.isascii())
-
-
-def _read_files(
-    entries: list[Entry], metadata: Any, options: Options, notes: Notes
-) -> tuple[list[_Found], list[pd.DataFrame]]:
-    given = None if metadata is None or isinstance(metadata, pd.DataFrame) else entry_for(metadata)
-    stay_on_disk = sum(entry.size for entry in entries) > HELD_IN_MEMORY_BYTES
-    found: list[_Found] = []
-    tables, problems, undecodable = [], [], []
-    for entry in progress([*(e for e in entries if e != given), *filter(None, [given])], "Reading"):
-        stem, shown = entry.path.stem.lower(), str(entry.path)
-        try:
-            if entry is given or (stem == "metadata" and entry.suffix in (*SHEET_SUFFIXES, ".txt")):
-                if entry is given or metadata is None:
-                    tables.append(read_sheet(entry, options.encoding_of(entry), KEY_COLUMNS))
-            elif given and entry.origin == given.origin:
-                continue
-            elif stem in _ABOUT_THE_CORPUS and len(entries) > 1:
-                notes += [(shown, "skipped: about the corpus")] if entry.suffix in TEXT_SUFFIXES else []
-            elif entry.suffix in SUFFIXES:
-                found += _read_texts(entry, options, stay_on_disk)
-            else:
-                notes.append((shown, "skipped: not a kind of file that holds text"))
-        except Undecodable:
-            undecodable.append(shown)
-        except MissingColumn as error:
-            if entry is given or stem == "metadata":
-                problems.append(str(error))
-            else:
-                notes.append(
-                    (shown, "skipped: no 'text' column. If it describes the texts, pass it as metadata=")
-                )
-        except (ValueError, OSError) as error:
-            problems.append(str(error))
-    if undecodable:
-        mixed = not all(one.is_ascii for one in found) or not all(
-            table.to_csv().isascii() for table in tables
-        )
-        problems.append(_encoding_advice(undecodable, mixed))
-    if problems:
-        raise ValueError("\n".join(problems))
-    return found, tables
-
-
-def _read_texts(entry: Entry, options: Options, stay_on_disk: bool) -> Iterator[_Found]:
-    documents = read_entry(entry, options)
-    for document in documents:
-        if entry.suffix in SHEET_SUFFIXES:
-            yield _row(document, str(entry.path))
-            continue
-        source: Source = document.text
-        if stay_on_disk and len(documents) == 1:
-            source = _OnDisk(entry, options, zlib.crc32(document.text.encode()), len(document.text))
-        described = replace(document, text="")
-        yield _Found(described, source, entry.path, entry.path.stem, str(entry.path), document.text.isascii())
-
-
-def _encoding_advice(names: list[str], mixed: bool) -> str:
-    """`mixed`: other files have non-ASCII text that was read correctly, and one encoding for all would garble it."""
-    option = repr(dict.fromkeys(names, "windows-1252")).replace("'", '"') if mixed else '"windows-1252"'
-    return (
-        f"Not in the expected encoding: {listing(names, len(names))}. Save them as UTF-8, or name their encoding. "
-        f"For Western European text from Windows, try encoding={option}. Others are "
-        '"windows-1250" (Central European), "windows-1251" (Cyrillic), "macintosh" and "utf-16-le".'
+    texts = _by_name(found)
+    tables = [metadata] if isinstance(metadata, pd.DataFrame) else files.tables
+    meta, listed = _describe(
+        texts,
+        tables,
+        parsed([one.path for one in texts.values()], patterns, names) if patterns else None,
+        author_from,
+        notes,
     )
+    if told := [
+        f"{note.about}: {note.text}" if note.about else note.text for note in notes if note.kind != DECIDED
+    ]:
+        warnings.warn(f"{listing(told)}. sl.check_corpus lists all remarks.", stacklevel=3)
+    notes += [Note(name, remark, REMARK) for name, one in texts.items() for remark in one.notes]
+    records = {name: one.text for name, one in texts.items()}
+    meta = settled(meta, sketches_of(list(records.values())), listed)
+    note_facts(
+        texts=len(texts),
+        skipped=len(problems),
+        tei=any(one.shown.lower().endswith((".xml", ".tei")) for one in found),
+    )
+    return Corpus(Texts(records), meta, notes=notes)
 
 
-def _refuse_repeated_names(found: list[_Found]) -> None:
-    clashes = [
-        f"{one.document.name!r} ({one.shown} and {other.shown})"
-        for one, other in zip(found, found[1:])
-        if one.document.name == other.document.name
+def _by_name(found: list[Found]) -> dict[str, Found]:
+    files = distinct_names([one.path for one in found])
+    names = [
+        str(one.path) if one.is_row else f"{file}/{one.part}".rstrip("/") for one, file in zip(found, files)
     ]
-    if clashes:
+    if repeated := [name for name, times in Counter(names).items() if times > 1]:
+        clashes = [
+            f"{name!r} ({' and '.join(one.shown for one, own in zip(found, names) if own == name)})"
+            for name in repeated[:20]
+        ]
         raise ValueError(
-            f"Two texts have the same name: {'; '.join(clashes[:20])}. Rename one, for example to author_title."
+            f"Two texts have the same name: {'; '.join(clashes)}. Rename one, for example to author_title."
         )
+    for one, file in zip(found, files):
+        if one.part and "work" in one.meta:  # a reader does not know what its file will be called
+            one.meta = one.meta | {"work": f"{file}/{one.meta['work']}".rstrip("/")}
+    return dict(sorted(zip(names, found), key=lambda pair: pair[0]))
 
 
 def _describe(
-    found: list[_Found], tables: list[pd.DataFrame], author_from: str | None, notes: Notes
-) -> pd.DataFrame:
-    authors, doubts = authors_from_paths([one.path for one in found], author_from)
-    records = [{"author": author} | one.document.meta for author, one in zip(authors, found)]
-    meta = pd.DataFrame(records, index=[one.document.name for one in found], dtype=object)
-    if len({one.path.parent for one in found}) > 1:
-        meta["folder"] = ["/".join(one.path.parts[:-1]) for one in found]
+    texts: dict[str, Found],
+    tables: list[pd.DataFrame],
+    fields: list[dict[str, str] | None] | None,
+    author_from: str | None,
+    notes: list[Note],
+) -> tuple[pd.DataFrame, list[str]]:
+    """The metadata: from names and folders, overruled in turn by the file itself, a pattern, and a table."""
+    paths = [one.path for one in texts.values()]
+    authors, doubt = authors_from_paths(paths, author_from)
+    in_headers = [one.meta["author"] for one in texts.values() if not one.is_row and "author" in one.meta]
+    people = each_person_once(in_headers)
+    records, origins = [], []
+    for number, ((name, one), (author, origin)) in enumerate(zip(texts.items(), authors)):
+        record = {"author": author} | one.meta
+        if "author" in one.meta:
+            record["author"], origin = (
+                (one.meta["author"], "table") if one.is_row else (people[one.meta["author"]], "header")
+            )
+        if fields is not None:
+            if (own := fields[number]) is None:
+                notes.append(Note(name, "names= does not fit it"))
+            record = {"author": None, "work": None} | record | (own or {})
+            origin = "pattern" if "author" in (own or {}) else origin
+        records.append(record)
+        origins.append(origin)
+    meta = pd.DataFrame(records, index=pd.Index(list(texts), name="text"), dtype=object)
+    if len({path.parent for path in paths}) > 1:
+        meta["folder"] = ["/".join(path.parts[:-1]) for path in paths]
+        levels = pd.DataFrame([dict(enumerate(parts)) for parts in folder_levels(paths)], meta.index)
+        meta = meta.join(levels.rename(columns=lambda n: f"folder_{n + 1}")) if levels.shape[1] > 1 else meta
+    listed: list[str] = []
     if tables:
         table = (
-            pd.concat([table.rename(columns={"filename": "file"}) for table in tables])
+            pd.concat([one.rename(columns={"filename": "file"}) for one in tables], ignore_index=True)
             if tables[1:]
             else tables[0]
         )
-        meta, unmatched = join_by_name(meta, [one.metadata_key for one in found], table)
+        meta, listed, unmatched = join_by_name(meta, paths, table)
         notes += unmatched
-    if not any("author" in map(str.lower, map(str, table.columns)) for table in tables):
-        notes += doubts if any("author" not in one.document.meta for one in found) else []
-    return typed(meta)
+        if "author" in map(heading, table.columns):
+            origins = np.where(meta.index.isin(listed), "table", origins).tolist()
+    if doubt and {"name", "folder"} & set(origins):
+        notes.append(Note("", doubt))
+    notes += [
+        Note(name, f"author from {_AUTHOR_FROM[origin]}", DECIDED) for name, origin in zip(texts, origins)
+    ]
+    return typed(meta), listed

@@ -1,89 +1,76 @@
-"""Running text from HTML and .docx, and safe XML parsing."""
+"""The text that a browser shows of an HTML page, and the prose of Markdown."""
 
-import io
-import zipfile
-from typing import Any
+import re
 
-from lxml import etree
+import turbohtml
 
-from .document import Document, Writer
-from .entries import unpack
+from .decoding import decode
+from .document import LINE, PARAGRAPH, Document, laid_out
 
-_HTML_SKIPPED = {"head", "script", "style", "noscript", "template", "nav", "svg", "rt", "rp"}
-_HTML_INLINE = set(
-    "a abbr b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q ruby s samp small span "  # noqa: SIM905
-    "strike strong sub sup time tt u var wbr".split()
+# What the HTML Standard does not render, and what is no part of the running text.
+_UNSEEN = (
+    "head, title, script, style, noscript, template, datalist, noembed, noframes, iframe, object, video, audio, canvas,"
+    " dialog:not([open]), [hidden], nav, select, button, textarea, svg, math, rt, rp,"
+    " .pagenum, .pageno"
 )
-_WORD_SKIPPED = {"del", "moveFrom", "Fallback", "pPr"}
+_HIDDEN_STYLE = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_BLOCKS = set(
+    "address article aside blockquote caption center dd details dialog dir div dl dt fieldset figcaption figure "  # noqa: SIM905
+    "footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main menu ol p plaintext pre search section "
+    "summary table td th tr ul xmp".split()
+)
+_XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["']([\w.-]+)""")
+_EMPTY_IN_XHTML = re.compile(rb"<(title|script|style|textarea|iframe)\b([^<>]*)/>")
+_ADDRESS = re.compile(r"\b(?:https?://|www\.)[^\s<>]*[^\s<>.,;:!?)]")
 
 
-def local_name(element: Any) -> str:
-    """The tag without its namespace; empty for comments and processing instructions."""
-    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
-
-
-def parse_xml(data: bytes, name: str) -> Any:
-    parser = etree.XMLParser(resolve_entities="internal", no_network=True, load_dtd=False, collect_ids=False)
-    try:
-        return etree.fromstring(data, parser)
-    except etree.XMLSyntaxError as error:
-        raise ValueError(
-            f"{name!r} is malformed XML, or uses an entity from another file: {error.msg}. Mend it in an XML editor."
-        ) from None
-
-
-def read_html(text: str, name: str, shown: str) -> Document:
-    writer = Writer()
-
-    def walk(element: Any) -> None:
-        tag = local_name(element)
-        if tag and tag not in _HTML_SKIPPED and element.get("hidden") is None:
-            _break_unless(tag in _HTML_INLINE, writer)
-            for number, line in enumerate(
-                (element.text or "").split("\n") if tag == "pre" else [element.text]
+def _visible(page: turbohtml.Document, unseen: str) -> str:
+    for element in page.select(unseen):
+        element.extract()
+    parts = []
+    pending: list = [(page, False)]
+    while pending:  # no recursion: unclosed tags nest thousands deep
+        node, keeps_lines = pending.pop()
+        if isinstance(node, str):
+            parts.append(node)
+        elif isinstance(node, turbohtml.Text):
+            parts.append(node.data.replace("\n", LINE) if keeps_lines else node.data)
+        elif isinstance(node, turbohtml.Element | turbohtml.Document):
+            tag = getattr(node, "tag", "")
+            if isinstance(node, turbohtml.Element) and _HIDDEN_STYLE.search(
+                str(node.attrs.get("style") or "")
             ):
-                _break_unless(number == 0, writer)
-                writer.write(line)
-            for child in element:
-                walk(child)
-            _break_unless(tag in _HTML_INLINE, writer)
-        writer.write(element.tail)
-
-    parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True)
-    root = etree.fromstring(text.encode(), parser) if text.strip() else None
-    try:
-        if root is not None:
-            walk(root)
-    except RecursionError:
-        raise ValueError(f"{shown!r} has too many unclosed tags. Save it as plain text.") from None
-    return writer.document(name)
+                continue
+            gap = PARAGRAPH if tag in _BLOCKS else ""
+            parts.append(LINE if tag == "br" else gap)
+            pending.append((gap, False))
+            pending += [(child, keeps_lines or tag == "pre") for child in reversed(node.children)]
+    return laid_out("".join(parts))
 
 
-def _break_unless(inline: bool, writer: Writer) -> None:
-    if not inline:
-        writer.separate("\n")
+def read_html(data: bytes, encoding: str, shown: str, *, keep_gutenberg: bool) -> Document:
+    """What the page declares of its encoding holds. `encoding` is for a page that declares nothing."""
+    data = _EMPTY_IN_XHTML.sub(rb"<\1\2></\1>", data)
+    page = turbohtml.parse(data, positions=False)
+    if page.encoding_confidence != "certain":
+        declared = _XML_ENCODING.match(data)
+        page = turbohtml.parse(
+            decode(data, declared[1].decode() if declared else encoding, shown), positions=False
+        )
+    return Document(_visible(page, _UNSEEN + ", .pg-boilerplate" * (not keep_gutenberg)))
 
 
-def read_docx(data: bytes, name: str, shown: str) -> Document:
-    """The main text with tracked changes accepted; no headers, footnotes or comments."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            root = parse_xml(unpack(archive, "word/document.xml"), shown)
-    except (zipfile.BadZipFile, KeyError):
-        raise ValueError(
-            f"{shown!r} is not a Word document, or has a password. Save it again as .docx."
-        ) from None
-    writer = Writer()
+def read_markdown(text: str) -> Document:
+    """Without front matter, code, footnotes, pictures, and the addresses of links."""
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.footnote import footnote_plugin
+    from mdit_py_plugins.front_matter import front_matter_plugin
 
-    def walk(element: Any) -> None:
-        tag = local_name(element)
-        if tag in _WORD_SKIPPED:
-            return
-        _break_unless(tag not in ("p", "br", "cr"), writer)
-        writer.write({"t": element.text, "tab": " ", "noBreakHyphen": "-"}.get(tag))
-        for child in element:
-            walk(child)
-        _break_unless(tag != "p", writer)
-
-    walk(root)
-    return writer.document(name)
+    parser = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
+    markup = (
+        parser.use(front_matter_plugin)
+        .use(footnote_plugin)
+        .render(re.sub(r"(?s)\A\+\+\+\n.*?\n\+\+\+\n", "", text))
+    )
+    unseen = f"{_UNSEEN}, code, .footnotes, .footnote-ref"
+    return Document(_ADDRESS.sub("", _visible(turbohtml.parse(markup.replace("<br />\n", "<br />")), unseen)))

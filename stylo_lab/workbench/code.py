@@ -10,7 +10,7 @@ from ..core.history import FORMAT_1, OUTSIDE, PART, History, Step
 from ..core.results import history_of
 
 _MAKERS = {
-    "corpus": "Corpus read_corpus fetch_corpus example_corpus tag",
+    "corpus": "Corpus read_corpus fetch_corpus example_corpus tag normalize",
     "samples": "sample",
     "counts": "count load_counts read_table simulate concat select",
     "d": "distances",

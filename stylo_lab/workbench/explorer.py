@@ -14,6 +14,7 @@ from ..core.results import history_of
 from ..delta.measures import MEASURES, resolve
 from ..features.counting import count
 from ..features.selection import select
+from ..features.tokens import ANNOTATIONS
 from .code import Script, cannot_be_redone
 from .controls import control
 from .live import Live, as_text
@@ -75,7 +76,7 @@ class Explorer(Live):
         choices |= {name: start[name] for name in ("n_mfw", "p", "scaling", "transform", "method")}
         choices["culling"] = (0, [tenths / 10 for tenths in range(1, 11)])
         if isinstance(first, Corpus):
-            units = ["word", "char", "letter", *["pos"] * bool(first.annotated("pos"))]
+            units = ["word", "char", "letter", *filter(first.annotated, ANNOTATIONS)]
             choices |= {"unit": (start["unit"], units), "n": (start["n"], [1, 2, 3, 4, 5])}
             choices["lowercase"] = start["lowercase"]
         choices |= _choices(first.meta, choose("metadata column", start["by"], first.meta.columns))

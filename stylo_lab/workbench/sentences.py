@@ -13,6 +13,7 @@ from ..delta.transforms import transform_for
 from ..plot.captions import caption_of
 
 _LISTED_UP_TO = 12
+_TEI_PARTS = {"speaker": "speaker labels", "stage": "stage directions", "head": "headings", "note": "notes"}
 _CLUSTERINGS = {
     "pam": "partitioning around medoids (PAM)",
     "ward": "Ward's method (R's ward.D2)",
@@ -86,10 +87,14 @@ def _measure(s: Told) -> str:
 
 
 def _read(s: Told) -> str:
-    extras = [
+    extras: list[Any] = [
         "one for each speaker" * bool(s["speakers"]),
         "with Project Gutenberg's notices" * bool(s["keep_gutenberg"]),
     ]
+    kept = [s["keep"]] if isinstance(s["keep"], str) else s["keep"] or []
+    left_out = [called for name, called in _TEI_PARTS.items() if name not in kept]
+    extras.append(s["tei"] and left_out and f"without the {_series(left_out)} that TEI marks")
+    extras.append(s["skipped"] and f"leaving out {s['skipped']:,} that could not be read")
     return f"We read {', '.join(filter(None, [plural(s['texts'], 'text'), *extras]))}."
 
 
@@ -208,6 +213,12 @@ SENTENCES: dict[str, Callable[[Told], str]] = {
     "Corpus.subset": _subset,
     "Counts.subset": _subset,
     "tag": lambda s: f"We tagged parts of speech with the spaCy model {s['tagger']}.",
+    "normalize": lambda s: (
+        f"We normalized the spelling by a mapping of our own, with {plural(s['rules'], 'rule')}."
+        if s["rules"] is not None
+        else f"We normalized the spelling by stylo_lab's {s.options['spelling']} rules, which also lower the case."
+    ),
+    "medoids": lambda s: "We took the medoid of each cluster.",
     "count": _count,
     "select": _select,
     "sample": _sample,

@@ -7,12 +7,11 @@ import pandas as pd
 
 from .. import plot
 from ..core.counts import Counts
-from ..core.independence import works
-from ..core.metadata import column
+from ..core.independence import labels_that_count, works
 from ..delta.clustering import cluster
 from ..delta.distances import distances
 from ..delta.measures import resolve
-from ..delta.scoring import score
+from ..delta.scoring import Truth, score
 from ..exploring.concordance import concordance
 from ..exploring.consensus import consensus_network, consensus_tree
 from ..exploring.contributions import contributions, distinctive
@@ -48,10 +47,11 @@ def _tenths(state: State) -> list[int]:
 
 def _dendrogram(counts: Counts, state: State) -> Any:
     d, options = _distances(counts, state), {"method": state["method"], "by": state["by"]}
-    n_works = works(counts.meta).groupby(column(counts.meta, state["by"])).nunique()
-    if len(n_works) > 1 and n_works.max() > 1:
-        return plot.dendrogram(d, scores=score(d, cluster(d, **options), by=state["by"]), **options)
-    return plot.dendrogram(d, **options)
+    try:
+        Truth(labels_that_count(counts.meta, state["by"]), works(counts.meta))
+    except ValueError:  # too few works, or copies under two authors: the tree is what shows that
+        return plot.dendrogram(d, **options)
+    return plot.dendrogram(d, scores=score(d, cluster(d, **options), by=state["by"]), **options)
 
 
 def _consensus_tree(counts: Counts, state: State) -> Any:

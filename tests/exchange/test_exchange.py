@@ -1,9 +1,16 @@
+import csv
+
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+import synthetic
+from hypothesis import given
 
 import stylo_lab as sl
+from stylo_lab.core.files import bundled
+
+STYLO_TABLE = bundled("data") / "reference" / "stylo" / "table_with_frequencies.txt"
 
 
 def test_stylo_table_and_word_list_round_trip(awkward, tmp_path):
@@ -51,3 +58,39 @@ def test_newick(tmp_path):
         pd.DataFrame([[0, 1, 4], [1, 0, 4], [4, 4, 0]], names, names), tmp_path / "t", method="average"
     )
     assert (tmp_path / "t").read_text() == "('c':4.0,('O''Neil (1)':1.0,'a':1.0):3.0);\n"
+
+
+@pytest.mark.parametrize("rename", [str, lambda name: name.replace("_", "")])
+def test_a_stylo_table_with_texts_in_rows(tmp_path, rename):
+    table = sl.read_table(STYLO_TABLE).frame().rename(index=rename)
+    table.to_csv(tmp_path / "t.txt", sep=" ", quoting=csv.QUOTE_NONNUMERIC, index_label=False)
+    pd.testing.assert_frame_equal(sl.read_table(tmp_path / "t.txt").frame(), table)
+
+
+@pytest.mark.parametrize("saved", [str, str.rstrip], ids=["as written", "trimmed"])
+def test_stylo_character_ngrams(tmp_path, saved):
+    counts = sl.count(sl.Corpus({"a_1": "the cat #1 is on the mat", "b_1": "a hat"}), "char", 3)
+    spaced = [" ".join(gram) for gram in counts.features]
+    kept = [saved(line) if line[0] != "#" else line for line in spaced]
+    (tmp_path / "w.txt").write_bytes("\r\n".join(["# the words that were used", "", *kept, ""]).encode())
+    assert sl.read_wordlist(tmp_path / "w.txt") == list(counts.features)
+    (tmp_path / "t.txt").write_text('"a_1" "b_1"\n' + "".join(f'"{gram}" 1 2\n' for gram in spaced))
+    assert list(sl.read_table(tmp_path / "t.txt").features) == list(counts.features)
+
+
+def test_a_table_too_wide_for_excel(tmp_path, english):
+    with pytest.raises(ValueError, match="Excel holds.*csv"):
+        sl.export(english.frame(17_000), tmp_path / "t.xlsx")
+    assert not list(tmp_path.iterdir())
+
+
+@given(damage=synthetic.damage)
+def test_a_damaged_stylo_table_is_read_or_gets_a_clear_error(tmp_path_factory, damage):
+    path = tmp_path_factory.mktemp("damaged") / "t.txt"
+    path.write_bytes(damage(b"\n".join(STYLO_TABLE.read_bytes().split(b"\n")[:5])))
+    try:
+        table = sl.read_table(path).frame()
+    except ValueError as error:
+        assert "t.txt" in str(error)
+    else:
+        assert ((table >= 0) & (table <= 105)).all(axis=None)

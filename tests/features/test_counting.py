@@ -39,7 +39,10 @@ def test_words_equal_a_plain_regex(texts, lowercase, contractions, hyphens, n):
     pattern = f"{run}(?:[{joiners}]{run})*" if joiners else run
     counts = sl.count(corpus, "word", n, lowercase, contractions=contractions, hyphens=hyphens)
     for row, length, text in zip(rows(counts), counts.lengths, corpus.texts.values()):
-        words = [word.lower() if lowercase else word for word in regex.findall(pattern, straighten(text))]
+        words = [
+            word.replace("İ", "i").lower() if lowercase else word
+            for word in regex.findall(pattern, straighten(text))
+        ]
         assert row == Counter(" ".join(words[i : i + n]) for i in range(len(words) - n + 1))
         assert length == len(words) - n + 1
 
@@ -61,7 +64,7 @@ def test_words_keep_their_marks(text, words, form):
     assert sum(tally(text).values()) == words
 
 
-@given(st.one_of(anything, st.text("a é.\u0301\u200c\u200d", max_size=20)))
+@given(st.one_of(anything, st.text("al· é.\u0301\u200c\u200d", max_size=20)))
 def test_tokens_and_their_places_equal_the_regex(text):
     first, words = core_text.words_of([core_text.Text("é𝒜 x"), core_text.Text(text)])
     assert list(zip(words.starts, words.spelled())) == [
@@ -91,10 +94,11 @@ def test_a_tokenizer_may_return_words_with_spaces():
 
 
 def test_a_text_is_split_once_and_ngrams_are_spelled_on_demand(monkeypatch):
-    corpus, splits, spelled = synthetic.corpus(), [], []
+    splits, spelled = [], []
     split, spell = core_text.in_word, Ngrams.spelled.func
     monkeypatch.setattr(core_text, "in_word", lambda *args: splits.append(1) or split(*args))
     monkeypatch.setattr(Ngrams, "spelled", property(lambda self: spelled.append(len(self)) or spell(self)))
+    corpus = synthetic.corpus()
     triples = sl.count(sl.sample(corpus, 500), n=3, lowercase=True)
     sl.distances(
         sl.select(triples.subset(triples.meta.piece < 3), culling=0.05, stop_words=["a b c"]), n_mfw=50

@@ -1,31 +1,15 @@
-import io
 import unicodedata
 import zipfile
 
 import docx
 import pandas as pd
 import pytest
+from files import TEI, folder, zipped
 
 import stylo_lab as sl
-from stylo_lab.reading import entries, sources
+from stylo_lab.reading import entries, gathering
 
 TEXT = "Élise isn't naïve.\nShe wandered on."
-TEI = '<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc><titleStmt>{}</titleStmt></fileDesc></teiHeader><text><front><p>front</p></front><body>{}</body></text></TEI>'
-
-
-def folder(root, files):
-    for name, content in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return root
-
-
-def zipped(files):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
 
 
 def words(corpus):
@@ -201,7 +185,7 @@ def test_legacy_encodings_are_named_and_never_guessed(tmp_path):
         ({"bad.txt": ""}, "bad.txt.*empty"),
         ({"bad.txt": "12 -- 34"}, "No words.*bad.txt"),
         ({"bad.txt": "no mark".encode("utf-16-le")}, "bad.txt.*utf-16-le"),
-        ({"x/same.txt": "a", "y/same.html": "b"}, "same name.*x/same.txt and y/same.html"),
+        ({"x/same.txt": "a", "x/same.html": "b"}, "same name.*x/same.html and x/same.txt"),
         ({"bad.xml": "<TEI><body>"}, "bad.xml.*malformed"),
         ({"bad.xml": "<notes>a</notes>"}, "bad.xml.*without a TEI"),
         ({"bad.PDF": "%PDF-1.4"}, "bad.PDF.*PDF.*plain text"),
@@ -254,7 +238,7 @@ def test_a_large_corpus_stays_on_disk_and_notices_changes(tmp_path, monkeypatch)
     files = {"a_1.txt": TEXT, "b_1.txt": "other words"}
     (tmp_path / "c.zip").write_bytes(zipped(files))
     held = sl.count(sl.read_corpus(folder(tmp_path / "c", files))).frame()
-    monkeypatch.setattr(sources, "HELD_IN_MEMORY_BYTES", 0)
+    monkeypatch.setattr(gathering, "HELD_IN_MEMORY_CHARACTERS", 0)
     for source in ("c.zip", "c"):
         corpus = sl.read_corpus(tmp_path / source)
         assert sl.count(corpus).frame().equals(held)

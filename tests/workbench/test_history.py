@@ -40,6 +40,8 @@ RESULTS = {
         sl.sample(practice(), 300, method="random", n_samples=2), "char", [1, 2]
     ).frame(9),
     "join": lambda: sl.count(sl.join(practice(), every=2), contractions=True).frame(9),
+    "normalize": lambda: sl.count(sl.normalize(sl.normalize(practice(), "latin"), {"the": "ye"})).frame(9),
+    "medoids": lambda: sl.medoids(d()),
     "rebuilt": lambda: sl.count(sl.Corpus(practice().texts)).frame(9),
     "concat": lambda: sl.concat([IRISH.subset(SOME), sl.load_counts("lipogram")]).frame(9),
     "infinite p": lambda: sl.distances(IRISH, p=np.inf),

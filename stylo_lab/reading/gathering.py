@@ -1,0 +1,206 @@
+"""Go through the files of a source: read the texts and the metadata, and note all that is something else."""
+
+import posixpath
+import zlib
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import Any
+from urllib.parse import unquote
+
+import pandas as pd
+
+from ..core.checks import listing
+from ..core.copies import sketch_batch
+from ..core.corpus import SKIPPED, Note
+from ..core.parallel import each
+from ..core.text import Text, batches
+from ..core.words import WORD
+from . import bystanders
+from .decoding import Undecodable
+from .document import Document
+from .entries import Entry
+from .formats import SUFFIXES, TEXT_SUFFIXES, NoText, Options, read_entry
+from .metadata import KEY_COLUMNS
+from .names import name_of
+from .sheets import SHEET_SUFFIXES, MissingColumn, read_sheet
+
+HELD_IN_MEMORY_CHARACTERS = 100 * 10**6
+
+
+def _no_includes(address: str, within: str) -> tuple[str, bytes]:
+    raise ValueError(f"{within!r} changed after it was read. Run sl.read_corpus again.")
+
+
+@dataclass(frozen=True)
+class _OnDisk:
+    """A text of a large corpus, read again when it is needed."""
+
+    entry: Entry
+    options: Options
+    checksum: int
+    size: int
+
+    def __call__(self) -> str:
+        text = read_entry(self.entry, self.options, _no_includes)[0].text
+        if zlib.crc32(text.encode("utf-8", "replace")) != self.checksum:
+            _no_includes("", str(self.entry.path))
+        return text
+
+
+@dataclass
+class Found:
+    """A text, and the file that it is in, without its suffix. A row of a table poses as a file of its name."""
+
+    text: Text
+    path: PurePosixPath
+    shown: str
+    part: str = ""  # such as a speaker, where a file holds several texts
+    meta: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    is_row: bool = False
+
+
+def found_in(document: Document, shown: str, path: PurePosixPath | None = None) -> Found:
+    text = Text(document.text, document.annotations)
+    if path is None:
+        own = PurePosixPath(document.name.replace("\\", "/").strip("/") or "text")
+        return Found(text, own, shown, "", document.meta, document.notes, is_row=True)
+    return Found(text, path, shown, document.name, document.meta, document.notes)
+
+
+class Gathering:
+    """`found` holds the texts, `tables` the metadata, and `problems` the message for each unreadable file or row."""
+
+    def __init__(
+        self, entries: list[Entry], metadata: Entry | None, options: Options, *, own_metadata: bool
+    ) -> None:
+        self.found: list[Found] = []
+        self.tables: list[pd.DataFrame] = []
+        self.notes: list[Note] = []
+        self.problems: dict[str, ValueError | OSError] = {}
+        self._options, self._by_path = options, {str(entry.path): entry for entry in entries}
+        self._included: dict[str, str] = {}
+        self._includers: set[str] = set()
+        self._held, self.beyond_ascii = 0, False
+        wanted, bare = [], []
+        for entry in entries:
+            stem, shown = entry.path.stem.lower(), str(entry.path)
+            if metadata is not None and entry.origin == metadata.origin:
+                continue
+            if stem == "metadata" and entry.suffix in (*SHEET_SUFFIXES, ".txt"):
+                if not own_metadata:
+                    self._read_metadata(entry)
+            elif (reason := bystanders.by_name(stem)) and not entry.named_directly:
+                if entry.suffix in TEXT_SUFFIXES:
+                    self._skip(shown, reason)
+            elif entry.suffix in SUFFIXES or entry.named_directly:
+                wanted.append(entry)
+            elif not entry.suffix[1:].isalpha():
+                bare.append(entry)
+            else:
+                self._skip(shown, "not a kind of file that holds text")
+        if metadata is not None:
+            self._read_metadata(metadata)
+        self._read_all(wanted)
+        if self.found or self.problems:
+            for entry in bare:
+                self._skip(str(entry.path), "it has no suffix. If it is a text, add .txt")
+        else:
+            self._read_all(bare)
+
+    def _skip(self, shown: str, reason: str) -> None:
+        self.notes.append(Note(shown, reason, SKIPPED))
+
+    def _read_metadata(self, entry: Entry) -> None:
+        table = read_sheet(entry, self._options.encoding_of(entry), KEY_COLUMNS, or_any=True)
+        self.beyond_ascii |= not table.to_csv().isascii()
+        self.tables.append(table)
+
+    def _fetch(self, address: str, within: str) -> tuple[str, bytes]:
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(within), unquote(address)))
+        self._includers.add(within)
+        if path not in self._by_path:
+            raise ValueError(
+                f"{within!r} includes {address!r}, which is not in the corpus. Put it there, and read the folder."
+            )
+        self._included[path] = within
+        return path, self._by_path[path].read()
+
+    def _read_batch(self, entries: list[Entry]) -> list[tuple[Entry, list[Found] | ValueError | OSError]]:
+        results: list[tuple[Entry, Any]] = []
+        for entry in entries:
+            try:
+                path = None if entry.suffix in SHEET_SUFFIXES else name_of(entry.path, SUFFIXES)
+                documents = read_entry(entry, self._options, self._fetch)
+                results.append((entry, [found_in(document, str(entry.path), path) for document in documents]))
+            except (ValueError, OSError) as error:
+                results.append((entry, error))
+        for batch in batches(one.text for _, found in results if isinstance(found, list) for one in found):
+            sketch_batch(batch)  # while the texts are at hand
+        return results
+
+    def _read_all(self, entries: list[Entry]) -> None:
+        work = list(batches(entries, lambda entry: entry.size))
+        for entry, result in (
+            one for batch in each(self._read_batch, work, "Reading", -1, shared=True) for one in batch
+        ):
+            shown = str(entry.path)
+            if isinstance(result, list):
+                self._take(entry, result)
+            elif isinstance(result, MissingColumn):
+                self._skip(
+                    shown,
+                    f"{result} Name the column that holds the texts with text_column=, or pass the file as metadata=",
+                )
+            elif isinstance(result, NoText):
+                self._skip(shown, str(result))
+            else:
+                self.problems[shown] = result
+        for shown, within in sorted(self._included.items()):
+            self.problems.pop(shown, None)
+            self._skip(shown, f"it is read as a part of {within}")
+        self.found = [one for one in self.found if one.shown not in self._included]
+
+    def _take(self, entry: Entry, found: list[Found]) -> None:
+        self._held += sum(one.text.size for one in found)
+        self.beyond_ascii |= not all(one.text.read().isascii() for one in found)
+        can_be_read_again = len(found) == 1 and not found[0].is_row and found[0].shown not in self._includers
+        if (
+            self._held > HELD_IN_MEMORY_CHARACTERS
+            and can_be_read_again
+            and not isinstance(entry.origin, bytes)
+        ):
+            text = found[0].text
+            checksum = zlib.crc32(text.read().encode("utf-8", "replace"))
+            text.source, text.splits = _OnDisk(entry, self._options, checksum, text.size), {}
+        self.found += found
+
+
+def wordless(found: list[Found]) -> dict[str, ValueError]:
+    """The rows and parts that hold no word."""
+    return {
+        name: ValueError(f"No words in {name!r} of {one.shown}. Fill or remove what is empty.")
+        for one in found
+        if (one.is_row or one.part) and isinstance(one.text.source, str) and not WORD.search(one.text.source)
+        for name in [f"{one.path}/{one.part}".rstrip("/")]
+    }
+
+
+def one_message(problems: dict[str, ValueError | OSError], beyond_ascii: bool) -> str:
+    """`beyond_ascii`: other files were read rightly, and one encoding for all would garble them."""
+    undecodable = {name: error for name, error in problems.items() if isinstance(error, Undecodable)}
+    lines = [str(error) for name, error in problems.items() if name not in undecodable]
+    lines = lines if len(lines) <= 50 else [*lines[:50], f"The same for {len(lines) - 50:,} more."]
+    if undecodable:
+        option = (
+            repr(dict.fromkeys(undecodable, "windows-1252")).replace("'", '"')
+            if beyond_ascii
+            else '"windows-1252"'
+        )
+        places = "; ".join(f"{name}, {error.place}" for name, error in list(undecodable.items())[:5])
+        lines.append(
+            f"Not in the expected encoding: {listing(undecodable, len(undecodable))} (see {places}). Save them as UTF-8, "
+            f"or name their encoding. For Western European text from Windows, try encoding={option}. Others are "
+            '"windows-1250" (Central European), "windows-1251" (Cyrillic), "macintosh" and "utf-16-le".'
+        )
+    return "\n".join([*lines, "To leave these out and read the rest, pass skip_unreadable=True."])

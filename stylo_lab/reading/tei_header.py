@@ -1,0 +1,165 @@
+"""Authors, title, dates and genre from a TEI header."""
+
+import re
+from collections import defaultdict
+from typing import Any
+
+import regex
+
+from ..core.authors import JOINED_BY
+from ..core.words import clean
+from .xml_parsing import local_name
+
+_NOT_THE_NAME = {
+    "idno",
+    "note",
+    "affiliation",
+    "email",
+    "ptr",
+    "birth",
+    "death",
+    "date",
+    "roleName",
+    "address",
+}
+_NAME_PARTS = ("forename", "addName", "nameLink", "surname", "genName")
+_YEARS_OF_LIFE = re.compile(
+    r"\s*\([^()]*\d{3}[^()]*\)\.?$|,\s*(?:[bd]\.|fl\.|ca?\.)?\s*\d{3,4}\??(?:\s*[-–].*|\.)?$"
+)
+_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
+_EVENTS = {"written": "written", "print": "printed", "premiere": "premiered"}
+_WIKIDATA_GENRES = {"Q40831": "Comedy", "Q80930": "Tragedy", "Q192881": "Tragicomedy", "Q131084": "Libretto"}
+_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+
+
+def _plain(element: Any) -> str:
+    inner = [(_plain(child) * (local_name(child) not in _NOT_THE_NAME), child.tail) for child in element]
+    gap = " " * (local_name(element) in _NAME_PARTS or local_name(element) == "lb")
+    return gap + (element.text or "") + "".join(text + (tail or "") for text, tail in inner) + gap
+
+
+def _spaced(text: str) -> str:
+    return " ".join(clean(text).split()).replace(" ,", ",").strip(" ,;")
+
+
+def _words(name: str) -> frozenset[str]:
+    return frozenset(regex.findall(r"\p{L}+", _YEARS_OF_LIFE.sub("", name).casefold()))
+
+
+def _name(person: Any) -> str:
+    """Given names first, whatever the order of the elements."""
+    parts = {kind: [_plain(part) for part in person.findall(f"{{*}}{kind}")] for kind in _NAME_PARTS}
+    if not parts["surname"]:
+        return _spaced(_plain(person)) or _spaced(person.get("key", ""))
+    loose = " ".join(filter(None, [person.text, *(child.tail for child in person)])).replace(",", " ")
+    years = _YEARS_OF_LIFE.search(_spaced(loose))
+    loose = _YEARS_OF_LIFE.sub("", _spaced(loose))
+    given = [loose, *parts["forename"]] if not parts["forename"] else [*parts["forename"], loose]
+    return _spaced(
+        " ".join(
+            [*given, *(part for kind in _NAME_PARTS[1:] for part in parts[kind]), years[0] if years else ""]
+        )
+    )
+
+
+def _people(author: Any) -> list[str]:
+    """Several names in one `author` are several people, unless they are forms of one name."""
+    names = [child for child in author if local_name(child) in ("persName", "name", "orgName")]
+    if not names:
+        return [_name(author)]
+    first = names[0]
+    people = [_name(first)]
+    for other in names[1:]:
+        name, pointer = _name(other), other.get("ref") or other.get("key")
+        a_form = any(other.get(key) != first.get(key) for key in ("type", "full", _LANGUAGE))
+        a_form |= pointer is not None and pointer == (first.get("ref") or first.get("key"))
+        if _words(people[0]) < _words(name):
+            people[0] = name
+        elif not a_form and not any(_words(name) <= _words(person) for person in people):
+            people.append(name)
+    return people
+
+
+def _year(date: Any) -> int | None:
+    values = [
+        date.get(key, "") for key in ("when", "value", "when-iso", "notAfter", "to", "notBefore", "from")
+    ]
+    found = _YEAR.search(" ".join([*values, *date.itertext()]))
+    return int(found[0]) if found else None
+
+
+def _dates(root: Any, header: Any) -> dict[str, int]:
+    """The file's own date of publication says nothing of the work."""
+    found = defaultdict(list)
+    for date in [*header.iterfind("{*}profileDesc/{*}creation//{*}date"), *header.iterfind(".//{*}origDate")]:
+        found["written"].append(_year(date))
+    for date in [
+        *root.iterfind("{*}standOff//{*}event"),
+        *header.iterfind("{*}fileDesc/{*}sourceDesc//{*}date"),
+    ]:
+        holders = " ".join(
+            one.get("type", "") + one.get("n", "") for one in date.iterancestors("{*}bibl", "{*}biblFull")
+        )
+        if date.get("type") in _EVENTS:
+            found[_EVENTS[date.get("type")]].append(_year(date))
+        elif "firstEdition" in holders:
+            found["printed"].append(_year(date))
+        elif local_name(date) == "date" and not re.search("TCP|^digital(?!.*original)", holders):
+            found["source_year"].append(_year(date))
+    years = {kind: min(known) for kind, values in found.items() if (known := list(filter(None, values)))}
+    own = [year for kind, year in years.items() if kind != "source_year"] or list(years.values())
+    return ({"year": min(own)} if own else {}) | years
+
+
+def _genre(header: Any) -> str:
+    terms = header.findall("{*}profileDesc/{*}textClass//{*}term")
+    named = [
+        term
+        for term in terms
+        if "genre" in (term.get("type", "") + term.getparent().get("scheme", "")).lower()
+    ]
+    codes = [_spaced(_plain(code)) for code in header.iterfind("{*}profileDesc/{*}textClass/{*}classCode")]
+    categories = [
+        one.get("target", "").replace("#", "")
+        for one in header.iterfind("{*}profileDesc/{*}textClass/{*}catRef")
+    ]
+    found = [_spaced(_plain(term)) for term in named] + [_WIKIDATA_GENRES.get(code, "") for code in codes]
+    found += (
+        [_spaced(_plain(term)) for term in terms] + [code for code in codes if code.isalpha()] + categories
+    )
+    return next(filter(None, found), "")
+
+
+def header_of(root: Any) -> dict[str, Any]:
+    if (header := root.find("{*}teiHeader")) is None:
+        return {}
+    statement = "{*}fileDesc/{*}titleStmt/"
+    people = {
+        _words(name): name
+        for author in header.iterfind(statement + "{*}author")
+        for name in _people(author)
+        if name
+    }
+    titles = sorted(
+        header.findall(statement + "{*}title"), key=lambda title: title.get("type", "main") != "main"
+    )
+    title = re.sub(r"\s*:[^:]*ELTeC[^:]*$", "", _spaced(_plain(titles[0]))) if titles else ""
+    found = (
+        {"author": JOINED_BY.join(people.values()), "title": title}
+        | _dates(root, header)
+        | {"genre": _genre(header)}
+    )
+    return {key: value for key, value in found.items() if value}
+
+
+def each_person_once(labels: list[str]) -> dict[str, str]:
+    """One form for "Doe, Jo" and "Jo Doe". Years of life stay only where they tell two namesakes apart."""
+    forms = defaultdict(list)
+    for person in sorted(person for label in labels for person in label.split(JOINED_BY)):
+        forms[_words(person)].append(person)
+    names: dict[str, str] = {}
+    for found in forms.values():
+        bare = [_YEARS_OF_LIFE.sub("", person) for person in found]
+        lives = {tuple(_YEAR.findall(person)[-1:]) for person in found} - {()}
+        names |= {person: person if len(lives) > 1 else max(bare, key=bare.count) for person in found}
+    return {label: JOINED_BY.join(names[person] for person in label.split(JOINED_BY)) for label in labels}
