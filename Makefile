@@ -12,6 +12,7 @@ lab: $(READY)
 	$(BIN)/stylo-lab lab notebooks $(LAB_OPTIONS)
 
 figures: $(READY)
+	rm -rf build/figures
 	$(BIN)/stylo-lab run --out build/figures
 
 test: $(READY)

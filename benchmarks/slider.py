@@ -5,10 +5,11 @@ from pathlib import Path
 
 import nbformat
 
-from tests.jupyterlab_driver import BROWSER, PICTURES, opened
+from tests.jupyterlab_driver import BROWSER, opened
 
 __all__ = ["BASELINE", "BROWSER", "EXPLORER", "key_presses"]
 
+PICTURES = ".stylo-live img, .widget-interact img"
 _START = "import stylo_lab as sl\ncounts = sl.load_counts('refcor-en')\n"
 EXPLORER = _START + "sl.explore(counts, n_mfw=1000)"
 BASELINE = (

@@ -1,6 +1,7 @@
 from . import plot as plot
 from .attribution.attributing import attribute as attribute
 from .attribution.impostors import verify as verify
+from .attribution.opinions import second_opinions as second_opinions
 from .core.corpus import Corpus as Corpus
 from .core.counts import Counts as Counts
 from .delta.clustering import cluster as cluster
@@ -37,6 +38,7 @@ from .features.joining import concat as concat
 from .features.joining import join as join
 from .features.normalizing import normalize as normalize
 from .features.pronouns import pronouns as pronouns
+from .features.relabelling import relabel as relabel
 from .features.sampling import sample as sample
 from .features.selection import select as select
 from .features.tagging import tag as tag
@@ -63,6 +65,8 @@ from .workbench.live import show as show
 from .workbench.methods import methods as methods
 from .workbench.record import Record as Record
 from .workbench.report import write_report as write_report
+from .workbench.study import open_study as open_study
+from .workbench.trials import Trial as Trial
 from .workbench.uploading import upload as upload
 
 __version__: str

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from playwright.sync_api import sync_playwright
 
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-PICTURES = ".jp-OutputArea-output > img"
+PICTURES = ".stylo-live img"
 _SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -40,7 +40,7 @@ def opened(notebook):
         "--LabApp.expose_app_in_browser=True",
         "--LabApp.extension_manager=readonly",
     ]
-    command = [
+    arguments = [
         sys.executable,
         "-c",
         "from stylo_lab.workbench.cli import main; main()",
@@ -49,21 +49,34 @@ def opened(notebook):
         *options,
     ]
     with (home / "log").open("w") as log:
-        server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
+        server = subprocess.Popen(arguments, env=environment, stdout=log, stderr=log)
     try:
         _await_port(port)
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=BROWSER)
-            page = browser.new_page(viewport={"width": 1400, "height": 1300})
-            page.set_default_timeout(40_000)
+            context = browser.new_context(viewport={"width": 1280, "height": 720})
+            context.set_default_timeout(40_000)
+            page = context.new_page()
             page.goto(f"http://127.0.0.1:{port}/lab/tree/{notebook.name}?token={token}")
-            page.wait_for_function(f"{_SESSION}?.kernel?.status === 'idle'")
-            page.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")
+            run_all(page)
             yield page
             browser.close()
     finally:
         server.terminate()
         server.wait(30)
+
+
+def command(page, name):
+    page.evaluate(f"window.jupyterapp.commands.execute('{name}').then(() => null)")
+
+
+def run_all(page):
+    page.wait_for_function(f"{_SESSION}?.kernel?.status === 'idle'")
+    command(page, "notebook:run-all-cells")
+
+
+def restart_kernel(page):
+    page.evaluate(f"{_SESSION}.kernel.restart()")
 
 
 def _await_port(port):
@@ -76,11 +89,11 @@ def _await_port(port):
 
 
 def control(page, label):
-    return page.locator(".widget-inline-hbox", has=page.get_by_text(label, exact=True)).first
+    return page.locator(f'.widget-inline-hbox:has(> .widget-label:text-is("{label}"))').first
 
 
 def wait_for_picture(page, *texts):
-    """Wait for a redrawn picture (they are SVG) that prints all of `texts`."""
+    """Wait for a live picture that prints all of `texts`."""
     page.wait_for_function(
         """([selector, texts]) => [...document.querySelectorAll(selector)].some(picture =>
             picture.src.startsWith('data:image/svg') && texts.every(t => decodeURIComponent(picture.src).includes(t)))""",

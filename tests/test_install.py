@@ -16,7 +16,7 @@ def test_a_wheel_brings_its_tables_and_notebooks(tmp_path):
         [sys.executable, "-c", script], cwd=tmp_path, check=True, capture_output=True, text=True
     ).stdout
     assert printed.startswith(f"{tmp_path / 'stylo_lab' / '__init__.py'} 75")
-    assert {path.name for path in (tmp_path / "mine").iterdir()} == {
+    assert {path.name for path in (tmp_path / "mine").glob("*.ipynb")} == {
         path.name for path in bundled("notebooks").glob("*.ipynb")
     }
 

@@ -19,9 +19,11 @@ from . import passages
 from .calibration import Calibration, Trials
 from .evidence import vary_features, weigh_features
 from .inputs import SOMEONE_ELSE, in_known_text, same_form
+from .limits import limits_of
 from .model import Model, per_text
 
 CONFIDENT = 0.9
+_TIE = 0.98  # of the leader's probability: the two would print alike
 _NOVEL = "Cannot tell: it is unlike all the known texts. Is it another author, genre or language?"
 
 
@@ -145,10 +147,17 @@ class Attribution:
         note(length=tested)
         return pd.DataFrame(table, names.rename("written by"), names.rename("held-out passages given to"))
 
+    def _nearest(self) -> pd.Series:
+        """Nobody, in a tie."""
+        tied = (self.ranking == 1).sum(axis=1) > 1
+        if self.probabilities is not None:
+            tied |= self.probabilities.apply(_is_tie, axis=1) & (self._obstacles == "")
+        return self.scores.idxmax(axis=1).mask(tied)
+
     @cached_property
     @recorded_attribute
     def verdicts(self) -> pd.DataFrame:
-        table = pd.DataFrame({"length": self.lengths, "nearest": self.scores.idxmax(axis=1)})
+        table = pd.DataFrame({"length": self.lengths, "nearest": self._nearest()})
         if self.probabilities is None:
             table["verdict"] = (
                 "Cannot tell: ranking only. Calibration needs at least two candidates with two works each."
@@ -301,6 +310,17 @@ class Attribution:
         """The nearest candidate for each text (columns) under other features and other numbers of them."""
         return vary_features(self._model, self.questioned)
 
+    @cached_property
+    @recorded_attribute
+    def limits(self) -> pd.DataFrame:
+        """What this answer cannot tell, one sentence in each row."""
+        return pd.DataFrame({"limit": list(limits_of(self._model, self.calibrated, self.fitted.unlabelled))})
+
+
+def _is_tie(probabilities: pd.Series) -> bool:
+    first, second = probabilities.drop(SOMEONE_ELSE).nlargest(2)
+    return first > 0 and second >= _TIE * first
+
 
 def _sentence(probabilities: pd.Series, obstacle: str) -> str:
     if obstacle and probabilities[SOMEONE_ELSE] < CONFIDENT:
@@ -309,6 +329,8 @@ def _sentence(probabilities: pd.Series, obstacle: str) -> str:
     percent = f"{min(round(value * 100), 99 if value >= CONFIDENT else 89)}%"
     if value >= CONFIDENT:
         return f"Probably {'none of these' if top == SOMEONE_ELSE else top} ({percent})."
+    if top != SOMEONE_ELSE and _is_tie(probabilities):
+        return f"Cannot tell. The likeliest candidates tie ({percent} each)."
     if top != SOMEONE_ELSE and value >= CONFIDENT * (1 - probabilities[SOMEONE_ELSE]):
         return f"Cannot tell. Probably {top} if it is one of these, but someone else is not ruled out."
     return f"Cannot tell. The likeliest is {top} ({percent})."

@@ -8,6 +8,10 @@ from typing import Any
 import psutil
 
 
+class UnknownName(ValueError):
+    """A mistyped option, as against a request that these texts cannot meet."""
+
+
 def listing(items: Iterable[object], most: int = 12) -> str:
     """Quote the first few items and count the rest."""
     shown = [repr(item) for item in items]
@@ -21,7 +25,7 @@ def choose(what: str, value: Any, options: Iterable[str]) -> str:
         return value
     close = get_close_matches(str(value).lower(), options, n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""
-    raise ValueError(f"Unknown {what} {value!r}.{hint} Choose from {listing(options, 40)}.")
+    raise UnknownName(f"Unknown {what} {value!r}.{hint} Choose from {listing(options, 40)}.")
 
 
 def whole_number(what: str, value: Any, *, least: int = 1) -> int:

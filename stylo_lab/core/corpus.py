@@ -17,7 +17,8 @@ from .recording import note, note_facts, note_options, recorded
 from .text import Sketch, Text, batches, words_of
 
 # What a note is: something to look at, why a file was not read, or how a text's author or work was decided.
-REMARK, SKIPPED, DECIDED = "remark", "skipped", "decided"
+# The kind FILE names the file that a text came from, or another that the corpus needs.
+REMARK, SKIPPED, DECIDED, FILE = "remark", "skipped", "decided", "file"
 
 
 class Note(NamedTuple):

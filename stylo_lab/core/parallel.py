@@ -1,24 +1,55 @@
 """Long loops: joblib workers and a progress bar."""
 
+import sys
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 _PATIENCE_SECONDS = 1
+# A live picture shows the bars of its own redrawing.
+progress_shown_by: ContextVar[Callable[[str], object] | None] = ContextVar("progress_shown_by", default=None)
+
+
+@contextmanager
+def _bar(label: str, total: int | None) -> Iterator[Callable[[int], object]]:
+    """It goes away however the loop ends. In a notebook it is plain HTML, which leaves no widget behind."""
+    if (show := progress_shown_by.get()) is None and "ipykernel" in sys.modules:
+        from IPython.display import display
+
+        handle = display({"text/plain": ""}, raw=True, display_id=True)
+        show = handle and (lambda markup: handle.update({"text/html": markup, "text/plain": ""}, raw=True))
+    if show is None:
+        from tqdm import tqdm
+
+        with tqdm(desc=label, total=total, leave=False, mininterval=0) as bar:
+            yield lambda done: bar.update(done - bar.n)
+        return
+    try:
+        yield lambda done: show(f'{label} <progress value="{done}" max="{total or 2 * done}"></progress>')
+    finally:
+        show("")
 
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
-    """Show a bar once the loop has taken a second. In a notebook even a hidden bar costs a widget."""
-    started, remaining = time.monotonic(), iter(items)
-    for done, item in enumerate(remaining, 1):
-        yield item
-        if time.monotonic() - started > _PATIENCE_SECONDS:
-            from tqdm.auto import tqdm
-
-            total = len(items) if isinstance(items, Sized) else total
-            yield from tqdm(remaining, desc=label, total=total, initial=done, leave=False)
+    """Show a bar once the loop has taken a second."""
+    total, due = len(items) if isinstance(items, Sized) else total, time.monotonic() + _PATIENCE_SECONDS
+    with ExitStack() as stack:
+        update = None
+        for done, item in enumerate(items, 1):
+            yield item
+            if (
+                time.monotonic() > due
+                and done != total
+                and threading.current_thread() is threading.main_thread()
+            ):
+                update = update or stack.enter_context(_bar(label, total))
+                update(done)
+                due = time.monotonic() + _PATIENCE_SECONDS / 5
 
 
 def each(

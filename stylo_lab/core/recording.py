@@ -5,7 +5,7 @@ import inspect
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextvars import ContextVar
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
@@ -18,6 +18,7 @@ Options = ParamSpec("Options")
 Result = TypeVar("Result")
 
 _NO_PART_IN_THE_RESULT = ("n_jobs", "ax", "cache")
+RECORDED: dict[str, Callable[..., Any]] = {}  # each function under its name in a history, once it is imported
 _running: ContextVar[Step] = ContextVar("running")
 
 
@@ -118,8 +119,11 @@ def _recording(
         before = getattr(result, "history", ()) if step.facts.get("loaded") else ()
         result = copy.copy(result) if result is subject else result
         _attach(result, History(before if starts else history_of(subject)).then(step))
+        if name.startswith("plot.") and call.arguments.get("ax") is None:  # so that it can be laid out anew
+            vars(result)["redraw"] = partial(with_history, *call.args, **call.kwargs)
         return result
 
+    RECORDED[name] = with_history
     return with_history
 
 

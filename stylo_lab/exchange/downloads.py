@@ -28,7 +28,7 @@ def fetch_corpus(name: str, *, cache: PathLike | None = None) -> Corpus:
     Parameters
     ----------
     name : str
-        "refcor-en", "refcor-fr", "refcor-de" and "federalist" can be downloaded.
+        "refcor-en", "refcor-fr", "refcor-de", "plays-en" and "federalist" can be downloaded.
     cache : str or Path, optional
         Where downloads are kept. By default, in your system's cache folder.
 

@@ -9,9 +9,11 @@ import regex
 
 from ..core.checks import whole_number
 from ..core.corpus import Corpus, require_corpus
+from ..core.counts import Counts
 from ..core.recording import recorded
 from ..core.text import Text, words_of
-from ..core.words import WORD, clean, straighten
+from ..core.words import WORD, clean, lower, straighten
+from ..features.tokens import ANNOTATIONS, Splitting
 
 
 class _Search:
@@ -44,6 +46,40 @@ class _Search:
         return [(self.pattern.match(plain, start) or WORD.match(plain, start)).span() for start in starts]
 
 
+class _Counted:
+    """Finds a feature just as it was counted: across punctuation, within words, or among the tags."""
+
+    def __init__(self, feature: str, counts: Counts) -> None:
+        settings = counts.settings
+        if "unit" not in settings or "tokenizer" in settings:
+            raise ValueError("like= takes a table from sl.count, made without a tokenizer of your own.")
+        joiners = "'" * bool(settings.get("contractions")) + "-" * bool(settings.get("hyphens"))
+        self.splitting = Splitting(settings["unit"], False, joiners)
+        self.spell = (lambda token: lower(straighten(token))) if settings["lowercase"] else straighten
+        plain = self.spell(clean(feature).replace("␣", " "))
+        self.wanted = list(plain) if self.splitting.by_character else plain.split()
+        self._starts = self._ends = np.zeros(0, int)
+
+    def starts(self, text: Text) -> np.ndarray:
+        (tokens,) = self.splitting.split([text])
+        spelled = np.array([self.spell(token) for token in tokens.vocabulary.to_pylist()], dtype=object)
+        first = np.arange(max(len(tokens) - len(self.wanted) + 1, 0))
+        for shift, token in enumerate(self.wanted):
+            first = first[(spelled == token)[tokens.ids[first + shift]]]
+        self._ends = tokens.starts[first + len(self.wanted) - 1]
+        self._starts = tokens.starts[first]
+        return self._starts
+
+    def spans(self, text: Text, starts: Sequence[int] | np.ndarray) -> list[tuple[int, int]]:
+        lasts = self._ends[self._starts.searchsorted(starts)].tolist()
+        if self.splitting.unit in ANNOTATIONS:
+            return [
+                (start, (WORD.match(text.read(), last) or regex.match(".?", text.read(), pos=last)).end())
+                for start, last in zip(starts, lasts)
+            ]
+        return [(start, last + len(self.wanted[-1])) for start, last in zip(starts, lasts)]
+
+
 def _respelled(phrase: str, like: Text) -> str:
     """In a normalized corpus, the old spelling and the new find the same lines."""
     return phrase if like.original is None else like.original.respell(_respelled(phrase, like.original.text))
@@ -57,7 +93,14 @@ def _as_printed(text: Text, spans: np.ndarray) -> tuple[str, np.ndarray]:
 
 @recorded
 def concordance(
-    corpus: Corpus, word: str, *, width: int = 45, limit: int | None = 200, ignore_case: bool = True
+    corpus: Corpus,
+    word: str,
+    *,
+    width: int = 45,
+    limit: int | None = 200,
+    page: int = 1,
+    ignore_case: bool = True,
+    like: Counts | None = None,
 ) -> pd.DataFrame:
     """List the uses of a word or phrase, each in its context. A normalized corpus shows its original spelling.
 
@@ -71,6 +114,10 @@ def concordance(
         How many characters to show on each side.
     limit : int or None
         The most lines to list; None lists all.
+    page : int
+        With 2, the lines after the first `limit`, and so on.
+    like : Counts, optional
+        Find `word` exactly as this table counted it: in its letter case, and as an n-gram of its unit.
     ignore_case : bool
         Whether "The" matches "the".
 
@@ -90,20 +137,21 @@ def concordance(
     """
     require_corpus(corpus, "A concordance")
     width = whole_number("width", width)
-    if not word.strip():
+    if not (word if like is not None and like.settings.get("unit") == "char" else word.strip()):
         raise ValueError("Type a word to look for.")
     first = next(iter(corpus.texts.records.values()))
-    search, rows, total = _Search(_respelled(clean(word), first), ignore_case), list[tuple[str, ...]](), 0
+    search = _Search(_respelled(clean(word), first), ignore_case) if like is None else _Counted(word, like)
+    skipped, total = (whole_number("page", page) - 1) * (limit or 0), 0
+    rows: list[tuple[str, ...]] = []
     for name, text in corpus.texts.held("Searching"):
         starts = search.starts(text)
+        shown = starts[max(skipped - total, 0) :][: None if limit is None else limit - len(rows)]
         total += len(starts)
-        spans = np.array(
-            search.spans(text, starts[: None if limit is None else limit - len(rows)]), dtype=int
-        )
+        spans = np.array(search.spans(text, shown), dtype=int)
         content, spans = _as_printed(text, spans)
         for start, end in spans.tolist():
             parts = (content[max(0, start - width) : start], content[start:end], content[end : end + width])
             rows.append((name, *(" ".join(part.split()) for part in parts)))
-    table = pd.DataFrame(rows, columns=["text", "left", "word", "right"])
+    table = pd.DataFrame(rows, range(skipped, skipped + len(rows)), ["text", "left", "word", "right"])
     table.attrs["total"] = total
     return table

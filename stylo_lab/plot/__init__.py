@@ -4,7 +4,8 @@ from .attributions import evidence, reliability, rolling, zeta
 from .charts import bars, contributions, curves, lengths, profile
 from .maps import network, projection, scatter
 from .matrices import grid, heatmap
-from .style import panels, save
+from .saving import save
+from .style import footnote, panels
 from .trees import consensus_tree, dendrogram
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "curves",
     "dendrogram",
     "evidence",
+    "footnote",
     "grid",
     "heatmap",
     "lengths",

@@ -15,6 +15,7 @@ from ..core.history import History, Step
 from ..core.recording import recorded
 from ..core.results import history_of, settings_of
 from ..reading.check import TRUSTED_WORDS
+from .page import page
 from .style import COLOURS, DASHES, GREY, canvas, finish, inches, look, shorten, side_legend, styled, visible
 
 _AXIS_NAMES = {
@@ -103,15 +104,18 @@ def curves(
         varying = ["measure"]
     by = varying if by is None else [by] if isinstance(by, str) else list(by)
     ax = canvas(ax, 8, 4.2)
-    handles, numbers, series = [], [], _series(table, by)
+    numbers: list[pd.DataFrame] = []
+    handles, series = [], _series(table, by)
     for number, rows in enumerate(series.values()):
         if rows[x].duplicated().any():
             raise ValueError(f"A line has several values at one {x}. Name what tells them apart in by=.")
         rows, (colour, marker) = rows.sort_values(x), look(number)
         line: Any = {"color": colour, "linestyle": DASHES[number % len(DASHES)], "linewidth": 1.4}
-        handles += ax.plot(
-            rows[x], rows[y], marker=marker, markersize=4, markevery=-(-len(rows) // 10), **line
-        )
+        line |= {"marker": marker, "markersize": 4, "markevery": -(-len(rows) // 10)}
+        if any(len(other) == len(rows) and np.allclose(other[[x, y]], rows[[x, y]]) for other in numbers):
+            # It would hide an earlier line, so it goes behind that as a broad band.
+            line |= {"linestyle": "-", "linewidth": 6, "alpha": 0.3, "marker": "", "zorder": 1}
+        handles += ax.plot(rows[x], rows[y], **line)
         if {"low", "high"} <= set(rows):
             ax.fill_between(rows[x], rows["low"], rows["high"], color=colour, alpha=0.15, linewidth=0)
         if published is not None:
@@ -133,7 +137,11 @@ def curves(
     if log:
         ax.set_xscale("log")
         span = table[x].max() / table[x].min()
-        steps = LogLocator(2) if x == "p" else LogLocator(subs=(1,) if span > 100 else (1, 2, 5))
+        steps = (
+            LogLocator(2)
+            if x == "p"
+            else LogLocator(subs=(1,) if span > (10 if page().narrow else 100) else (1, 2, 5))
+        )
         ax.xaxis.set(
             major_locator=steps,
             major_formatter=FuncFormatter(lambda v, _: f"{v:,g}"),
@@ -260,9 +268,12 @@ def draw_bars(
     ax: Axes | None,
 ) -> Axes:
     table = pd.DataFrame(values)
-    names = [visible(name) if table.index.name == "feature" else shorten(name) for name in table.index]
+    names = [
+        visible(name) if table.index.name == "feature" else shorten(name, page().room(60) + 6)
+        for name in table.index
+    ]
     row_inches = 0.1 + 0.08 * table.shape[1]
-    ax = canvas(ax, 6.5 + max(inches(name, 8) for name in names), 1.4 + row_inches * len(table))
+    ax = canvas(ax, 6.5 + max(inches(name, 8) for name in names), 1.4 + row_inches * len(table), rows=True)
     patches = _grouped_bars(ax, table, upright=False)
     ax.set_yticks(range(len(names)), names, fontsize=8)
     ax.set(ylim=(len(names) - 0.4, -0.6), xlabel=_AXIS_NAMES.get(label, label))
@@ -318,13 +329,15 @@ def contributions(
             settings.get("scaling", ""), "scaled frequency"
         )
     )
-    return draw_bars(
+    ax = draw_bars(
         sides,
         history_of(table),
         label=value + " (in brackets: share of the distance)" * ("share" in shown),
         title=title,
         ax=ax,
     )
+    vars(ax)["features"] = list(shown.index)  # for the explorer's concordance
+    return ax
 
 
 @recorded
@@ -357,7 +370,7 @@ def lengths(check: pd.DataFrame, *, title: str | None = None, ax: Axes | None = 
     largest = authors.value_counts().index[:40]
     authors = authors.where(authors.isin(largest), f"({authors.nunique() - 40} more authors)")
     names, flagged = sorted(set(authors)), table["flags"] != ""
-    ax = canvas(ax, 8.5, 1.5 + 0.19 * len(names))
+    ax = canvas(ax, 8.5, 1.5 + 0.19 * len(names), rows=True)
     plain: Any = {"color": COLOURS[0], "marker": "o", "alpha": 0.7, "linewidth": 0}
     marked: Any = {"color": COLOURS[1], "marker": "x", "linewidth": 1.4}
     for rows, style in ((~flagged, plain), (flagged, marked)):
@@ -367,14 +380,14 @@ def lengths(check: pd.DataFrame, *, title: str | None = None, ax: Axes | None = 
     limit = ax.axvline(TRUSTED_WORDS, color=GREY, linestyle=":")
     ax.set(xscale="log", xlabel="words", ylabel="", ylim=(len(names) - 0.4, -0.6))
     low, high = min(table["words"].min(), TRUSTED_WORDS) / 1.5, max(table["words"].max(), TRUSTED_WORDS) * 1.5
-    steps = LogLocator(subs=(1,) if high / low > 60 else (1, 2, 5))
+    steps = LogLocator(subs=(1,) if high / low > (8 if page().narrow else 60) else (1, 2, 5))
     ax.set_xlim(low, high)
     ax.xaxis.set(
         major_locator=steps,
         major_formatter=FuncFormatter(lambda v, _: f"{v:,.0f}"),
         minor_locator=NullLocator(),
     )
-    ax.set_yticks(range(len(names)), [shorten(name, 40) for name in names], fontsize=8)
+    ax.set_yticks(range(len(names)), [shorten(name, page().room(40)) for name in names], fontsize=8)
     ax.grid(axis="y", color="#EEEEEE")
     ax.set_axisbelow(True)
     marks = [Line2D([], [], linestyle="", **style) for style in (plain, marked)]

@@ -7,10 +7,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.lines import Line2D
 
 from ..core.recording import recorded
 from ..core.results import history_of, meta_to_draw
 from ..exploring.projection import Projection
+from .page import page
 from .style import (
     GREY,
     Look,
@@ -61,7 +63,11 @@ def _points(ax: Axes, places: pd.DataFrame, meta: pd.DataFrame, by: Any) -> list
         markerscale=1 + many,
     )
     if len(places) <= _NAMED_UP_TO:
-        return [(shorten(name, 28), x, y, looks[labels[name]].colour) for name, x, y in places.itertuples()]
+        names = page().names(meta)
+        return [
+            (shorten(names[name], page().room(60)), x, y, looks[labels[name]].colour)
+            for name, x, y in places.itertuples()
+        ]
     if len(looks) <= 12:
         return []
     spread = (places - places.groupby(labels).transform("median")).pow(2).sum(axis=1)
@@ -73,33 +79,41 @@ def _points(ax: Axes, places: pd.DataFrame, meta: pd.DataFrame, by: Any) -> list
     ]
 
 
-def _place_labels(ax: Axes, labels: Iterable[tuple[str, float, float, str]], points: np.ndarray) -> None:
-    """Put each label where it covers no other label and fewest points; leave out one that has no room."""
+def _place_labels(ax: Axes, labels: list[tuple], points: np.ndarray, optional: Iterable[tuple] = ()) -> None:
+    """Put each label where it covers no other label and fewest points.
+
+    One of `labels` that has no room beside its point goes further off, with a line. An `optional` one is left out.
+    """
     figure = figure_of(ax)
     figure.draw_without_rendering()
-    scale = 72 / figure.dpi
+    scale, size = 72 / figure.dpi, _FONT - page().narrow
     frame, dots = np.array(ax.bbox.extents) * scale, ax.transData.transform(points) * scale
     taken = np.empty((0, 4))
-    for text, x, y, colour in labels:
-        width, height = inches(text, _FONT) * 72 * 1.08 + 3, _FONT + 3
-        shifts = [(4, -height / 2), (-width - 3, -height / 2), (-width / 2, 3), (-width / 2, -height - 3)]
-        shifts += [(dx, dy) for dy in (2, -height - 2) for dx in (2, -width - 2)]
-        free: list[tuple] = []
-        for shift in shifts:
-            low = ax.transData.transform((x, y)) * scale + shift
-            high = low + (width, height)
-            inside = (low >= frame[:2]).all() and (high <= frame[2:]).all()
-            if inside and not ((low < taken[:, 2:]) & (high > taken[:, :2])).all(axis=1).any():
-                free.append(
-                    (((dots > low - 1) & (dots < high + 1)).all(axis=1).sum(), len(free), shift, low, high)
-                )
-        if free:
-            *_, shift, low, high = min(free)
-            taken = np.vstack([taken, [*low, *high]])
-            label = ax.annotate(
-                text, (x, y), (shift[0] + 1, shift[1] + 1), textcoords="offset points", va="bottom"
+    for number, (text, x, y, colour) in enumerate([*labels, *optional]):
+        width, height = inches(text, size) * 72 * 1.08 + 3, size + 3
+        spot = ax.transData.transform((x, y)) * scale
+        near = [(4, -height / 2), (-width - 3, -height / 2), (-width / 2, 3), (-width / 2, -height - 3)]
+        shifts = np.array(near + [(dx, dy) for dy in (2, -height - 2) for dx in (2, -width - 2)])
+        if number < len(labels):
+            grid = np.stack(
+                np.meshgrid(np.arange(frame[0], frame[2], 9), np.arange(frame[1], frame[3], height / 2)), -1
             )
-            label.set(fontsize=_FONT, color=colour, in_layout=False, zorder=4)
+            shifts = np.vstack([shifts, grid.reshape(-1, 2) - spot])
+        low, high = spot + shifts, spot + shifts + (width, height)
+        free = (low >= frame[:2]).all(axis=1) & (high <= frame[2:]).all(axis=1)
+        free &= ~((low[:, None] < taken[:, 2:]) & (high[:, None] > taken[:, :2])).all(axis=2).any(axis=1)
+        if not len(choices := np.flatnonzero(free)):
+            continue
+        away = np.hypot(*(np.clip(spot, low, high) - spot)[choices].T) + 8 * (choices >= 8)
+        choices, away = choices[np.argsort(away, kind="stable")[:60]], np.sort(away)[:60]
+        covered = ((dots > low[choices, None] - 2) & (dots < high[choices, None] + 2)).all(axis=2).sum(axis=1)
+        best = choices[np.argmin(away + 20 * np.minimum(covered, 3))]
+        taken = np.vstack([taken, [*low[best], *high[best]]])
+        label = ax.annotate(text, (x, y), tuple(shifts[best] + 1), textcoords="offset points", va="bottom")
+        label.set(fontsize=size, color=colour, in_layout=False, zorder=4)
+        if best >= 8:
+            end = ax.transData.inverted().transform(np.clip(spot, low[best] + 1, high[best] - 1) / scale)
+            ax.add_artist(Line2D([x, end[0]], [y, end[1]], color=colour, linewidth=0.4, alpha=0.6))
 
 
 @recorded
@@ -192,6 +206,7 @@ def projection(
     ax = canvas(ax, 8.5, 6)
     places = numbers = result.scores.iloc[:, :2]
     labels = _points(ax, places, meta_to_draw(result.scores, meta, by=by), by)
+    optional = []
     if loadings and result.loadings is not None:
         weights = result.loadings.iloc[:, :2]
         # The strongest in each direction, since the strongest overall tend to pile up in one.
@@ -205,13 +220,13 @@ def projection(
                 [[(0, 0), tip] for tip in tips.to_numpy()], colors="#CCCCCC", linewidths=0.7, zorder=1
             )
         )
-        labels = [(f"“{visible(name)}”", x, y, "black") for name, x, y in tips.itertuples()] + labels
+        optional = [(f"“{visible(name)}”", x, y, "black") for name, x, y in tips.itertuples()]
         numbers = pd.concat({"score": places, "loading": weights}, names=["kind", "name"])
     names = [f"{axis} ({share:.1%})" for axis, share in result.explained.items()]
     ax.set(xlabel=names[0], ylabel=names[1])
     ax.margins(0.1)
     finish(ax, numbers, history_of(result.scores), title)
-    _place_labels(ax, labels, places.to_numpy())
+    _place_labels(ax, labels, places.to_numpy(), optional)
     return ax
 
 

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from ..core.recording import recorded
 from ..core.results import history_of, meta_to_draw
 from ..delta.clustering import linkage, square
+from .page import page
 from .style import canvas, finish, groups, inches, shorten, styled
 
 _LABELS_UP_TO = 100
@@ -67,29 +68,40 @@ def heatmap(
 
     order = leaves_list(linkage(d, method=method))
     n = len(order)
-    ticks, labels = np.arange(n), [shorten(name, 36) for name in d.index[order]]
-    if n > _LABELS_UP_TO:
-        names = groups(meta_to_draw(d, meta, by=by), by)[0].to_numpy()
+    about = meta_to_draw(d, meta, by=by)
+    group_of, looks = groups(about, by)
+    names, longest = group_of.to_numpy(), page().room(36) - 6 * page().narrow
+    fitting = _LABELS_UP_TO if (wide := page().inches) is None else int(wide * 4.6)
+    ticks, labels = np.arange(n), [shorten(name, longest) for name in page().names(about).iloc[order]]
+    colours = [looks[name].colour for name in names[order]]
+    if n > fitting:
         order = order[np.argsort(names[order], kind="stable")]
         distinct, starts, sizes = np.unique(names[order], return_index=True, return_counts=True)
         ticks = starts + sizes // 2
         room = [0]
         for position in range(1, len(ticks)):
-            room += [position] if ticks[position] - ticks[room[-1]] >= n / 60 else []
-        ticks, labels = ticks[room], [shorten(name, 36) for name in distinct[room]]
+            room += [position] if ticks[position] - ticks[room[-1]] >= n / min(60, fitting) else []
+        ticks, labels = ticks[room], [shorten(name, longest) for name in distinct[room]]
+        colours = [looks[name].colour for name in distinct[room]]
     side = max(3.5, 0.115 * (n if n <= _LABELS_UP_TO else 65)) + _label_inches(labels, 7)
-    ax = canvas(ax, side + 1.2, side + 0.7)
+    ax = canvas(ax, side + 1.2, (wide + 1 if wide else side + 0.7), rows=True)
     shown = order[:: -(-n // _PIXELS_UP_TO)]
     values = square(d)[np.ix_(shown, shown)]
     np.fill_diagonal(values, np.nan)  # the zeros would use up the colour scale
     low, high = np.nanpercentile(
         values, [0.5, 99.5] if n > _LABELS_UP_TO else [0, 100]
     )  # or a few close pairs
-    bar = {"shrink": 0.5, "label": "distance (dark is close)"}
+    bar = {
+        "shrink": 0.5,
+        "label": "distance (dark is close)",
+        "location": "bottom" if page().narrow else "right",
+    }
     seaborn.heatmap(values, vmin=low, vmax=high, cmap="cividis", cbar_kws=bar, ax=ax, **_BARE)
     places = (ticks + 0.5) * len(shown) / n
     ax.set_xticks(places, labels, rotation=90, fontsize=7)
     ax.set_yticks(places, labels, rotation=0, fontsize=7)
+    for label, colour in zip(ax.get_xticklabels() + ax.get_yticklabels(), 2 * colours):
+        label.set_color(colour)
     numbers = pd.DataFrame(np.nan_to_num(values), d.index[shown], d.index[shown])
     return finish(ax, numbers, history_of(d), title, side - _label_inches(labels, 7))
 
@@ -140,19 +152,25 @@ def grid(
     """
     import seaborn
 
-    rows, columns = ([shorten(name, 36) for name in names] for names in (table.index, table.columns))
+    rows, columns = (
+        [shorten(name, page().room(36)) for name in names] for names in (table.index, table.columns)
+    )
     cell = 0.26 + 0.09 * digits
-    upright = len(columns) > 7
+    upright = len(columns) > (2 if page().narrow else 7)
     wrapped = columns if upright else [textwrap.fill(name, 12, break_long_words=False) for name in columns]
     columns = [line for name in wrapped for line in name.split("\n")] or [""]
     body = max(3.2, len(wrapped) * (cell if upright else max(cell, _label_inches(columns, 8) + 0.15)))
     height = 1.3 + 0.22 * len(rows) + upright * _label_inches(columns, 8)
-    ax = canvas(ax, body + _label_inches(rows, 8) + 0.8, height)
+    ax = canvas(ax, body + _label_inches(rows, 8) + 0.8, height, rows=True)
     values = table.to_numpy(dtype=float)
     shade = (values - np.nanmin(values)) / ((np.nanmax(values) - np.nanmin(values)) or 1)
     shade = 1 - np.cbrt(shade) if low_is_dark else shade
     cells = np.vectorize(lambda value: _cell(value, digits, low_is_dark), otypes=[object])(values)
-    written = {"annot": cells, "fmt": "", "annot_kws": {"fontsize": 7.5, "in_layout": False}}
+    written = {
+        "annot": cells,
+        "fmt": "",
+        "annot_kws": {"fontsize": 6 if page().narrow else 7.5, "in_layout": False},
+    }
     seaborn.heatmap(shade, vmin=0, vmax=1, cmap="Blues", cbar=False, ax=ax, **written, **_BARE)
     ax.set_xticks(np.arange(len(wrapped)) + 0.5, wrapped, rotation=90 * upright, fontsize=8)
     ax.set_yticks(np.arange(len(rows)) + 0.5, rows, rotation=0, fontsize=8)

@@ -5,7 +5,6 @@ import textwrap
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache, wraps
-from pathlib import Path
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import matplotlib as mpl
@@ -16,15 +15,16 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.textpath import text_to_path
 
-from ..core.checks import choose
-from ..core.files import PathLike, atomic
 from ..core.history import History
 from ..core.metadata import column
-from ..exchange.spreadsheets import export
 from .captions import caption_of
+from .page import page
 
-# From Okabe and Ito's and Paul Tol's palettes, those dark enough for text. 7 x 9 gives 63 distinct pairs.
-COLOURS = ("#0072B2", "#D55E00", "#117733", "#882255", "#997700", "#332288", "#AA4499")
+# Okabe and Ito's and Paul Tol's colours that are dark enough for text, and four more. With 9 markers, 99 pairs.
+COLOURS = (
+    *("#0072B2", "#D55E00", "#117733", "#882255", "#997700", "#332288", "#AA4499"),
+    *("#009E9E", "#7F3B08", "#E0245E", "#6B9A00"),
+)
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "<", ">")
 DASHES: tuple[Any, ...] = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 GREY = "#666666"
@@ -115,8 +115,16 @@ def inches(text: str, size: float) -> float:
     return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] / 72
 
 
-def canvas(ax: Axes | None, width: float, height: float) -> Axes:
-    return plt.subplots(figsize=(width, height), layout="constrained")[1] if ax is None else ax
+def canvas(ax: Axes | None, width: float, height: float, *, rows: bool = False) -> Axes:
+    """`rows`: the height is that of lines of type, and stays on a narrower page."""
+    if ax is not None:
+        return ax
+    if inches_wide := page().inches:
+        width, height = (
+            inches_wide,
+            height + 0.3 if rows else max(height * inches_wide / width, min(height, 3.2)),
+        )
+    return plt.subplots(figsize=(width, height), layout="constrained")[1]
 
 
 @styled
@@ -141,39 +149,102 @@ def panels(columns: int = 1, rows: int = 1, *, size: tuple[float, float] = (4.6,
     --------
     >>> left, right = sl.plot.panels(2)
     """
+    if inches_wide := page().inches:
+        if inches_wide / columns < 3:
+            columns, rows, options = 1, rows * columns, options | {"sharey": False}
+        size = (inches_wide / columns, size[1])
     axes = plt.subplots(
         rows, columns, figsize=(size[0] * columns, size[1] * rows), layout="constrained", **options
     )[1]
     return axes if rows * columns == 1 else axes.ravel()
 
 
+def caption_lines(history: History, width: float) -> list[str]:
+    return textwrap.wrap(printable(caption_of(history)), max(24, int(width * 17))) if page().caption else []
+
+
 def finish(ax: Axes, numbers: pd.DataFrame, history: History, title: str | None, width: float = 0) -> Axes:
     """Print the settings above the plot, and keep its numbers for `save`."""
     figure = figure_of(ax)
     width = width or 0.85 * ax.get_position().width * figure.get_figwidth()
-    caption = textwrap.fill(printable(caption_of(history)), max(24, int(width * 17)))
-    ax.set_title(caption, loc="left", fontsize=7, color=GREY, y=1, pad=4)
-    if title:
-        rise = 5 + 9 * len(caption.splitlines())
-        wrapped = textwrap.fill(printable(title), max(20, int(width * 12)))
-        ax.annotate(wrapped, (0, 1), (0, rise), "axes fraction", "offset points", va="bottom", weight="bold")
     ax.set(xlabel=printable(ax.get_xlabel()), ylabel=printable(ax.get_ylabel()))
-    ax.__dict__["numbers"] = numbers.assign(panel=title) if title else numbers
+    if page().inches and figure.get_layout_engine() is not None:
+        label = ax.get_xlabel()
+        ax.set_xlabel("")
+        figure.draw_without_rendering()
+        width = ax.get_position().width * figure.get_figwidth()
+        ax.set_xlabel(textwrap.fill(label, max(16, int(width * 14))), fontsize=8)
+    lines = caption_lines(history, width)
+    ax.set_title("\n".join(lines), loc="left", fontsize=7, color=GREY, y=1, pad=4)
+    if page().inches and figure.get_layout_engine() is not None:
+        figure.set_figheight(figure.get_figheight() + 0.12 * max(len(lines) - 2, 0))
+    if title:
+        wrapped = textwrap.fill(printable(title), max(20, int(width * 12)))
+        rise = (0, 5 + 9 * len(lines))
+        ax.annotate(wrapped, (0, 1), rise, "axes fraction", "offset points", va="bottom", weight="bold")
+    vars(ax)["numbers"] = numbers.assign(panel=title) if title else numbers
+    return ax
+
+
+@styled
+def footnote(ax: Axes, text: str) -> Axes:
+    """Print a remark below a figure, such as which texts it leaves out.
+
+    Parameters
+    ----------
+    ax : Axes
+        What a plot function returned.
+    text : str
+        The remark. If it is empty, nothing is printed.
+
+    Returns
+    -------
+    Axes
+        The same plot.
+
+    Examples
+    --------
+    >>> ax = sl.plot.footnote(sl.plot.bars(sl.load_counts("irish").lengths), "Prefaces are left out.")
+    """
+    figure = figure_of(ax)
+    width, height = figure.get_size_inches()
+    if lines := [
+        line for part in text.split("\n") for line in textwrap.wrap(printable(part), int(17 * width) - 3)
+    ]:
+        added = 0.12 * len(lines) + 0.08
+        figure.set_figheight(height + added)
+        if figure.get_layout_engine() is None:  # its axes were placed by hand
+            for one in figure.axes:
+                left, bottom, wide, high = one.get_position().bounds
+                one.set_position(
+                    (
+                        left,
+                        (bottom * height + added) / (height + added),
+                        wide,
+                        high * height / (height + added),
+                    )
+                )
+        figure.supxlabel("\n".join(lines), x=0.01, ha="left", fontsize=7, color=GREY)
     return ax
 
 
 def side_legend(
     ax: Axes, handles: list, labels: list[str], title: str | None = None, markerscale: float = 1
 ) -> None:
-    ax.legend(
-        handles,
-        list(map(printable, labels)),
-        title=title and printable(title),
-        loc="upper left",
-        bbox_to_anchor=(1.01, 1),
-        alignment="left",
-        borderaxespad=0,
-        markerscale=markerscale,
+    """Beside the plot, or below it on a narrow page."""
+    figure, labels = figure_of(ax), list(map(printable, labels))
+    shared: dict[str, Any] = {
+        "title": title and printable(title),
+        "alignment": "left",
+        "markerscale": markerscale,
+    }
+    if not page().narrow:
+        ax.legend(handles, labels, loc="upper left", bbox_to_anchor=(1.01, 1), borderaxespad=0, **shared)
+        return
+    columns = max(1, int((figure.get_figwidth() - 0.1) / (0.45 + max(inches(label, 7) for label in labels))))
+    figure.set_figheight(figure.get_figheight() + 0.16 * (-(-len(labels) // columns) + 1))
+    figure.legend(
+        handles, labels, loc="outside lower center", ncols=columns, fontsize=7, columnspacing=1, **shared
     )
 
 
@@ -184,48 +255,3 @@ def figure_of(drawn: Any) -> Figure:
     if not isinstance(figure, Figure):
         raise TypeError(f"Expected what a plot function returns, not {type(drawn).__name__}.")
     return figure
-
-
-@styled
-def save(drawn: Any, path: PathLike, *, numbers: pd.DataFrame | None = None) -> list[Path]:
-    """Write a figure to files.
-
-    Parameters
-    ----------
-    drawn : Axes, Figure or live view
-        What a plot function, `sl.live` or `sl.explore` returned.
-    path : str or Path
-        Ending in .png, .svg or .pdf, it gets that format. Without a suffix it gets all three, and the
-        figure's numbers as CSV.
-    numbers : DataFrame, optional
-        The numbers to write, for a figure that you drew yourself.
-
-    Returns
-    -------
-    list of Path
-        The files written.
-
-    Examples
-    --------
-    >>> d = sl.distances(sl.load_counts("irish"))
-    >>> [path.name for path in sl.plot.save(sl.plot.dendrogram(d), "tree")]
-    ['tree.png', 'tree.svg', 'tree.pdf', 'tree.csv']
-    """
-    figure, target = figure_of(drawn), Path(path)
-    formats = [".png", ".svg", ".pdf"]
-    if target.suffix.lower() in (".jpg", ".jpeg", ".tif", ".tiff", ".eps"):
-        choose("figure format", target.suffix, formats)
-    single = target.suffix.lower() in formats
-    written = [target] if single else [target.with_name(target.name + suffix) for suffix in formats]
-    dpi = min(300, 9000 / figure.get_size_inches().max())
-    for file in written:
-        with atomic(file) as scratch:
-            figure.savefig(scratch, dpi=dpi)
-        figure.set_layout_engine("none")  # the other formats keep this layout
-    tables = (
-        [numbers] if numbers is not None else [ax.numbers for ax in figure.axes if hasattr(ax, "numbers")]
-    )
-    if tables and not single:
-        written.append(target.with_name(target.name + ".csv"))
-        export(pd.concat(tables), written[-1])
-    return written

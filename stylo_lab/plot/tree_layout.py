@@ -37,10 +37,10 @@ def _opened(root: Node, rows: int) -> set[Node]:
     return opened
 
 
-def _row(node: Node, group_of: dict[str, str]) -> tuple[str, str | None]:
+def _row(node: Node, group_of: dict[str, str], names: dict[str, str]) -> tuple[str, str | None]:
     """The label of a leaf or a folded branch, and its group if it has just one."""
     if node.name is not None:
-        name, group = str(node.name), group_of[node.name]
+        name, group = str(names[node.name]), group_of[node.name]
         says_group = group == "unknown" or group.casefold() in name.casefold()
         return shorten(name) + ("" if says_group else f"  ({shorten(group, 30)})"), group
     members = Counter(group_of[leaf.name] for leaf in _downwards(node) if leaf.name is not None)
@@ -64,12 +64,12 @@ class Layout:
     `group` is the one group that all texts under a node share, or None.
     """
 
-    def __init__(self, root: Node, group_of: dict[str, str], rows: int) -> None:
+    def __init__(self, root: Node, group_of: dict[str, str], names: dict[str, str], rows: int) -> None:
         root = _fold_loose_leaves(root, rows)
         opened = _opened(root, rows)
         self.nodes = _downwards(root, opened)
         self.forks = [node for node in self.nodes if node in opened]
-        ends = {node: _row(node, group_of) for node in self.nodes if node not in opened}
+        ends = {node: _row(node, group_of, names) for node in self.nodes if node not in opened}
         self.labels = {node: label for node, (label, _) in ends.items()}
         self.group = {node: group for node, (_, group) in ends.items()}
         self.place: dict[Node, Point] = {node: (0, row) for row, node in enumerate(ends)}

@@ -1,5 +1,6 @@
 """Dendrograms and consensus trees."""
 
+import textwrap
 from collections import defaultdict
 from typing import Any
 
@@ -17,7 +18,8 @@ from matplotlib.transforms import IdentityTransform, offset_copy
 from ..core.counts import described
 from ..core.recording import recorded
 from ..exploring.consensus import Tree, tree_from
-from .style import GREY, MARKERS, Look, figure_of, finish, groups, inches, styled
+from .page import page
+from .style import GREY, MARKERS, Look, caption_lines, figure_of, finish, groups, inches, shorten, styled
 from .tree_layout import Layout
 
 _ROW_INCHES = 0.135
@@ -50,26 +52,32 @@ class _LeafLabel(Text):
         pen.restore()
 
 
-def _own_axes(n_rows: int, label_inches: float, top: float, side: float) -> Axes:
+def _own_axes(n_rows: int, width: float, top: float, side: float, below: float) -> Axes:
     """Margins by hand: a layout engine would measure every label again at each slider step."""
-    width, body, bottom = 0.3 + _TREE_INCHES + label_inches + side, max(2.0, _ROW_INCHES * n_rows), 0.5
+    margin, body, bottom = 0.12 if page().narrow else 0.3, max(2.0, _ROW_INCHES * n_rows), 0.5 + below
     height = body + top + bottom
     figure = plt.figure(figsize=(width, height), layout="none")
-    return figure.add_axes(
-        (0.3 / width, bottom / height, (_TREE_INCHES + label_inches) / width, body / height)
-    )
+    return figure.add_axes((margin / width, bottom / height, 1 - (margin + side) / width, body / height))
 
 
 def _draw(
-    tree: Tree, by: Any, rows: int | None, ax: Axes | None, title: str | None, side: float
+    tree: Tree, by: Any, rows: int | None, ax: Axes | None, title: str | None, side: float, below: float = 0
 ) -> tuple[Axes, Layout]:
     labels, looks = groups(tree.meta, by)
     fitting = len(labels) if len(labels) <= _ALL_LEAVES_UP_TO else _SUMMARY_ROWS
     points = np.inf if ax is None else 0.8 * 72 * ax.get_position().height * figure_of(ax).get_figheight()
-    layout = Layout(tree.root, labels.to_dict(), rows or max(2, int(min(fitting, points / _SMALLEST_FONT))))
-    size = min(_FONT, points / len(layout.labels))
+    rows = rows or max(2, int(min(fitting, points / _SMALLEST_FONT)))
+    layout = Layout(tree.root, labels.to_dict(), page().names(tree.meta).to_dict(), rows)
+    size = min(7 if page().narrow else _FONT, points / len(layout.labels))
+    if width_cm := page().width_cm:  # the tree keeps a third of the page
+        layout.labels = {
+            node: shorten(label, int(4.3 * width_cm - 17 * side)) for node, label in layout.labels.items()
+        }
     label_inches = 0.3 + 1.05 * max(inches(label, size) for label in layout.labels.values())
-    ax = ax or _own_axes(len(layout.labels), label_inches, 0.75 if title else 0.55, side)
+    if ax is None:
+        whole = page().inches or 0.3 + _TREE_INCHES + label_inches + side
+        top = 0.2 + 0.125 * len(caption_lines(tree.history, whole - side - 0.6)) + 0.3 * bool(title)
+        ax = _own_axes(len(layout.labels), whole, max(top, 0.55 * page().caption), side, below)
     figure = figure_of(ax)
     look_of: dict[Any, Look] = {**looks}
     look_of[None] = Look(GREY, "o")
@@ -163,20 +171,41 @@ def dendrogram(
     >>> ax = sl.plot.dendrogram(d, method="ward.D", by="genre")
     """
     own_figure = ax is None
-    ax, _ = _draw(tree_from(d, method, meta, by), by, rows, ax, title, side=0 if scores is None else 1.5)
-    reach = ax.get_xlim()[0]
-    ax.xaxis.set_major_locator(FixedLocator([x for x in MaxNLocator(4).tick_values(0, reach) if x <= reach]))
+    beside = own_figure and not page().narrow and scores is not None
+    below = 0.3 * (own_figure and page().narrow and scores is not None)
+    ax, _ = _draw(tree_from(d, method, meta, by), by, rows, ax, title, 1.5 * beside, below)
+    figure, (reach, end) = figure_of(ax), ax.get_xlim()
+    tree_inches = ax.get_position().width * figure.get_figwidth() * reach / (reach - end)
+    ticks = MaxNLocator(int(np.clip(tree_inches / 0.6, 1, 4)), min_n_ticks=1).tick_values(0, reach)
+    ax.xaxis.set_major_locator(FixedLocator([x for x in ticks if 0 <= x <= reach]))
     ax.set_xlabel("distance at which branches join", loc="left")
-    if scores is not None:
-        lines = [
-            f"{_SCORE_NAMES[name]}\n{value:.{0 if name == 'errors' else 3}f}"
-            for name, value in scores.items()
-        ]
-        figure = figure_of(ax)
-        place = (1 - 1.35 / figure.get_figwidth(), ax.get_position().y1) if own_figure else (0.02, 0.98)
-        frame = figure.transFigure if own_figure else ax.transAxes
-        box = {"boxstyle": "square,pad=0.5", "facecolor": "#F2F2F2", "linewidth": 0}
-        ax.text(place[0], place[1], "\n\n".join(lines), transform=frame, va="top", fontsize=8, bbox=box)
+    if scores is None:
+        return ax
+    values = {
+        _SCORE_NAMES[name]: f"{value:z.{0 if name == 'errors' else 3}f}" for name, value in scores.items()
+    }
+    if below:
+        line = ", ".join(f"{name} {value}".replace("\n", " ") for name, value in values.items())
+        figure.text(
+            0.03,
+            0.04 / figure.get_figheight(),
+            textwrap.fill(line, int(17 * figure.get_figwidth())),
+            va="bottom",
+            fontsize=7,
+        )
+        return ax
+    place = (1 - 1.35 / figure.get_figwidth(), ax.get_position().y1) if beside else (0.02, 0.98)
+    box = {"boxstyle": "square,pad=0.5", "facecolor": "#F2F2F2", "linewidth": 0}
+    lines = "\n\n".join(f"{name}\n{value}" for name, value in values.items())
+    ax.text(
+        place[0],
+        place[1],
+        lines,
+        transform=figure.transFigure if beside else ax.transAxes,
+        va="top",
+        fontsize=8,
+        bbox=box,
+    )
     return ax
 
 
@@ -232,6 +261,6 @@ def consensus_tree(
                 fontsize=6,
             )
     ax.set_xticks([])
-    ax.set_xlabel("numbers: % of the trees that hold the group", loc="left")
+    ax.set_xlabel("numbers: % of the trees that hold the group", loc="left", fontsize=8)
     ax.spines["bottom"].set_visible(False)
     return ax

@@ -8,7 +8,7 @@ import pandas as pd
 import regex
 
 from ..core.authors import single_authors
-from ..core.corpus import DECIDED, REMARK, SKIPPED, Corpus, require_corpus
+from ..core.corpus import DECIDED, FILE, REMARK, SKIPPED, Corpus, require_corpus
 from ..core.counts import Counts
 from ..core.independence import ORDER_COLUMNS, copies, rival_copies, why_left_out, works
 from ..core.recording import recorded
@@ -62,7 +62,9 @@ def check_corpus(corpus: Corpus) -> pd.DataFrame:
     """
     require_corpus(corpus, "The corpus check")
     meta = corpus.meta
-    notes: dict[str, dict[str, list[str]]] = {kind: defaultdict(list) for kind in (REMARK, SKIPPED, DECIDED)}
+    notes: dict[str, dict[str, list[str]]] = {
+        kind: defaultdict(list) for kind in (REMARK, SKIPPED, DECIDED, FILE)
+    }
     for name, remark, kind in corpus.notes:
         notes[kind][name or _WHOLE].append(remark)
     flags, scripts = notes[REMARK], {}

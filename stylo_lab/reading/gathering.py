@@ -78,6 +78,7 @@ class Gathering:
         self.tables: list[pd.DataFrame] = []
         self.notes: list[Note] = []
         self.problems: dict[str, ValueError | OSError] = {}
+        self.needed: list[str] = []  # the metadata among the texts, and included files
         self._options, self._by_path = options, {str(entry.path): entry for entry in entries}
         self._included: dict[str, str] = {}
         self._includers: set[str] = set()
@@ -90,6 +91,7 @@ class Gathering:
             if stem == "metadata" and entry.suffix in (*SHEET_SUFFIXES, ".txt"):
                 if not own_metadata:
                     self._read_metadata(entry)
+                    self.needed.append(shown)
             elif (reason := bystanders.by_name(stem)) and not entry.named_directly:
                 if entry.suffix in TEXT_SUFFIXES:
                     self._skip(shown, reason)
@@ -158,6 +160,7 @@ class Gathering:
                 self.problems[shown] = result
         for shown, within in sorted(self._included.items()):
             self.problems.pop(shown, None)
+            self.needed.append(shown)
             self._skip(shown, f"it is read as a part of {within}")
         self.found = [one for one in self.found if one.shown not in self._included]
 

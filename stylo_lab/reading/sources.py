@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..core.checks import choose, listing
 from ..core.copies import sketches_of
-from ..core.corpus import DECIDED, REMARK, SKIPPED, Corpus, Note, Texts
+from ..core.corpus import DECIDED, FILE, REMARK, SKIPPED, Corpus, Note, Texts
 from ..core.independence import settled
 from ..core.recording import note_facts, recorded_start
 from .entries import close_zip, entry_for, list_entries
@@ -138,6 +138,9 @@ def read_corpus(
     ]:
         warnings.warn(f"{listing(told)}. sl.check_corpus lists all remarks.", stacklevel=3)
     notes += [Note(name, remark, REMARK) for name, one in texts.items() for remark in one.notes]
+    notes += [Note(name, one.shown, FILE) for name, one in texts.items()] + [
+        Note("", other, FILE) for other in files.needed
+    ]
     records = {name: one.text for name, one in texts.items()}
     meta = settled(meta, sketches_of(list(records.values())), listed)
     note_facts(

@@ -22,7 +22,7 @@ _MAKERS = {
     "attribution": "attribute Attribution.answer",
 }
 _VARIABLES = {function: variable for variable, functions in _MAKERS.items() for function in functions.split()}
-_KEEP_THEIR_KIND = ("Corpus.subset", "Counts.subset", "join", "balance", PART)
+_KEEP_THEIR_KIND = ("Corpus.subset", "Counts.subset", "join", "balance", "relabel", PART)
 
 
 def cannot_be_redone(step: Step) -> bool:

@@ -22,20 +22,29 @@ _OPTIONS: dict[str, Any] = {
     "transform": list(TRANSFORMS),
     "measure": list(MEASURES),
     "method": [name for name in LINKAGES if name != "ward.D2"],
+    "prior": [0, 0.01, 0.05, 0.15, 0.3, 0.5, 0.8],
     "language": {"English": "en", "French": "fr", "German": "de"},
 }
-_LABELS = {"n_mfw": "nMFW", "alpha": "significance", "method": "linkage", "by": "colour by"}
+_LABELS = {
+    "n_mfw": "nMFW",
+    "alpha": "significance",
+    "method": "linkage",
+    "by": "colour by",
+    "within": "search in",
+}
 
 
 def control(name: str, start: Any) -> Any:
     """`start` is the first value of a standard setting, a bool, or a pair of first value and options."""
-    shape = {"description": _LABELS.get(name, name.replace("_", " ")), "layout": {"width": "310px"}}
+    shape = {"description": _LABELS.get(name, name.replace("_", " ")), "layout": {"width": "290px"}}
     if isinstance(start, bool):
         return ipywidgets.Checkbox(start, **shape)
     if isinstance(start, tuple):
         start, options = start
     else:
         options = _OPTIONS[choose("setting (or give a pair of value and options)", name, _OPTIONS)]
+    if not options and start is None:  # its options come with the texts
+        return ipywidgets.Dropdown(**shape)
     if isinstance(options, dict):
         if start not in options.values():
             choose(name, start, map(str, options.values()))

@@ -17,13 +17,17 @@ from ..features.selection import select
 from ..features.tokens import ANNOTATIONS
 from .code import Script, cannot_be_redone
 from .controls import control
-from .live import Live, as_text
+from .frames import as_prose, as_text
+from .live import Live
 from .methods import methods
-from .views import OWN_MEASURE, VIEWS, State
+from .views import LINES_ON_A_PAGE, OWN_MEASURE, TWO_TEXTS, VIEWS, State
 
-_ALWAYS = ("corpus", "view", "only")
-_COUNTING = ("unit", "n", "lowercase", "culling")
+_ALWAYS = ("corpus", "view", "only", "culling")
+_COUNTING = ("unit", "n", "lowercase")
 _MOST_VALUES = 300  # of one column in a drop-down list
+_DEFAULTS = {"view": "dendrogram", "measure": "cosine", "n_mfw": 2000, "method": "ward", "by": "author"}
+_DEFAULTS |= {"unit": "word", "n": 1, "lowercase": False, "corpus": None}
+Texts = Corpus | Counts
 
 
 def _variable_for(data: Any) -> str | None:
@@ -33,11 +37,11 @@ def _variable_for(data: Any) -> str | None:
     return next((name for name in names if not name.startswith("_")), None)
 
 
-def _only(data: Corpus | Counts, name: str, value: str) -> Corpus | Counts:
+def _only(data: Texts, name: str, value: str) -> Texts:
     return data.subset(data.meta[name].astype(str) == value)
 
 
-def _values(meta: pd.DataFrame) -> dict[str, tuple[str, str]]:
+def _shared_values(meta: pd.DataFrame) -> dict[str, tuple[str, ...]]:
     """Each value that two texts or more share, in any column."""
     pairs = []
     for name, values in meta.items():
@@ -46,76 +50,91 @@ def _values(meta: pd.DataFrame) -> dict[str, tuple[str, str]]:
     return {f"{name}: {value}": (name, value) for name, value in pairs}
 
 
-def _choices(meta: pd.DataFrame, by: str) -> dict[str, tuple[Any, Any]]:
-    """The controls whose options depend on the texts."""
-    names, values = list(meta.index), _values(meta)
-    return {
-        "by": (by if by in meta else "author", list(meta.columns)),
-        "only": ((), {"all texts": ()} | values),
-        "first": (names[0], names),
-        "second": (names[min(1, len(names) - 1)], names),
-        "group": (next(iter(values.values()), ()), values or {"(no groups)": ()}),
+def _controls(start: dict[str, Any], corpora: list[str]) -> dict[str, Any]:
+    choices: dict[str, Any] = {"corpus": (start["corpus"] or corpora[0], corpora)} if corpora else {}
+    choices["view"] = (choose("view", start["view"], VIEWS), list(VIEWS))
+    choices["measure"] = (start["measure"], [*MEASURES, OWN_MEASURE])
+    choices |= {name: start[name] for name in ("n_mfw", "p", "scaling", "transform", "method")}
+    choices["culling"] = (0, [tenths / 10 for tenths in range(1, 11)])
+    choices |= {
+        "unit": (start["unit"], ["word"]),
+        "n": (start["n"], [1, 2, 3, 4, 5]),
+        "lowercase": start["lowercase"],
     }
+    choices |= dict.fromkeys(("by", "only", "first", "second", "group"), (None, []))
+    choices["within"] = ("all texts", ["all texts", TWO_TEXTS])
+    controls = {name: control(name, value) for name, value in choices.items()}
+    controls["word"] = ipywidgets.Combobox(
+        description="word", continuous_update=False, placeholder="type, then press Enter"
+    )
+    controls["page"] = ipywidgets.BoundedIntText(
+        1, min=1, max=10**6, description="page", layout={"width": "170px"}
+    )
+    return controls
 
 
 class Explorer(Live):
-    """`code` is the Python that draws the current view."""
+    """`data` is the texts, a dict of several, or a function that gives the present ones.
 
-    def __init__(self, data: Any, start: dict[str, Any], places: Any = None) -> None:
-        self.data, self.variable, self.code = data, _variable_for(data), ""
+    `code` is the Python that draws the current view.
+    """
+
+    def __init__(self, data: Any, given: dict[str, Any], **keeping: Any) -> None:
+        named = resolve(given.get("measure", "cosine"))
+        start = _DEFAULTS | {"scaling": named.scaling, "transform": named.transform, "p": named.p}
+        start |= {choose("option", name, start): value for name, value in given.items()}
+        start |= {"measure": OWN_MEASURE} if "p" in given else {}
+        corpora = list(data) if isinstance(data, dict) else []
+        if corpora and start["corpus"]:
+            choose("corpus", start["corpus"], corpora)
+        self.data, self.variable, self.code, self._by = data, _variable_for(data), "", start["by"]
         self._kept: dict[Callable[..., Any], tuple[Any, dict[str, Any], Any]] = {}
-        self._adjusting = False
-        several = isinstance(data, dict)
-        corpus = choose("corpus", start["corpus"] or next(iter(data)), data) if several else None
-        first = self._chosen(corpus)
-        is_corpus = isinstance(first, Corpus)
-        views = [name for name, view in VIEWS.items() if is_corpus or not view.needs_text]
-        choices: dict[str, Any] = {"corpus": (corpus, list(data))} if several else {}
-        choices["view"] = (choose("view", start["view"], views), views)
-        choices["measure"] = (start["measure"], [*MEASURES, OWN_MEASURE])
-        choices |= {name: start[name] for name in ("n_mfw", "p", "scaling", "transform", "method")}
-        choices["culling"] = (0, [tenths / 10 for tenths in range(1, 11)])
-        if isinstance(first, Corpus):
-            units = ["word", "char", "letter", *filter(first.annotated, ANNOTATIONS)]
-            choices |= {"unit": (start["unit"], units), "n": (start["n"], [1, 2, 3, 4, 5])}
-            choices["lowercase"] = start["lowercase"]
-        choices |= _choices(first.meta, choose("metadata column", start["by"], first.meta.columns))
-        controls = {name: control(name, value) for name, value in choices.items()}
-        controls["word"] = ipywidgets.Text(
-            description="word", continuous_update=False, placeholder="type, then press Enter"
-        )
+        self._offered_for: Any = None
+        self._last_view = start["view"]
         self._listing, self._paragraph = ipywidgets.HTML(), ipywidgets.HTML()
-        titles = ["The code for this view", "The methods paragraph for this view"]
-        panel = ipywidgets.Accordion([self._listing, self._paragraph], titles=titles)
-        super().__init__(self._draw, controls, (panel,), places)
+        told = ipywidgets.VBox([self._listing, self._paragraph])
+        panel = ipywidgets.Accordion([told], titles=["The code for this view, and its methods paragraph"])
+        super().__init__(self._draw, _controls(start, corpora), extras=(panel,), **keeping)
 
-    def _chosen(self, corpus: str | None) -> Corpus | Counts:
-        data = self.data if corpus is None else self.data[corpus]
-        return data if isinstance(data, Corpus) else require_counts(data)
+    def _texts(self) -> Texts:
+        """The present texts. The controls that depend on them follow."""
+        data = self.data[self.controls["corpus"].value] if "corpus" in self.controls else self.data
+        data = data() if callable(data) else data
+        if data is not self._offered_for:
+            is_corpus = isinstance(data, Corpus)
+            meta = (data if is_corpus else require_counts(data)).meta
+            if self._offered_for is None:
+                choose("metadata column", self._by, meta.columns)
+            names, shared, self._offered_for = list(meta.index), _shared_values(meta), data
+            offers: dict[str, tuple[Any, Any]] = {
+                "view": ([name for name, view in VIEWS.items() if is_corpus or not view.needs_text], None),
+                "by": (list(meta.columns), self._by),
+                "only": ({"all texts": ()} | shared, ()),
+                "first": (names, None),
+                "second": (names, names[min(1, len(names) - 1)]),
+                "group": (shared or {"(no groups)": ()}, None),
+            }
+            if is_corpus:
+                units = ["word", "char", "letter", *filter(data.annotated, ANNOTATIONS)]
+                offers["unit"] = (list(dict.fromkeys([*units, self.controls["unit"].value])), None)
+            for name, (options, default) in offers.items():
+                self.offer(self.controls[name], options, name, default)
+        return data
 
-    def _refresh(self, change: Any) -> None:
-        if not self._adjusting:
-            self._adjusting = True
-            try:
-                self._adjust(change["owner"])
-            finally:
-                self._adjusting = False
-            super()._refresh(change)
-
-    def _adjust(self, moved: Any) -> None:
+    def adjust(self, moved: str) -> None:
         """Keep the controls truthful: a measure sets its stages, and moving p makes it a Minkowski distance."""
-        measure = self.controls["measure"]
-        if moved is self.controls["p"]:
+        measure, view = self.controls["measure"], self.controls["view"].value
+        if moved == "p":
             measure.value = OWN_MEASURE
-        elif moved is measure and measure.value != OWN_MEASURE:
+        elif moved == "measure" and measure.value != OWN_MEASURE:
             for stage in ("scaling", "transform", "p"):
                 self.controls[stage].value = getattr(MEASURES[measure.value], stage)
-        elif "corpus" in self.controls and moved is self.controls["corpus"]:
-            for name, (value, options) in _choices(
-                self._chosen(moved.value).meta, self.controls["by"].value
-            ).items():
-                self.controls[name].options = list(options.items()) if isinstance(options, dict) else options
-                self.controls[name].value = value
+        elif moved == "view" and view == "concordance" and str(self._last_view).startswith("why"):
+            self.controls["within"].value = TWO_TEXTS
+            self.controls["word"].value = next(iter(self.controls["word"].options), "")
+        if moved != "page":
+            self.controls["page"].value = 1
+        self._last_view = view
 
     def _reused(self, stage: Callable[..., Any], data: Any, **options: Any) -> Any:
         """A stage runs again only if its input or its options have changed, so a slider never recounts."""
@@ -124,55 +143,50 @@ class Explorer(Live):
             kept = self._kept[stage] = (data, options, stage(data, **options))
         return kept[2]
 
-    def _prepared(self, state: State) -> Corpus | Counts:
-        data, counted = self._chosen(state.get("corpus")), not VIEWS[state["view"]].needs_text
-        if counted and isinstance(data, Corpus):
+    def counts(self) -> Counts:
+        """The table that the controls describe."""
+        data, state = self._texts(), self.values
+        if isinstance(data, Corpus):
             data = self._reused(count, data, unit=state["unit"], n=state["n"], lowercase=state["lowercase"])
         if state["only"]:
             data = self._reused(_only, data, name=state["only"][0], value=state["only"][1])
-        return self._reused(select, data, culling=state["culling"]) if counted and state["culling"] else data
+        return (
+            self._reused(select, data, culling=state["culling"]) if state["culling"] else require_counts(data)
+        )
 
-    def _script(self, corpus: str | None) -> Script:
+    def _script(self, data: Texts) -> Script:
         """It starts from the user's variable if there is one, and else from as far back as can be redone."""
-        data = self._chosen(corpus)
         if self.variable is not None:
-            return Script(((data.history, self.variable + ("" if corpus is None else f"[{corpus!r}]")),))
+            key = f"[{self.controls['corpus'].value!r}]" if "corpus" in self.controls else ""
+            return Script(((data.history, self.variable + key),))
         if cannot_be_redone(next(step for step in reversed(history_of(data)) if step.starts)):
             return Script(((data.history, "corpus" if isinstance(data, Corpus) else "counts"),))
         return Script()
 
-    def _draw(self, **state: Any) -> Any:
-        view = VIEWS[state["view"]]
-        shown = (*_ALWAYS, *view.controls, *_COUNTING * (not view.needs_text))
+    def _show_controls(self, state: State, is_corpus: bool) -> None:
+        shown = {*_ALWAYS, *VIEWS[state["view"]].controls, *_COUNTING * is_corpus}
+        if state["view"] == "concordance":
+            shown -= {"culling", "n"} | ({"first", "second"} if state["within"] != TWO_TEXTS else set())
         for name, widget in self.controls.items():
             widget.layout.display = None if name in shown else "none"
+
+    def _draw(self, **_: Any) -> Any:
         self.code = paragraph = ""
+        self._show_controls(self.values, is_corpus=not isinstance(self._offered_for, Counts))
         try:
-            drawn = view.draw(self._prepared(state), state)
-            self.code, paragraph = (
-                self._script(state.get("corpus")).ending_in(history_of(drawn)),
-                methods(drawn),
-            )
+            data = self._texts()
+            self._show_controls(state := self.values, isinstance(data, Corpus))
+            drawn = VIEWS[state["view"]].draw(self.counts(), state | {"texts": data})
+            if not isinstance(drawn, str):
+                self.code, paragraph = self._script(data).ending_in(history_of(drawn)), methods(drawn)
         finally:
-            self._listing.value, self._paragraph.value = as_text(self.code), as_text(paragraph)
-        if isinstance(drawn, pd.DataFrame):
-            self.status.value = as_text(f"Showing {len(drawn):,} of {drawn.attrs['total']:,} uses.")
+            self._listing.value, self._paragraph.value = as_text(self.code), as_prose(paragraph)
+        with self.quietly():
+            if isinstance(drawn, pd.DataFrame):
+                self.controls["page"].max = max(-(-drawn.attrs["total"] // LINES_ON_A_PAGE), state["page"])
+            elif features := getattr(drawn, "features", None):
+                self.controls["word"].options = features
         return drawn
-
-
-def start_values(**given: Any) -> dict[str, Any]:
-    start: dict[str, Any] = {
-        "view": "dendrogram",
-        "measure": "cosine",
-        "n_mfw": 2000,
-        "method": "ward",
-        "by": "author",
-    }
-    start |= {"unit": "word", "n": 1, "lowercase": False, "corpus": None}
-    named = resolve(given.get("measure", "cosine"))
-    start |= {"scaling": named.scaling, "transform": named.transform, "p": named.p}
-    start |= {choose("option", name, start): value for name, value in given.items()}
-    return start | ({"measure": OWN_MEASURE} if "p" in given else {})
 
 
 def explore(data: Corpus | Counts | dict[str, Any], **start: Any) -> Explorer:
@@ -198,4 +212,4 @@ def explore(data: Corpus | Counts | dict[str, Any], **start: Any) -> Explorer:
     >>> explorer.code.splitlines()[-1]
     "sl.plot.projection(result, by='author', loadings=20)"
     """
-    return Explorer(data, start_values(**start))
+    return Explorer(data, start)

@@ -1,43 +1,230 @@
-"""A picture that follows its controls.
+"""A picture that follows its controls, and remembers where they stood."""
 
-The picture is an ordinary output, updated through its display handle. An Output widget would stall
-under papermill, swallow errors and leave no picture in the saved notebook.
-"""
-
-import base64
-import html
-import io
-import itertools
-from collections.abc import Callable
-from pathlib import Path
+import inspect
+import json
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import ipywidgets
 import matplotlib.pyplot as plt
 import pandas as pd
-from IPython import get_ipython
 from IPython.display import display
-from matplotlib.figure import Figure
 
+from ..core.checks import UnknownName
 from ..core.history import History
+from ..core.parallel import progress_shown_by
 from ..core.results import history_of
-from ..exchange.spreadsheets import export
-from ..plot.style import figure_of, house_style, save
+from ..plot.page import columns_offered
+from ..plot.style import figure_of, house_style
+from . import notebook
 from .controls import control
+from .frames import Frame, as_prose, frame_of
+from .save_form import SaveForm
+from .shelf import Shelf
+from .study_file import StudyFile
 
-_MOST_ROWS = 2000
-_TABLE_STYLE = ".stylo-table {max-height: 32em; overflow: auto} .stylo-table tr > :last-child {text-align: left !important}"
-_PIXELS_PER_INCH = 96  # as a browser shows SVG, so the picture keeps its size
-
-
-def as_text(text: str) -> str:
-    return f'<pre class="mathjax_ignore" style="white-space: pre-wrap; line-height: 1.4">{html.escape(text)}</pre>'
+Idle = Mapping[str, Callable[..., str | bool | None]]
 
 
-def as_table(table: pd.DataFrame) -> str:
-    """Every cell in full, in a box that scrolls. pandas would cut long cells and the middle rows."""
-    cells = table.to_html(na_rep="", max_rows=_MOST_ROWS, float_format="{:.3g}".format)
-    return f'<style>{_TABLE_STYLE}</style><div class="stylo-table mathjax_ignore">{cells}</div>'
+class Fatal(ValueError):
+    """Nothing can be shown until this is mended, so a run without a reader stops."""
+
+
+def arguments_for(function: Callable[..., Any], look_up: Callable[[str], Any]) -> dict[str, Any]:
+    """A function asks for its inputs by the names of its parameters."""
+    return {name: look_up(name) for name in inspect.signature(function).parameters}
+
+
+def _plain(value: Any) -> Any:
+    return json.loads(json.dumps(value, default=str))
+
+
+def _values_of(widget: Any) -> list[Any]:
+    return [
+        option[1] if isinstance(option, tuple) and len(option) == 2 else option for option in widget.options
+    ]
+
+
+class Live:
+    """`controls` holds the widgets by name, `figure` what is on show (a table, for some views), and `error` why not.
+
+    Where the controls stand is kept in the study under `key`. `fixed` names those whose start value wins over that.
+    """
+
+    def __init__(
+        self,
+        draw: Callable[..., Any],
+        controls: dict[str, Any],
+        *,
+        extras: tuple = (),
+        idle: Idle | None = None,
+        shelf: Shelf | None = None,
+        key: str | None = None,
+        fixed: tuple[str, ...] = (),
+    ) -> None:
+        self.draw, self.controls, self.idle = draw, controls, dict(idle or {})
+        self.figure: Any = None
+        self.history = History()
+        self.error: str | None = None
+        self.frame = Frame("", {})
+        self.on_frame: list[Callable[[], None]] = []
+        self.on_move: list[Callable[[str], None]] = []
+        self._shelf, self._key, self._quiet = (
+            shelf or Shelf(StudyFile(".")),
+            key or notebook.view_key(),
+            False,
+        )
+        self.status, self.picture, self._reasons = ipywidgets.HTML(), ipywidgets.HTML(), ipywidgets.HTML()
+        self._form = SaveForm(self, self._shelf)
+        self.save_button = self._form.button
+        self._remembered = controls | {f"saved {name}": one for name, one in self._form.controls.items()}
+        self._start = {name: _plain(one.value) for name, one in self._remembered.items()}
+        self._wanted = self._recalled(fixed)
+        for name, one in self._remembered.items():
+            self._restore(one, name)
+        self._draw_frame(first=True)
+        rows = ipywidgets.Box(list(controls.values()), layout={"flex_flow": "row wrap"})
+        parts = [rows, self._reasons, *extras, self._form.box, self.status, self.picture]
+        self._renew_still = notebook.show_both(ipywidgets.VBox(parts), self.frame)
+        for name, one in self._remembered.items():
+            one.observe(lambda _, name=name: self._moved(name), "value")
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {name: one.value for name, one in self.controls.items()}
+
+    def _recalled(self, fixed: tuple[str, ...]) -> dict[str, Any]:
+        """A control whose start value the user has changed in the code forgets where it stood."""
+        stored: dict[str, Any] = {}
+        if self._key is not None:
+            with suppress(ValueError, OSError):  # a picture can do without its study
+                stored = self._shelf.file.read()["controls"].get(self._key, {})
+        return {
+            name: one["value"]
+            for name, one in stored.items()
+            if isinstance(one, dict)
+            and "value" in one
+            and name not in fixed
+            and one.get("start") == self._start.get(name)
+        }
+
+    def _restore(self, widget: Any, name: str) -> None:
+        if name not in self._wanted:
+            return
+        wanted = self._wanted[name]
+        if hasattr(widget, "index"):
+            if found := [value for value in _values_of(widget) if _plain(value) == wanted]:
+                widget.value = found[0]
+        elif isinstance(wanted, type(widget.value)):
+            widget.value = wanted
+
+    def _remember(self) -> None:
+        if self._key is None:
+            return
+        now = {name: _plain(one.value) for name, one in self._remembered.items()}
+        self._wanted = {name: value for name, value in now.items() if value != self._start[name]}
+        try:
+            with self._shelf.file.changing() as state:
+                state["controls"][self._key] = {
+                    name: {"value": value, "start": self._start[name]} for name, value in self._wanted.items()
+                }
+        except (OSError, ValueError) as error:
+            self.status.value = as_prose(f"These settings could not be kept: {error}")
+
+    @contextmanager
+    def quietly(self) -> Iterator[None]:
+        """Set controls without drawing for each."""
+        was, self._quiet = self._quiet, True
+        try:
+            yield
+        finally:
+            self._quiet = was
+
+    def offer(self, widget: Any, options: Any, name: str, default: Any = None) -> None:
+        """Give a control other options. It keeps its value if it can."""
+        options = tuple(options.items() if isinstance(options, dict) else options)
+        if options == tuple(widget.options):
+            return
+        with self.quietly():
+            before, widget.options = widget.value, options
+            values = _values_of(widget)
+            widget.value = next(
+                (one for one in (before, default, *values) if one is not None and one in values), None
+            )
+            self._restore(widget, name)
+
+    def adjust(self, moved: str) -> None:
+        """For a view whose controls depend on each other."""
+
+    def _moved(self, name: str) -> None:
+        if self._quiet:
+            return
+        self._wanted.pop(name, None)
+        if name in self.controls:
+            with self.quietly():
+                self.adjust(name)
+            self.refresh()
+        self._remember()
+        for listener in self.on_move if name in self.controls else ():
+            listener(name)
+
+    def redraw(self) -> Any:
+        with house_style():
+            return self.draw(**self.values)
+
+    def _draw_frame(self, *, first: bool) -> None:
+        open_before, columns = set(plt.get_fignums()), list[str]()
+        bars, offers = (
+            progress_shown_by.set(lambda markup: setattr(self.status, "value", markup)),
+            columns_offered.set(columns),
+        )
+        self.figure, self.error, self.history, self.status.value = None, None, History(), ""
+        try:
+            self.drawn = self.redraw()
+            self.frame = frame_of(self.drawn, first=first)
+            if not isinstance(self.drawn, str):
+                self.figure = self.drawn if isinstance(self.drawn, pd.DataFrame) else figure_of(self.drawn)
+                self.history = history_of(self.drawn)
+        except (Exception, KeyboardInterrupt) as error:  # the old picture must not stand under new settings
+            expected = isinstance(error, ValueError | MemoryError) and not isinstance(
+                error, Fatal | UnknownName
+            )
+            if first and (
+                isinstance(error, KeyboardInterrupt)
+                or not (notebook.is_attended() or (expected and notebook.in_kernel()))
+            ):
+                raise
+            self.drawn = self.error = str(error) or "Interrupted. Move a control to draw again."
+            self.frame = frame_of(self.error)
+        finally:
+            progress_shown_by.reset(bars)
+            columns_offered.reset(offers)
+            for number in set(plt.get_fignums()) - open_before:
+                plt.close(number)
+        with self.picture.hold_sync():
+            self.picture.value = self.frame.markup
+            self.picture.remove_class("stylo-busy")
+        self._form.follow(self.figure, list(dict.fromkeys(columns)))
+        reasons = {
+            name: rule(**arguments_for(rule, self.values.__getitem__)) for name, rule in self.idle.items()
+        }
+        for name, reason in reasons.items():
+            self.controls[name].disabled = bool(reason)
+        self._reasons.value = "".join(
+            as_prose(reason) for reason in reasons.values() if isinstance(reason, str) and reason
+        )
+
+    def refresh(self) -> None:
+        # While this runs the browser holds back changes and then sends only the last, so no backlog forms.
+        self.picture.add_class("stylo-busy")
+        self._draw_frame(first=False)
+        self._renew_still(self.frame)
+        for listener in self.on_frame:
+            listener()
+
+    def _ipython_display_(self) -> None:
+        """It showed itself when it was made."""
 
 
 def show(table: pd.DataFrame) -> None:
@@ -53,99 +240,18 @@ def show(table: pd.DataFrame) -> None:
     >>> sl.show(sl.check_corpus(sl.example_corpus()))  # doctest: +ELLIPSIS
     {...cbronte_jane...}
     """
-    display(_render(table, first=True), raw=True)
+    display(frame_of(pd.DataFrame(table)).still, raw=True)
 
 
-def _render(drawn: Figure | pd.DataFrame, *, first: bool) -> dict[str, Any]:
-    """A PNG at first, which every viewer of a saved notebook shows; then SVG, which is quicker."""
-    if isinstance(drawn, pd.DataFrame):
-        return {"text/html": as_table(drawn), "text/plain": repr(drawn)}
-    picture = io.BytesIO()
-    if first:
-        drawn.savefig(picture, format="png", dpi=2 * _PIXELS_PER_INCH)
-        return {"image/png": base64.b64encode(picture.getvalue()).decode(), "text/plain": "<figure>"}
-    drawn.savefig(picture, format="svg", dpi=144, metadata={"Date": None})
-    return {"image/svg+xml": picture.getvalue().decode(), "text/plain": "<figure>"}
-
-
-class Live:
-    """`controls` holds the widgets by name, and `figure` what is on show (a table, for some views)."""
-
-    def __init__(
-        self, draw: Callable[..., Any], controls: dict[str, Any], extras: tuple = (), places: Any = None
-    ) -> None:
-        self.draw, self.controls = draw, controls
-        self.figure: Any = None
-        self.history = History()
-        self.error: str | None = None
-        self.save_button = ipywidgets.Button(description="Save figure", icon="download")
-        self.status = ipywidgets.HTML()
-        first = self._frame(first=True)
-        self._handle = None
-        if get_ipython() is not None:
-            rows = ipywidgets.Box([*controls.values(), self.save_button], layout={"flex_flow": "row wrap"})
-            panel = ipywidgets.VBox([rows, *extras, self.status])
-            width = _PIXELS_PER_INCH * self.figure.get_figwidth() if isinstance(self.figure, Figure) else 0
-            size = {"image/png": {"width": round(width)}}
-            if places:
-                places[0].update(panel)
-                places[1].update(first, metadata=size, raw=True)
-            else:
-                display(panel)
-            self._handle = places[1] if places else display(first, metadata=size, raw=True, display_id=True)
-        for widget in controls.values():
-            widget.observe(self._refresh, "value")
-        self.save_button.on_click(self._save)
-
-    def _frame(self, *, first: bool) -> dict[str, Any]:
-        open_before = set(plt.get_fignums())
-        try:
-            with house_style({"svg.fonttype": "none"}):
-                drawn = self.draw(**{name: widget.value for name, widget in self.controls.items()})
-                self.history = history_of(drawn)
-                self.figure = drawn if isinstance(drawn, pd.DataFrame) else figure_of(drawn)
-                return _render(self.figure, first=first)
-        finally:
-            for number in set(plt.get_fignums()) - open_before:
-                plt.close(number)
-
-    def _refresh(self, _: Any) -> None:
-        # While this runs the browser holds back changes and then sends only the last, so no backlog forms.
-        self.error, self.status.value = None, ""
-        try:
-            frame = self._frame(first=False)
-        except (Exception, KeyboardInterrupt) as error:  # the old picture must not stand under new settings
-            self.history = History()
-            self.figure, self.error = None, str(error) or "Interrupted. Move a control to draw again."
-            frame = {"text/plain": self.error}
-        self.save_button.disabled = self.figure is None
-        if self._handle is not None:
-            self._handle.update(frame, raw=True)
-
-    def _save(self, _: Any) -> None:
-        folder = Path("figures")
-        name = next(f"figure-{n}" for n in itertools.count(1) if not any(folder.glob(f"figure-{n}.*")))
-        try:
-            if isinstance(self.figure, pd.DataFrame):
-                written = [folder / f"{name}.xlsx"]
-                export(self.figure, written[0])
-            else:
-                written = save(self.figure, folder / name)
-            self.status.value = as_text(f"Saved beside this notebook: {', '.join(map(str, written))}")
-        except OSError as error:
-            self.status.value = as_text(f"Could not save: {error}")
-
-    def _ipython_display_(self) -> None:
-        """It showed itself when it was made."""
-
-
-def live(draw: Callable[..., Any], **settings: Any) -> Live:
+def live(draw: Callable[..., Any], *, idle: Idle | None = None, **settings: Any) -> Live:
     """Put controls on a function of your own, and redraw its plot or table as they move.
 
     Parameters
     ----------
     draw : function
         It takes the settings by name, and returns a plot or a DataFrame.
+    idle : dict, optional
+        For a control that does not always act, a function of other settings that says why not, or None.
     **settings
         A control for each. n_mfw, p, scaling, transform, measure, method, language and alpha take their start
         value. Any other takes a bool, or a start value and its options, as in `size=(1000, [500, 1000,
@@ -163,4 +269,4 @@ def live(draw: Callable[..., Any], **settings: Any) -> Live:
     >>> view.controls["n_mfw"].value
     500
     """
-    return Live(draw, {name: control(name, start) for name, start in settings.items()})
+    return Live(draw, {name: control(name, start) for name, start in settings.items()}, idle=idle)

@@ -2,16 +2,12 @@
 
 import base64
 import io
-import platform
-from importlib.metadata import version
 from typing import Any
 
-import jinja2
 import matplotlib.pyplot as plt
-import numpy as np
 import pandas as pd
 
-from .. import __version__, plot
+from .. import plot
 from ..attribution.passages import checksums
 from ..attribution.result import CONFIDENT, Attribution
 from ..core.counts import Counts
@@ -19,6 +15,7 @@ from ..core.files import PathLike, write_text
 from ..plot.style import figure_of, house_style
 from .code import Script
 from .methods import methods
+from .study_report import render
 
 _MOST_EXPLAINED = 20
 
@@ -29,11 +26,6 @@ def _picture(drawn: Any) -> str:
         figure.savefig(data, format="png", dpi=110)
     plt.close(figure)
     return base64.b64encode(data.getvalue()).decode()
-
-
-def _table(table: pd.DataFrame) -> str:
-    with pd.option_context("display.max_colwidth", None):
-        return table.to_html(escape=True, border=0, float_format="{:.3f}".format)
 
 
 def write_report(result: Attribution, path: PathLike) -> None:
@@ -62,16 +54,13 @@ def write_report(result: Attribution, path: PathLike) -> None:
         {"author": model.authors, "length": model.texts["length"], "SHA-256": checksums(model.known)}
     )
     questioned = pd.DataFrame({"length": result.lengths, "SHA-256": checksums(result.questioned)})
-    libraries = {name: version(name) for name in ("numpy", "scipy", "pandas", "scikit-learn", "regex")}
     facts = {
         "result": result,
         "model": model,
         "methods": methods(result),
         "code": Script().ending_in(result.history.shareable()),
-        "versions": {"stylo_lab": __version__, "Python": platform.python_version()} | libraries,
         "confident": CONFIDENT,
         "from_counts": isinstance(model.known, Counts),
-        "single_work": list(model.candidates[np.bincount(model.author_of_work) == 1]),
         "known": known,
         "questioned": questioned,
         "evidence": {
@@ -84,10 +73,4 @@ def write_report(result: Attribution, path: PathLike) -> None:
             result.confusion().attrs["settings"]["length"]
         ]
         facts["accuracy_picture"] = _picture(plot.curves(result.accuracy, "length", "accuracy"))
-    pages = jinja2.Environment(
-        loader=jinja2.PackageLoader("stylo_lab", "workbench"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    pages.filters["table"] = _table
-    write_text(path, pages.get_template("report.html").render(facts))
+    write_text(path, render("report.html", facts))

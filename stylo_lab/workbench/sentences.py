@@ -218,6 +218,9 @@ SENTENCES: dict[str, Callable[[Told], str]] = {
         if s["rules"] is not None
         else f"We normalized the spelling by stylo_lab's {s.options['spelling']} rules, which also lower the case."
     ),
+    "relabel": lambda s: (
+        f"We corrected {_series(f'the {name} of ' + plural(n, 'text') for name, n in s['changed'].items())} by hand."
+    ),
     "medoids": lambda s: "We took the medoid of each cluster.",
     "count": _count,
     "select": _select,
@@ -297,7 +300,7 @@ SENTENCES: dict[str, Callable[[Told], str]] = {
         + (f" of {s['segment_words']:,} lower-cased words." if s["segment_words"] else ".")
     ),
     "concordance": lambda s: (
-        f"We listed the uses of “{s['word']}”{', in any letter case' * s['ignore_case']}."
+        f"We listed the uses of “{s['word']}”{', in any letter case' * (s['ignore_case'] and not s['like'])}."
     ),
     "attribute": _attribute,
     "Attribution.answer": lambda s: (
@@ -312,6 +315,10 @@ SENTENCES: dict[str, Callable[[Told], str]] = {
     ),
     "Attribution.stability": lambda s: (
         "We repeated the attribution with other kinds and numbers of features."
+    ),
+    "second_opinions": lambda s: (
+        "The same texts were attributed by each of the other methods (ridge regression, Cosine Delta to the nearest "
+        "text and to each author's mean, and Vogel's test), and checked by the impostors method."
     ),
     "verify": lambda s: (
         f"We ran General Impostors (Koppel and Winter 2014) with {s['impostor authors']} impostor authors, in "

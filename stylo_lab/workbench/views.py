@@ -18,16 +18,19 @@ from ..exploring.contributions import contributions, distinctive
 from ..exploring.projection import mds, pca
 
 OWN_MEASURE = "minkowski (scaling, p)"
+TWO_TEXTS, LINES_ON_A_PAGE = "these two texts", 50
 State = dict[str, Any]  # the value of each control
 
 
 class View(NamedTuple):
+    """`draw` takes the counts, and the state with the `corpus` behind them under "texts"."""
+
     draw: Callable[[Any, State], Any]
     controls: tuple[str, ...]
     needs_text: bool = False
 
 
-def _measure(state: State) -> dict[str, Any]:
+def measure_options(state: State) -> dict[str, Any]:
     stages = {stage: state[stage] for stage in ("scaling", "transform")}
     if state["measure"] == OWN_MEASURE:
         return stages | {"metric": "minkowski", "p": state["p"]}
@@ -38,11 +41,11 @@ def _measure(state: State) -> dict[str, Any]:
 
 
 def _distances(counts: Counts, state: State) -> pd.DataFrame:
-    return distances(counts, n_mfw=state["n_mfw"], **_measure(state))
+    return distances(counts, n_mfw=state["n_mfw"], **measure_options(state))
 
 
-def _tenths(state: State) -> list[int]:
-    return sorted({max(2, state["n_mfw"] * tenth // 10) for tenth in range(1, 11)})
+def tenths(n_mfw: int) -> list[int]:
+    return sorted({max(2, n_mfw * tenth // 10) for tenth in range(1, 11)})
 
 
 def _dendrogram(counts: Counts, state: State) -> Any:
@@ -55,12 +58,16 @@ def _dendrogram(counts: Counts, state: State) -> Any:
 
 
 def _consensus_tree(counts: Counts, state: State) -> Any:
-    tree = consensus_tree(counts, n_mfw=_tenths(state), method=state["method"], **_measure(state))
+    tree = consensus_tree(
+        counts, n_mfw=tenths(state["n_mfw"]), method=state["method"], **measure_options(state)
+    )
     return plot.consensus_tree(tree, by=state["by"])
 
 
 def _network(counts: Counts, state: State) -> Any:
-    return plot.network(consensus_network(counts, n_mfw=_tenths(state), **_measure(state)), by=state["by"])
+    return plot.network(
+        consensus_network(counts, n_mfw=tenths(state["n_mfw"]), **measure_options(state)), by=state["by"]
+    )
 
 
 def _pca(counts: Counts, state: State) -> Any:
@@ -77,12 +84,29 @@ def _heat_map(counts: Counts, state: State) -> Any:
 
 
 def _pair(counts: Counts, state: State) -> pd.DataFrame:
-    return contributions(counts, state["first"], state["second"], n_mfw=state["n_mfw"], **_measure(state))
+    return contributions(
+        counts, state["first"], state["second"], n_mfw=state["n_mfw"], **measure_options(state)
+    )
 
 
 def _group(counts: Counts, state: State) -> Any:
     name, value = state["group"] or (state["by"], "")
     return plot.contributions(distinctive(counts, value, by=name, n_mfw=state["n_mfw"]))
+
+
+def _concordance(counts: Counts, state: State) -> pd.DataFrame | str:
+    if not state["word"]:
+        return "Type a word, or choose one that the last picture showed."
+    names = [state["first"], state["second"]] if state["within"] == TWO_TEXTS else counts.meta.index
+    texts = state["texts"] if len(names) == len(state["texts"]) else state["texts"].subset(names)
+    lines = concordance(texts, state["word"], like=counts, limit=LINES_ON_A_PAGE, page=state["page"])
+    shown = (
+        f"Lines {lines.index[0] + 1:,} to {lines.index[-1] + 1:,} of"
+        if len(lines)
+        else "No lines on this page, of"
+    )
+    lines.attrs["remark"] = f"{shown} {lines.attrs['total']:,}, as counted."
+    return lines
 
 
 _DISTANCE = ("measure", "n_mfw", "scaling", "transform", "p")
@@ -101,5 +125,5 @@ VIEWS = {
         lambda counts, state: plot.contributions(_pair(counts, state)), (*_DISTANCE, "first", "second")
     ),
     "what sets a group apart": View(_group, ("n_mfw", "group")),
-    "concordance": View(lambda corpus, state: concordance(corpus, state["word"]), ("word",), needs_text=True),
+    "concordance": View(_concordance, ("word", "within", "first", "second", "page"), needs_text=True),
 }

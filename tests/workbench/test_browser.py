@@ -7,9 +7,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 import synthetic
-from jupyterlab_driver import BROWSER, PICTURES, control, opened, wait_for_picture
+from jupyterlab_driver import (
+    BROWSER,
+    PICTURES,
+    command,
+    control,
+    opened,
+    restart_kernel,
+    run_all,
+    wait_for_picture,
+)
 
 from stylo_lab.core.files import bundled
+from stylo_lab.workbench import cli
 
 pytestmark = pytest.mark.skipif(BROWSER is None, reason="needs Chromium or Chrome on the PATH")
 
@@ -20,7 +30,6 @@ def copy_of(name, folder):
 
 def test_the_controls_redraw_the_picture(tmp_path):
     with opened(copy_of("01_start_here", tmp_path)) as page:
-        assert page.locator(PICTURES).first.get_attribute("src").startswith("data:image/png")
         control(page, "nMFW").get_by_role("slider").press("ArrowRight")
         wait_for_picture(page, "n_mfw=1250", "dickens_bleak")
         control(page, "p").get_by_role("slider").press("ArrowRight")
@@ -41,19 +50,68 @@ def test_the_controls_redraw_the_picture(tmp_path):
             urllib.request.build_opener(urllib.request.ProxyHandler({})).open(without_token)
 
 
-def test_an_uploaded_zip_gets_its_dendrogram(tmp_path):
+def step_down(page, expected):
+    control(page, "nMFW").get_by_role("slider").press("ArrowLeft")
+    wait_for_picture(page, f"n_mfw={expected},")
+
+
+def test_pictures_follow_after_reload_reopening_and_restart(tmp_path):
+    with opened(copy_of("05_your_corpus", tmp_path)) as page:
+        step_down(page, 800)
+        command(page, "docmanager:save")
+        page.reload()
+        step_down(page, 650)
+
+        command(page, "docmanager:save")
+        address, context = page.url, page.context
+        page.close()
+        (page := context.new_page()).goto(address)
+        step_down(page, 500)
+
+        command(page, "docmanager:save")
+        restart_kernel(page)
+        page.reload()
+        page.get_by_text("Run All Cells to bring back the controls").first.wait_for()
+        stills = page.locator(".jp-OutputArea-output > img:visible")
+        assert any("n_mfw%3D500" in still.get_attribute("src") for still in stills.all())
+        page.wait_for_function("!/Error displaying widget|Loading widget/.test(document.body.innerText)")
+        run_all(page)
+        wait_for_picture(page, "n_mfw=500,")
+        step_down(page, 400)
+        widths = page.locator(PICTURES).evaluate_all(
+            "all => all.map(one => one.getBoundingClientRect().right)"
+        )
+        assert max(widths) <= 1280
+
+
+def test_from_an_upload_to_the_referee(tmp_path, capsys):
     with zipfile.ZipFile(tmp_path / "mine.zip", "w") as archive:
         for name, text in synthetic.corpus().texts.items():
             archive.writestr(f"texts/{name}.txt", text)
         archive.writestr(
             "scan.jpg", np.random.default_rng(0).bytes(12 * 10**6)
         )  # past the server's usual limit
-    with opened(copy_of("05_your_corpus", tmp_path)) as page:
-        before = page.locator(PICTURES).count()
+    (study := tmp_path / "study").mkdir()
+    with opened(copy_of("05_your_corpus", study)) as page:
         with page.expect_file_chooser() as chooser:
             page.get_by_role("button", name="Upload a zip").click()
         chooser.value.set_files(tmp_path / "mine.zip")
-        page.get_by_text("Read 9 texts by 3 authors").wait_for()
-        page.locator(PICTURES).nth(before).wait_for()
-        control(page, "nMFW").get_by_role("slider").press("ArrowLeft")
-        wait_for_picture(page, "a02_w02")
+        page.get_by_text("9 texts, 3 known authors").first.wait_for()
+        control(page, "texts").locator("select").select_option(label="a00_w00")
+        control(page, "author").locator("input").fill("Corrected")
+        control(page, "author").locator("input").press("Enter")
+        page.get_by_role("button", name="Correct", exact=True).click()
+        wait_for_picture(page, "a02_w02", "Corrected", "ARI")
+        explorer = page.locator(".stylo-live", has=page.get_by_text("nMFW", exact=True))
+        control(explorer, "width (cm)").locator("input").fill("8")
+        control(explorer, "width (cm)").locator("input").press("Enter")
+        explorer.get_by_role("button", name="Save figure").click()
+        with page.expect_download() as download:
+            page.get_by_role("link", name="figure-1.svg").click()
+        assert 'width="226.77' in download.value.path().read_text("utf-8")  # 8 cm in points
+    cli.main(["pack", str(study), str(tmp_path / "referee.zip")])
+    shutil.rmtree(study)
+    (tmp_path / "mine.zip").unlink()
+    cli.main(["rerun", str(tmp_path / "referee.zip"), "--out", str(tmp_path / "again")])
+    assert "All numbers match" in capsys.readouterr().out
+    assert "Corrected" in (tmp_path / "again" / "figures" / "figure-1.svg").read_text("utf-8")

@@ -46,7 +46,8 @@ def test_pictures(runs, name):
         cell
         for cell in cells
         if cell.cell_type == "code"
-        and any(call in cell.source for call in ("sl.live(", "sl.explore(", "record.figure("))
+        and not cell.source.startswith("def ")
+        and any(call in cell.source for call in ("sl.live(", "sl.explore(", "record.figure(", "sl.plot."))
     ]
     assert drawing
     for cell in drawing:
@@ -98,3 +99,21 @@ def test_a_notebook_runs_on_other_parameters(tmp_path):
 def test_the_headline_claims_keep_their_verdicts(runs, name):
     verdicts = pd.read_csv(runs / name / "claims.csv", index_col="claim").verdict == "holds"
     assert {claim: verdicts[claim] for claim in HEADLINES[name]} == HEADLINES[name]
+
+
+@pytest.mark.parametrize("name", ["01_start_here", "05_your_corpus", "08_who_wrote_this"])
+def test_a_run_can_be_packed_and_made_again(runs, name, tmp_path, capsys):
+    cli.main(["pack", str(runs / name), str(tmp_path / "study.zip")])
+    cli.main(["rerun", str(tmp_path / "study.zip"), "--out", str(tmp_path / "again")])
+    assert "All numbers match" in capsys.readouterr().out
+    assert {path.name for path in (tmp_path / "again").glob("*.png")} == {
+        path.name for path in (runs / name).glob("*.png")
+    }
+
+
+def test_the_report_holds_what_the_notebook_showed(runs):
+    report = (runs / "08_who_wrote_this" / "report.html").read_text("utf-8")
+    assert all(
+        part in report
+        for part in ("dissent", "<td>delta</td>", "Marker words", "Only count tables", "Methods.")
+    )

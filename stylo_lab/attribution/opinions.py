@@ -1,0 +1,50 @@
+"""The same question, put to the other methods."""
+
+from typing import Any
+
+import pandas as pd
+
+from ..core.recording import recorded
+from .attributing import attribute
+from .impostors import verify
+from .methods import METHODS
+from .result import Attribution
+
+
+@recorded
+def second_opinions(result: Attribution) -> pd.DataFrame:
+    """Ask every other method for its nearest candidate, and list those that disagree.
+
+    Parameters
+    ----------
+    result : Attribution
+        From `sl.attribute`.
+
+    Returns
+    -------
+    DataFrame
+        For each questioned text, the nearest candidate by each method; under `impostors`, the score of
+        `sl.verify` for the first of them; and under `dissent`, the methods that name another.
+
+    Examples
+    --------
+    >>> papers = sl.load_counts("federalist")
+    >>> known = papers.subset(papers.meta.author.isin(["Hamilton", "Madison", "Jay"]))
+    >>> sl.second_opinions(sl.attribute(known, papers.subset("federalist_51"))).centroid.item()
+    'Madison'
+    """
+    model, nearest = result.fitted.model, result.verdicts["nearest"]
+    asked: dict[str, Any] = {
+        "known": model.known,
+        "questioned": result.questioned,
+        "by": list(model.authors),
+        "seed": model.seed,
+    }
+    table = pd.DataFrame({model.method.name: nearest})
+    for name in (name for name in METHODS if name != model.method.name):
+        table[name] = attribute(**asked, method=name).verdicts["nearest"]
+    dissent = table.iloc[:, 1:].ne(nearest, axis=0)
+    scores = verify(**asked, candidate=list(model.candidates)).set_index("candidate", append=True)["score"]
+    table["impostors"] = [scores.get((text, str(author))) for text, author in nearest.items()]
+    table["dissent"] = [", ".join(dissent.columns[row]) for row in dissent.to_numpy()]
+    return table

@@ -1,0 +1,202 @@
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import synthetic
+
+import stylo_lab as sl
+from stylo_lab.workbench import cli
+
+
+@pytest.fixture
+def texts(tmp_path, monkeypatch):
+    (folder := tmp_path / "private" / "texts").mkdir(parents=True)
+    for name, text in synthetic.corpus().texts.items():
+        (folder / f"{name}.txt").write_text(text)
+    (folder / "diary.pdf").write_text("not for the referee")
+    (tmp_path / "study").mkdir()
+    monkeypatch.chdir(tmp_path / "study")
+    return folder
+
+
+def explored(**parameters):
+    study = sl.open_study(**parameters)
+    study.panel()
+    study.explore()
+    return study
+
+
+@pytest.fixture
+def packed(texts, tmp_path):
+    study = explored(source=texts)
+    study.correct("a00_w00", author="a01")
+    study.explorer.controls["n_mfw"].value = 50
+    study.explorer.save_button.click()
+    cli.main(["pack", ".", str(tmp_path / "study.zip")])
+    return tmp_path / "study.zip"
+
+
+def edited(packed, change):
+    with zipfile.ZipFile(packed) as old, zipfile.ZipFile(other := packed.with_stem("edited"), "w") as new:
+        files = {name: old.read(name) for name in old.namelist()}
+        change(state := json.loads(files["study.json"]), files)
+        for name, content in (files | {"study.json": json.dumps(state)}).items():
+            new.writestr(name, content)
+    return other
+
+
+def rerun(packed, *options):
+    cli.main(["rerun", str(packed), "--out", str(packed.parent / "again"), *map(str, options)])
+
+
+def test_texts_corrections_and_controls_come_back(texts):
+    study = explored(source=texts)
+    study.correct(["a00_w00"], author="Zoë", work="one")
+    study.correct("a01_w01", role="questioned")
+    study.correct("a02_w02", role="left out")
+    study.explorer.controls["n_mfw"].value = 50
+    study.explorer.controls["view"].value = "PCA"
+    again = explored()
+    assert again["known"].meta.loc["a00_w00", ["author", "work"]].tolist() == ["Zoë", "one"]
+    assert list(again["questioned"].meta.index) == ["a01_w01"] and len(again["corpus"]) == 8
+    assert (again.explorer.values["n_mfw"], again.explorer.values["view"]) == (50, "PCA")
+    assert explored(n_mfw=100).explorer.values["n_mfw"] == 100
+
+
+def test_views_follow_the_texts_and_the_controls_above(texts):
+    study = explored()
+
+    @study.view("Size")
+    def size(counts, n_mfw):
+        return f"{len(counts)} texts at {n_mfw}"
+
+    study.choose(texts)
+    study.explorer.controls["n_mfw"].value = 50
+    assert study.views["size"].drawn == "9 texts at 50"
+    assert "a02_w02" in study.explorer.picture.value
+
+
+def test_texts_that_cannot_be_read_leave_the_study_as_it_was(texts):
+    study = explored(source=texts)
+    before = Path("study.json").read_bytes()
+    with pytest.raises((ValueError, OSError), match="nowhere"):
+        study.choose("nowhere")
+    assert Path("study.json").read_bytes() == before and len(study["corpus"]) == 9
+
+
+def test_a_file_that_the_user_changed_is_not_overwritten(texts):
+    study = explored(source=texts)
+    study.finish()
+    Path("report.html").write_text("my notes")
+    study.finish()
+    assert Path("report-yours.html").read_text() == "my notes"
+    assert "Cosine Delta" in Path("report.html").read_text("utf-8")
+
+
+def test_two_runs_into_one_folder_do_not_mix(tmp_path):
+    sl.Record(out := tmp_path / "out").table("old", pd.DataFrame({"x": [1]}))
+    (out / "notes.txt").write_text("mine")
+    sl.Record(out).table("new", pd.DataFrame({"x": [2]}))
+    assert [path.name for path in out.glob("*.csv")] == ["new.csv"] and (out / "notes.txt").exists()
+    assert (tmp_path / "out-earlier" / "old.csv").exists()
+
+
+def test_a_pack_reruns_without_its_source_and_holds_nothing_private(packed, texts, capsys):
+    with zipfile.ZipFile(packed) as archive:
+        everything = b"".join(name.encode() + archive.read(name) for name in archive.namelist())
+        assert {"report.html", "figures/figure-1.pdf"} <= set(archive.namelist())
+    assert b"private" not in everything and b"diary" not in everything.replace(b"diary.pdf", b"")
+    assert b"not for the referee" not in everything and str(packed.parent).encode() not in everything
+    shutil.rmtree(texts)
+    rerun(packed)
+    assert "All numbers match" in capsys.readouterr().out
+    assert (packed.parent / "again/figures/figure-1.csv").read_bytes() == Path(
+        "figures/figure-1.csv"
+    ).read_bytes()
+
+
+def test_a_pack_without_texts_names_the_one_that_differs(packed, texts, capsys):
+    cli.main(["pack", ".", str(bare := packed.with_stem("bare")), "--without-texts"])
+    words = (texts / "a01_w00.txt").read_text()
+    with zipfile.ZipFile(bare) as archive:
+        assert not any(words[:40].encode() in archive.read(name) for name in archive.namelist())
+    with pytest.raises(SystemExit, match="--texts"):
+        rerun(bare)
+    (texts / "a01_w00.txt").write_text(words[:3000])
+    with pytest.raises(SystemExit):
+        rerun(bare, "--texts", texts)
+    said = capsys.readouterr().out
+    assert "differ from the study's: 'a01_w00'" in said and "figures/figure-1: the numbers differ" in said
+
+
+def test_a_changed_number_is_noticed(packed, capsys):
+    def change(state, files):
+        files["figures/figure-1.csv"] = files["figures/figure-1.csv"].replace(b"0.", b"1.", 1)
+
+    with pytest.raises(SystemExit):
+        rerun(edited(packed, change))
+    assert "figures/figure-1: the numbers differ" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [{"function": "os.system", "options": {"command": "touch OUTSIDE"}}],
+        [{"function": "read_corpus", "options": {"source": "TEXTS"}}],
+        [{"function": "read_table", "options": {"path": "TEXTS/a00_w00.txt"}}],
+        [{"function": "example_corpus"}, {"function": "count", "options": {"cache": "OUTSIDE"}}],
+        [
+            {"function": "example_corpus"},
+            {"function": "normalize", "options": {"spelling": "TEXTS/a00_w00.txt"}},
+        ],
+    ],
+)
+def test_forged_steps_are_not_run(packed, texts, capsys, steps):
+    outside = packed.parent / "outside"
+    steps = json.loads(
+        json.dumps(steps).replace("OUTSIDE", outside.as_posix()).replace("TEXTS", texts.as_posix())
+    )
+    with pytest.raises(SystemExit):
+        rerun(edited(packed, lambda state, _: state["results"]["figures/figure-1"].update(steps=steps)))
+    said = capsys.readouterr().out
+    assert "figure-1 could not be made again: The study" in said and not outside.exists()
+
+
+def test_a_result_cannot_be_written_outside(packed):
+    def change(state, _):
+        state["results"]["../escaped"] = state["results"].pop("figures/figure-1")
+
+    with pytest.raises(SystemExit, match="outside its folder"):
+        rerun(edited(packed, change))
+    assert not list(packed.parent.glob("escaped*"))
+
+
+def test_a_study_from_elsewhere_reads_nothing_outside_its_folder(texts, tmp_path, monkeypatch):
+    explored(source=texts)
+    monkeypatch.chdir(shutil.copytree(".", tmp_path / "received"))
+    with pytest.raises(ValueError, match="outside its folder"):
+        sl.open_study()["corpus"]
+    Path("linked").mkdir()
+    Path("linked/a_b.txt").symlink_to(texts / "a00_w00.txt")
+    Path("study.json").write_text(Path("study.json").read_text().replace("../private/texts", "linked"))
+    with pytest.raises(ValueError, match="link to a file outside"):
+        sl.open_study()["corpus"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"), [('{"format": "stylo_lab study", "version": 2}', "newer"), ("{", "damaged")]
+)
+def test_a_study_that_cannot_be_read_is_left_alone(texts, content, message):
+    Path("study.json").write_text(content)
+    with pytest.raises(ValueError, match=message):
+        sl.open_study(source=texts)
+    assert Path("study.json").read_text() == content
+
+
+def test_lab_has_help(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        cli.main(["lab", ".", "--help"])
+    assert "usage: stylo-lab lab" in capsys.readouterr().out
