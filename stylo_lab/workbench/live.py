@@ -1,5 +1,6 @@
 """A picture that follows its controls, and remembers where they stood."""
 
+import html
 import inspect
 import json
 from collections.abc import Callable, Iterator, Mapping
@@ -50,6 +51,7 @@ class Live:
     """`controls` holds the widgets by name, `figure` what is on show (a table, for some views), and `error` why not.
 
     Where the controls stand is kept in the study under `key`. `fixed` names those whose start value wins over that.
+    `kept_as` is the file that the study keeps the picture in.
     """
 
     def __init__(
@@ -62,9 +64,11 @@ class Live:
         shelf: Shelf | None = None,
         key: str | None = None,
         fixed: tuple[str, ...] = (),
+        kept_as: str | None = None,
     ) -> None:
         self.draw, self.controls, self.idle = draw, controls, dict(idle or {})
         self.figure: Any = None
+        self._kept_as = kept_as if notebook.is_attended() else None
         self.history = History()
         self.error: str | None = None
         self.frame = Frame("", {})
@@ -86,13 +90,22 @@ class Live:
         self._draw_frame(first=True)
         rows = ipywidgets.Box(list(controls.values()), layout={"flex_flow": "row wrap"})
         parts = [rows, self._reasons, *extras, self._form.box, self.status, self.picture]
-        self._renew_still = notebook.show_both(ipywidgets.VBox(parts), self.frame)
+        self._renew_still = notebook.show_both(ipywidgets.VBox(parts), self._still())
         for name, one in self._remembered.items():
             one.observe(lambda _, name=name: self._moved(name), "value")
 
     @property
     def values(self) -> dict[str, Any]:
         return {name: one.value for name, one in self.controls.items()}
+
+    def _still(self) -> Frame:
+        """JupyterLab stops renewing an output once the page has been reloaded, but a file goes on changing."""
+        if self._kept_as is None or self.frame.svg is None:
+            return self.frame
+        picture = (
+            f'<img loading="lazy" alt="figure" src="{html.escape(self._kept_as)}" style="max-width: 100%">'
+        )
+        return self.frame._replace(still=self.frame.still | {"text/html": picture})
 
     def _recalled(self, fixed: tuple[str, ...]) -> dict[str, Any]:
         """A control whose start value the user has changed in the code forgets where it stood."""
@@ -219,7 +232,7 @@ class Live:
         # While this runs the browser holds back changes and then sends only the last, so no backlog forms.
         self.picture.add_class("stylo-busy")
         self._draw_frame(first=False)
-        self._renew_still(self.frame)
+        self._renew_still(self._still())
         for listener in self.on_frame:
             listener()
 

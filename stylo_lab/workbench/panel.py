@@ -186,7 +186,7 @@ class Panel:
             name: list(one.value) if name == "keep" else one.value for name, one in self.options.items()
         }
         try:
-            meta, roles, check = study["everything"].meta, pd.Series(study["roles"]), study["check"]
+            meta, roles, check = study["everything"].meta, pd.Series(study["roles"]), study["file_check"]
         except ValueError as error:
             if first and not notebook.is_attended():
                 raise
@@ -212,7 +212,7 @@ class Panel:
             sorted(map(str, meta["author"].dropna().unique())),
         )
         if check is not None:
-            study.keep("check", "The corpus check", check)
+            study.keep("check", "The corpus check", study["check"])
         return Frame(self.picture.value, {"text/html": self.picture.value, "text/plain": summary})
 
     def refresh(self) -> None:

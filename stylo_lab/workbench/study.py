@@ -83,7 +83,15 @@ class Study:
             "known": lambda everything, roles: self._having(everything, roles, "known"),
             "questioned": lambda everything, roles: self._having(everything, roles, "questioned"),
             "background": lambda everything, roles: self._having(everything, roles, "background"),
-            "check": lambda everything: check_corpus(everything) if isinstance(everything, Corpus) else None,
+            "file_check": lambda everything: (
+                check_corpus(everything) if isinstance(everything, Corpus) else None
+            ),
+            # The folder's other files are no part of the study, and their names stay out of a pack.
+            "check": lambda file_check, roles: (
+                file_check
+                if file_check is None or len(file_check) == len(roles)
+                else file_check.loc[list(roles)]
+            ),
             "example": lambda source: source.get("example"),
         }.items():
             self.flow.define(name, function)  # type: ignore[arg-type]
@@ -201,6 +209,15 @@ class Study:
         """Decorate a function to make its result an input of later views, under its name."""
         self.flow.define(function.__name__, function)
 
+    def _keeping(self, name: str, fixed: tuple[str, ...]) -> dict[str, Any]:
+        picture = None if self.record.folder else f"views/{name}.svg"
+        return {
+            "shelf": self.shelf,
+            "key": name if self.is_kept else None,
+            "fixed": fixed,
+            "kept_as": picture,
+        }
+
     def _lend(self, controls: dict[str, Any]) -> None:
         for name, widget in controls.items():
             self.flow.define(name, _value_of(widget))
@@ -247,15 +264,15 @@ class Study:
                     else self.parameters[name]
                 )
             controls = {name: control(name, start) for name, start in starts.items()}
+            for name in listed:  # names of texts are long
+                controls[name].layout.width = "460px"
             self._lend(controls)  # its own steps may need them
             view = _View(
                 self.flow,
                 draw,
                 listed,
                 controls,
-                shelf=self.shelf,
-                key=draw.__name__ if self.is_kept else None,
-                fixed=fixed,
+                **self._keeping(draw.__name__, fixed),
             )
             inputs = [
                 name
@@ -276,9 +293,7 @@ class Study:
         explorer = self.explorer = Explorer(
             lambda: self["corpus"],
             usual | given,
-            shelf=self.shelf,
-            key="explorer" if self.is_kept else None,
-            fixed=fixed,
+            **self._keeping("dendrogram", fixed),
         )
         self._lend(explorer.controls)
         self._adopt("dendrogram", "The explorer", explorer, ["corpus"])

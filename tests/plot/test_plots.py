@@ -4,8 +4,10 @@ import matplotlib.pyplot as plt
 import pytest
 import synthetic
 from matplotlib.collections import QuadMesh
+from matplotlib.text import Text
 
 import stylo_lab as sl
+from stylo_lab.plot.page import Page, on_page
 
 PLOTS = {
     "dendrogram": lambda counts: sl.plot.dendrogram(
@@ -64,3 +66,19 @@ def test_names_stay_text(plot, tmp_path):
     written = sl.plot.save(PLOTS[plot](sl.count(sl.Corpus(texts))), tmp_path / "figure")
     assert [path.suffix for path in written] == [".png", ".svg", ".pdf", ".csv"]
     assert "<b>" not in written[1].read_text("utf-8")
+
+
+@pytest.mark.parametrize("plot", PLOTS)
+def test_a_figure_stays_legible_in_a_column_of_8_cm(plot, tmp_path):
+    drawn = PLOTS[plot](synthetic.counts(authors=8))
+    with on_page(Page(8)):
+        narrow = drawn.redraw()
+    page = narrow.figure.bbox.padded(1)
+    assert [
+        text for text, box in label_boxes(narrow) if not (page.contains(*box.min) and page.contains(*box.max))
+    ] == []
+    assert min(text.get_fontsize() for text in narrow.figure.findobj(Text) if text.get_text()) >= 6
+    (path,) = sl.plot.save(drawn, tmp_path / "narrow.png", width_cm=8, grey=True)
+    pixels = plt.imread(path)
+    assert pixels.shape[1] == pytest.approx(8 / 2.54 * 600, abs=1)
+    assert abs(pixels[..., 0] - pixels[..., 2]).max() < 0.01

@@ -53,6 +53,7 @@ def test_the_controls_redraw_the_picture(tmp_path):
 def step_down(page, expected):
     control(page, "nMFW").get_by_role("slider").press("ArrowLeft")
     wait_for_picture(page, f"n_mfw={expected},")
+    page.wait_for_function("!document.querySelector('.stylo-busy')")
 
 
 def test_pictures_follow_after_reload_reopening_and_restart(tmp_path):
@@ -72,8 +73,10 @@ def test_pictures_follow_after_reload_reopening_and_restart(tmp_path):
         restart_kernel(page)
         page.reload()
         page.get_by_text("Run All Cells to bring back the controls").first.wait_for()
-        stills = page.locator(".jp-OutputArea-output > img:visible")
-        assert any("n_mfw%3D500" in still.get_attribute("src") for still in stills.all())
+        still = page.locator("img[src*='dendrogram.svg']")
+        still.scroll_into_view_if_needed()
+        page.wait_for_function("picture => picture.naturalWidth > 0", arg=still.element_handle())
+        assert "n_mfw=500," in page.request.get(still.evaluate("picture => picture.src")).text()
         page.wait_for_function("!/Error displaying widget|Loading widget/.test(document.body.innerText)")
         run_all(page)
         wait_for_picture(page, "n_mfw=500,")
@@ -101,10 +104,12 @@ def test_from_an_upload_to_the_referee(tmp_path, capsys):
         control(page, "author").locator("input").fill("Corrected")
         control(page, "author").locator("input").press("Enter")
         page.get_by_role("button", name="Correct", exact=True).click()
-        wait_for_picture(page, "a02_w02", "Corrected", "ARI")
+        page.get_by_text("9 texts, 4 known authors").first.wait_for()
+        wait_for_picture(page, "a02_w02", "Rand index")
         explorer = page.locator(".stylo-live", has=page.get_by_text("nMFW", exact=True))
         control(explorer, "width (cm)").locator("input").fill("8")
         control(explorer, "width (cm)").locator("input").press("Enter")
+        control(explorer, "labels").locator("select").select_option(label="author")
         explorer.get_by_role("button", name="Save figure").click()
         with page.expect_download() as download:
             page.get_by_role("link", name="figure-1.svg").click()

@@ -16,7 +16,7 @@ def texts(tmp_path, monkeypatch):
     (folder := tmp_path / "private" / "texts").mkdir(parents=True)
     for name, text in synthetic.corpus().texts.items():
         (folder / f"{name}.txt").write_text(text)
-    (folder / "diary.pdf").write_text("not for the referee")
+    (folder / "diary.jpg").write_text("not for the referee")
     (tmp_path / "study").mkdir()
     monkeypatch.chdir(tmp_path / "study")
     return folder
@@ -108,7 +108,7 @@ def test_a_pack_reruns_without_its_source_and_holds_nothing_private(packed, text
     with zipfile.ZipFile(packed) as archive:
         everything = b"".join(name.encode() + archive.read(name) for name in archive.namelist())
         assert {"report.html", "figures/figure-1.pdf"} <= set(archive.namelist())
-    assert b"private" not in everything and b"diary" not in everything.replace(b"diary.pdf", b"")
+    assert b"private" not in everything and b"diary" not in everything
     assert b"not for the referee" not in everything and str(packed.parent).encode() not in everything
     shutil.rmtree(texts)
     rerun(packed)
