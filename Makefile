@@ -16,7 +16,7 @@ figures: $(READY)
 	$(BIN)/stylo-lab run --out build/figures
 
 test: $(READY)
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -3,7 +3,7 @@ import sys
 
 from stylo_lab.core.checks import choose
 
-NAMES = ("speed", "attribution", "adaptive", "spelling", "significance")
+NAMES = ("speed", "attribution", "small_cases", "verification", "adaptive", "spelling", "significance")
 
 for name in [choose("benchmark", name, NAMES) for name in sys.argv[1:]] or NAMES:
     importlib.import_module(f"benchmarks.{name}").main()

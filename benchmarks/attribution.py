@@ -1,8 +1,7 @@
-"""Attribution and verification on refcor. Each of three folds holds out one novel of every author."""
+"""Attribution on refcor. Each of three folds holds out one novel of every author."""
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import roc_auc_score
 
 import stylo_lab as sl
 
@@ -27,8 +26,8 @@ def split(language: str, fold: int) -> tuple[sl.Corpus, sl.Corpus, sl.Corpus]:
     return corpus.subset(~held_out), corpus.subset(~held_out & stays), sl.Corpus(questions)
 
 
-def answers(known: sl.Corpus, questions: sl.Corpus, method: str = "ridge") -> pd.DataFrame:
-    result, truth = sl.attribute(known, questions, method=method), questions.meta["author"]
+def answers(known: sl.Corpus, questions: sl.Corpus) -> pd.DataFrame:
+    result, truth = sl.attribute(known, questions), questions.meta["author"]
     return pd.DataFrame(
         {
             "length": result.lengths,
@@ -39,16 +38,6 @@ def answers(known: sl.Corpus, questions: sl.Corpus, method: str = "ridge") -> pd
             "top probability": result.probabilities.max(axis=1),
         }
     )
-
-
-def verifications(known: sl.Corpus, questions: sl.Corpus) -> pd.DataFrame:
-    """A candidate's passage is tried against its author; a stranger's, against two candidates drawn by lot."""
-    candidates = sorted(set(known.meta["author"]))
-    table = sl.verify(known, questions, candidates).reset_index()
-    truth = table["text"].map(questions.meta["author"])
-    table["same"] = truth == table["candidate"]
-    strangers = table[~truth.isin(candidates)].groupby("text").sample(2, random_state=0)
-    return pd.concat([table[table["same"]], strangers])
 
 
 def reliability(table: pd.DataFrame) -> pd.DataFrame:
@@ -71,12 +60,6 @@ def open_set(table: pd.DataFrame) -> pd.Series:
     )
 
 
-def verification_scores(table: pd.DataFrame) -> pd.Series:
-    right = (table["verdict"] == table["same"].map({True: "yes", False: "no"})).mean()
-    unanswered = (table["verdict"] == "cannot tell").mean()
-    return pd.Series({"AUC": roc_auc_score(table["same"], table["score"]), "c@1": right * (1 + unanswered)})
-
-
 def cost(method: str) -> dict[str, float]:
     _, peak, (elapsed,) = in_new_process(
         "import stylo_lab as sl\nfrom benchmarks import attribution, seconds\n"
@@ -88,18 +71,15 @@ def cost(method: str) -> dict[str, float]:
 
 
 def main() -> None:
-    runs: dict[str, dict] = {name: {} for name in ("ridge", "delta", "open", "verify")}
+    runs: dict[str, dict] = {name: {} for name in ("ridge", "open")}
     for language in LANGUAGES:
         for fold in range(3):
             known, fewer, questions = split(language, fold)
             runs["ridge"][language, fold] = answers(known, questions)
-            runs["delta"][language, fold] = answers(known, questions, "delta")
-            runs["open"][language, fold] = answers(fewer, questions).query("length == 2000")
-            runs["verify"][language, fold] = verifications(fewer, questions)
+            if fold == LANGUAGES.index(language):
+                runs["open"][language, fold] = answers(fewer, questions).query("length == 2000")
     tables = {name: pd.concat(run, names=["language", "fold", "row"]) for name, run in runs.items()}
-    accuracy = pd.concat(
-        {m: tables[m].groupby(["length", "language"])["right"].mean().unstack() for m in ("delta", "ridge")}
-    )
+    accuracy = tables["ridge"].groupby(["length", "language"])["right"].mean().unstack()
     show("attribution_accuracy", accuracy[list(LANGUAGES)].assign(mean=accuracy.mean(axis=1)))
     errors = tables["ridge"].groupby(["length", "language"]).apply(calibration_error).unstack()
     errors["all"] = tables["ridge"].groupby("length").apply(calibration_error)
@@ -111,8 +91,5 @@ def main() -> None:
     sl.plot.save(sl.plot.reliability(reliability(tables["ridge"])), OUT / "reliability")
     opened = tables["open"].groupby("language").apply(open_set).T
     show("open_set", opened.assign(mean=opened.mean(axis=1)))
-    show(
-        "verification", tables["verify"].groupby(["length", "language"]).apply(verification_scores).unstack()
-    )
     costs = pd.DataFrame({method: cost(method) for method in ("delta", "ridge")})
     show("attribution_cost", costs.assign(ratio=costs["ridge"] / costs["delta"]))

@@ -50,7 +50,7 @@ def write(folder: Path, texts: Iterator[tuple[str, str]]) -> str:
 
 
 def unsplit(corpus: sl.Corpus) -> sl.Corpus:
-    """A corpus keeps its tokens, so a second count would be flattered."""
+    """A new corpus splits its texts, and keeps the tokens. So making it is part of what is timed."""
     return sl.Corpus(dict(corpus.texts))
 
 
@@ -62,10 +62,10 @@ def plain_ngrams(text: str, n: int) -> Counter:
 def counting(corpus: sl.Corpus) -> Iterator[Row]:
     texts = list(corpus.texts.values())
     plain = seconds(lambda: [Counter(regex.findall(r"\p{L}+", text)) for text in texts], 3)
-    yield "count words", "s", plain, min(seconds(partial(sl.count, unsplit(corpus))) for _ in range(3))
+    yield "count words", "s", plain, seconds(lambda: sl.count(unsplit(corpus)), 3)
     for n in (2, 3):
         plain = seconds(lambda n=n: [plain_ngrams(text, n) for text in texts])
-        ours = seconds(partial(lambda fresh, n: sl.distances(sl.count(fresh, n=n)), unsplit(corpus), n))
+        ours = seconds(partial(lambda n: sl.distances(sl.count(unsplit(corpus), n=n)), n))
         yield f"word {n}-grams to distances", "s", plain, ours
     vectorizer = CountVectorizer(analyzer="char", ngram_range=(1, 4), lowercase=False)
     ours = seconds(lambda: sl.count(corpus, "char", [1, 2, 3, 4]))

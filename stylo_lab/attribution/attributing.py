@@ -7,11 +7,11 @@ import pandas as pd
 from ..core.corpus import Corpus
 from ..core.counts import Counts, described
 from ..core.recording import note, note_facts, recorded
-from .calibration import Calibration
-from .inputs import labelled, same_form
-from .methods import method_for
-from .model import Model
-from .result import Attribution, Fitted, check_prior
+from .fitting import Fitted
+from .inputs import in_one_form, labelled
+from .methods import Delta
+from .model import method_for
+from .result import Attribution, check_prior
 
 
 @recorded
@@ -19,6 +19,8 @@ def attribute(
     known: Corpus | Counts,
     questioned: Corpus | Counts,
     *,
+    background: Corpus | Counts | None = None,
+    as_typed: bool = False,
     method: Any = "ridge",
     prior: float = 0.15,
     by: Any = "author",
@@ -37,6 +39,10 @@ def attribute(
         Texts whose authors are known.
     questioned : Corpus or Counts
         The texts to ask about. Nothing is learned from them.
+    background : Corpus or Counts, optional
+        Texts of the same kind by other people, who are not candidates. They teach what a stranger looks like.
+    as_typed : bool
+        Let quotation marks, spacing and line breaks count. Use it only if no editor has touched the texts.
     method : str or classifier
         "ridge", "delta", "centroid", "vogel", or a scikit-learn classifier.
     prior : float
@@ -69,18 +75,18 @@ def attribute(
     """
     chosen = method_for(method)
     check_prior(prior)
-    known, questioned = same_form(known, questioned)
-    usable, authors = labelled(described(known, meta), by)
-    model = Model(usable, authors, chosen, seed, n_jobs)
-    trials = model.cross_validate()
-    calibration = None if trials is None else Calibration(trials, model.ladder)
-    result = Attribution(Fitted(model, trials, calibration, len(known) - len(usable)), questioned, prior)
+    known, questioned, background = in_one_form(described(known, meta), questioned, background)
+    if not isinstance(chosen, Delta) and isinstance(known, Counts):
+        known.require_raw(f'The method {chosen.name!r}, unlike "delta" and "centroid",')
+    given = labelled(known, by, background, as_typed=as_typed)
+    result = Attribution(Fitted(given, chosen, seed, n_jobs), questioned, prior)
     note(**result.settings)
     note_facts(
         **result.facts,
-        candidates=[str(name) for name in model.candidates],
-        works=len(model.author_of_work),
+        candidates=[str(name) for name in given.candidates],
+        works=given.candidate_texts["work"].nunique(),
+        strangers=given.background_authors,
         description=chosen.description,
-        most_features=min(chosen.n_mfw, len(model.rows.ngrams)),
+        most_features=min(chosen.n_mfw, max(map(len, result.model.cutter.features))),
     )
     return result

@@ -1,5 +1,6 @@
-"""Verification against one candidate by General Impostors (Koppel and Winter 2014)."""
+"""Did this one candidate write it? The verdict of General Impostors."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,15 +9,22 @@ import pandas as pd
 from ..core.checks import choose, whole_number
 from ..core.corpus import Corpus
 from ..core.counts import Counts, described
-from ..core.parallel import progress
 from ..core.recording import note, recorded
+from ..core.sums import sum_by
 from . import passages
 from .inputs import in_known_text, labelled, same_form
-from .methods import METHODS, Space
-from .model import Model
+from .lineups import Lineup, Standards
+from .model import METHODS, Model
+from .views import WORDS_AND_MARKS
 
-NO_BELOW, YES_ABOVE = 0.4, 0.7  # chosen on the English novels alone
-_FEW_IMPOSTORS = 5  # with fewer, a stranger's text often wins by chance
+_FEW_IMPOSTORS = 5
+_MOST_ROWS = 1500
+_VERDICTS = [
+    "nearest, but too few impostors to say yes",
+    "nearest, but the impostors are too distant to say yes",
+    "yes",
+    "no",
+]
 
 
 @recorded
@@ -32,8 +40,8 @@ def verify(
 ) -> pd.DataFrame:
     """Ask whether one candidate wrote each text, with the other known authors as impostors.
 
-    Each round takes half of the features and half of the impostors' works, and asks whether a work by the
-    candidate is nearest.
+    Each round takes half of the features and some of the impostors' works, and asks whether a work by the
+    candidate is nearest. The thresholds for yes and no come from the same test on the known texts.
 
     Parameters
     ----------
@@ -70,42 +78,39 @@ def verify(
     True
     """
     known, questioned = same_form(known, questioned)
-    model = Model(*labelled(described(known, meta), by), METHODS["ridge"], seed, 1)
-    names = [str(name) for name in model.candidates]
+    given = labelled(described(known, meta), by)
+    names = [str(name) for name in given.candidates]
     asked = [
         choose("candidate", str(one), names)
         for one in (candidate if isinstance(candidate, list) else [candidate])
     ]
-    rows = model.training()
-    space = Space(rows, model.method.n_mfw)
-    works, texts = space.means(rows.counts, rows.totals, rows.works), model.cut(questioned, model.windows)
-    vectors = space.means(
-        texts.matrix, texts.require_raw("Verification"), pd.factorize(texts.meta["source"])[0]
+    model = Model(given, replace(METHODS["ridge"], views=(WORDS_AND_MARKS,)), seed, 1, _MOST_ROWS)
+    lineup, lengths = Lineup(model, whole_number("rounds", rounds)), passages.lengths(questioned, False)
+    windows = model.cutter.cut(questioned, model.windows)
+    source = pd.factorize(windows.meta["source"])[0]
+    products = np.array(
+        [sum_by(source, block, weights=1 / np.bincount(source)[source]) for block in lineup.products(windows)]
     )
-    random = np.random.default_rng(seed)
-    wins = np.zeros((len(asked), len(vectors)))
-    for _ in progress(range(whole_number("rounds", rounds)), "Verifying"):
-        half = works * (random.random(works.shape[1]) < 0.5)
-        # A text's own length is the same against every work, so it cannot change which is nearest.
-        likeness = vectors @ half.T / np.maximum(np.linalg.norm(half, axis=1), 1e-12)
-        order = random.permutation(len(works))
-        for won, name in zip(wins, asked):
-            own = model.author_of_work == names.index(name)
-            impostors = order[~own[order]]
-            won += likeness[:, own].max(axis=1) > likeness[:, impostors[: -(-len(impostors) // 2)]].max(
-                axis=1
-            )
-    lengths = passages.lengths(questioned)
-    table = pd.concat(
-        pd.DataFrame({"length": lengths, "candidate": name, "score": won / rounds})
-        for name, won in zip(asked, wins)
-    )
-    table["verdict"] = np.select(
-        [table["score"] > YES_ABOVE, table["score"] < NO_BELOW], ["yes", "no"], "cannot tell"
-    )
-    if len(names) <= _FEW_IMPOSTORS:
-        table["verdict"] = table["verdict"].replace("yes", "nearest, but too few impostors to say yes")
-    inside = model.known_texts.holding(questioned).map(in_known_text, na_action="ignore").reindex(table.index)
-    table["verdict"] = table["verdict"].where(inside.isna().to_numpy(), inside.to_numpy())
+    ladder = model.ladder or [model.piece]
+    tested = np.take(ladder, np.maximum(np.searchsorted(ladder, lengths, side="right") - 1, 0))
+    standards = {length: Standards(model, lineup, int(length)) for length in np.unique(tested)}
+    likeness, inside, tables = lineup.cosines(products), given.known_texts.holding(questioned), []
+    for name in asked:
+        own = np.broadcast_to(lineup.authors == names.index(name), likeness.shape)
+        score, verdict = (
+            lineup.wins(products, own, ~own),
+            pd.Series("cannot tell", lengths.index, dtype=object),
+        )
+        leads = likeness[:, own[0]].max(axis=1) - likeness[:, ~own[0]].max(axis=1)
+        for length, standard in standards.items():
+            yes, distant = score > standard.yes_above, standard.too_distant(names.index(name), leads)
+            cases = [yes & (len(names) <= _FEW_IMPOSTORS), yes & distant, yes, score < standard.no_below]
+            verdict = verdict.mask(tested == length, np.select(cases, _VERDICTS, "cannot tell"))
+        verdict = inside.map(in_known_text, na_action="ignore").fillna(verdict)
+        tables.append(
+            pd.DataFrame({"length": lengths, "candidate": name, "score": score, "verdict": verdict})
+        )
+    table = pd.concat(tables)
+    table["length"] = table["length"] if passages.has_lengths(questioned) else np.nan
     note(rounds=rounds, **{"impostor authors": len(names) - 1}, seed=seed)
     return table

@@ -1,18 +1,22 @@
 """Checks on the known and the questioned texts."""
 
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from ..core.checks import listing
 from ..core.copies import Originals, sketch_rows
-from ..core.corpus import Corpus
+from ..core.corpus import Corpus, Texts
 from ..core.counts import COUNTING_SETTINGS, Counts, require_same_spelling, require_same_units
-from ..core.independence import labels_that_count
+from ..core.independence import copies, labels_that_count, works
 from ..core.text import Sketch
 from ..features.counting import count
 from ..features.normalizing import spelled_like
+from .passages import NO_LENGTH, has_lengths, lengths
 
 SOMEONE_ELSE = "someone else"
 
@@ -32,6 +36,12 @@ def _spelled_alike(data: Corpus | Counts, other: Corpus | Counts) -> Corpus | Co
     return spelled_like(data, other.history) if isinstance(data, Corpus) and as_printed else data
 
 
+def _as_percentages(counts: Counts) -> Counts:
+    if counts.totals is None:
+        return counts
+    return replace(counts, matrix=sparse.diags_array(NO_LENGTH / counts.totals) @ counts.matrix, totals=None)
+
+
 def same_form(known: Any, questioned: Any) -> tuple[Any, Any]:
     """Two corpora, or two tables that were counted alike."""
     for data in (known, questioned):
@@ -40,8 +50,6 @@ def same_form(known: Any, questioned: Any) -> tuple[Any, Any]:
                 f"Known and questioned texts come from sl.read_corpus or sl.count, not as {type(data).__name__}. "
                 'For one string, pass sl.Corpus({"name": text}).'
             )
-        if isinstance(data, Counts):
-            data.require_raw("Attribution")
     known, questioned = _spelled_alike(known, questioned), _spelled_alike(questioned, known)
     require_same_spelling(known, questioned)
     if isinstance(known, Corpus) and isinstance(questioned, Corpus):
@@ -49,20 +57,110 @@ def same_form(known: Any, questioned: Any) -> tuple[Any, Any]:
     known = _counted_like(known, questioned) if isinstance(known, Corpus) else known
     questioned = _counted_like(questioned, known) if isinstance(questioned, Corpus) else questioned
     require_same_units(known, questioned)
+    if not (has_lengths(known) and has_lengths(questioned)):
+        return _as_percentages(known), _as_percentages(questioned)
     return known, questioned
 
 
-def labelled(known: Corpus | Counts, by: Any) -> tuple[Any, pd.Series]:
-    """The known texts that have an author, in order of name, and those authors."""
-    authors = labels_that_count(known.meta, by, as_authors=True).dropna().sort_index()
-    if authors.nunique() < 2:
+@dataclass(frozen=True)
+class Authors:
+    """The texts to learn from. `texts` has their `length`, and numbers their `author` and `work` from 0.
+
+    The `candidates` have the first numbers, and the authors of the background follow.
+    """
+
+    data: Corpus | Counts
+    texts: pd.DataFrame
+    candidates: pd.Index
+    as_typed: bool
+    left_out: int
+    works: frozenset[str]  # the candidates'
+
+    @cached_property
+    def known_texts(self) -> "KnownTexts":
+        return KnownTexts(self.data)
+
+    def without_background(self) -> "Authors":
+        return replace(
+            self, data=self.data.subset(list(self.candidate_texts.index)), texts=self.candidate_texts
+        )
+
+    @property
+    def background_authors(self) -> int:
+        return int(self.texts["author"].max()) + 1 - len(self.candidates)
+
+    @property
+    def candidate_texts(self) -> pd.DataFrame:
+        return self.texts[self.texts["author"] < len(self.candidates)]
+
+
+def _together(known: Any, background: Any) -> Corpus | Counts:
+    names = [*known.meta.index, *(f"{name} (background)" for name in background.meta.index)]
+    meta = pd.DataFrame({"author": None}, names)
+    if isinstance(known, Corpus):
+        return Corpus(
+            Texts(dict(zip(names, [*known.texts.records.values(), *background.texts.records.values()]))), meta
+        )
+    matrix = sparse.vstack([known.matrix, background.aligned(known.ngrams).matrix], format="csr")
+    totals = None if known.totals is None else np.append(known.totals, background.totals)
+    sketches = [one.sketches.get(name) for one in (known, background) for name in one.meta.index]
+    found = {name: sketch for name, sketch in zip(names, sketches) if sketch is not None}
+    return replace(known, matrix=matrix, totals=totals, meta=meta, sketches=found, fixed_order=True)
+
+
+def _strangers(known: Any, background: Any, by: Any, candidates: pd.Index) -> tuple[Any, pd.Series]:
+    """The background without copies, and its authors. A work with no known author is taken to have its own."""
+    meta = background.meta
+    named = labels_that_count(meta, by if isinstance(by, str) and by in meta else "author", as_authors=True)
+    if len(shared := candidates.intersection(named.dropna())):
         raise ValueError(
-            f"The known texts need at least two authors; found {listing(authors.unique()) or 'none'}. "
-            "Name the files author_title.txt, or give metadata."
+            f"The background must be by other people, but it has texts by {listing(shared)}. Leave those out."
+        )
+    is_new = copies(meta).isna() & KnownTexts(known).holding(background).isna()
+    if not is_new.any():
+        raise ValueError("The background only repeats the known texts. It needs texts by other people.")
+    authors = named.astype(object).fillna("? " + works(meta)).map(str)[is_new].sort_index()
+    return background.subset(authors.index), authors
+
+
+def labelled(
+    known: Any, by: Any, background: Any = None, *, as_typed: bool = False, least: int = 2
+) -> Authors:
+    """The known texts that have an author, in order of name, and then the background."""
+    authors = labels_that_count(known.meta, by, as_authors=True).dropna().sort_index()
+    if authors.nunique() < least:
+        raise ValueError(
+            f"The known texts need at least {'two authors' if least > 1 else 'one author'}; found "
+            f"{listing(authors.unique()) or 'none'}. Name the files author_title.txt, or give metadata."
+            + " For one suspect, use sl.likelihood_ratio."
+            * authors.nunique()
         )
     if (authors == SOMEONE_ELSE).any():
         raise ValueError(f"{SOMEONE_ELSE!r} is an answer of its own. Give that candidate another name.")
-    return known.subset(authors.index), authors
+    if as_typed and not isinstance(known, Corpus):
+        raise ValueError(
+            "as_typed=True needs running text. A table of counts has lost its punctuation and spacing."
+        )
+    data = known.subset(authors.index)
+    numbers, candidates = pd.factorize(authors, sort=True)
+    titles = works(data.meta).to_numpy()
+    if background is not None:
+        background, strangers = _strangers(data, background, by, candidates)
+        numbers = np.append(numbers, len(candidates) + pd.factorize(strangers, sort=True)[0])
+        data, titles = _together(data, background), np.append(titles, works(background.meta))
+    texts = pd.DataFrame({"author": numbers, "length": lengths(data, as_typed)}, data.meta.index)
+    texts["work"] = texts.groupby([numbers, titles]).ngroup()  # two authors may each have their "Poems"
+    return Authors(
+        data, texts, candidates, as_typed, len(known) - len(authors), frozenset(titles[: len(authors)])
+    )
+
+
+def in_one_form(known: Any, questioned: Any, background: Any) -> tuple[Any, Any, Any]:
+    known, questioned = same_form(known, questioned)
+    if background is not None:
+        known, background = same_form(known, background)
+        known, questioned = same_form(known, questioned)
+    return known, questioned, background
 
 
 def _sketches(data: Corpus | Counts) -> list[Sketch] | None:

@@ -2,38 +2,55 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from ..core.checks import plural
 from ..core.counts import Counts
-from .model import Model
+from .inputs import Authors
+from .passages import has_lengths
+
+_FEW_STRANGERS = 6
 
 
-def limits_of(model: Model, calibrated: bool, left_out: int) -> Iterator[str]:
+def _on_strangers(given: Authors) -> str:
+    authors = len(given.candidates) + given.background_authors
+    cure = " Add a background: texts of the same kind by five or more other people." * (
+        authors < _FEW_STRANGERS
+    )
+    if authors == 2:
+        return (
+            "Two candidates cannot show what a stranger looks like, so the probability of “someone else” is an "
+            f"assumption: that a stranger falls somewhere between the two.{cure}"
+        )
+    return (
+        f"“Someone else” was calibrated by holding out each of {authors} authors. A stranger who resembles a "
+        f"candidate more than they do will be missed.{cure}"
+    )
+
+
+def limits_of(given: Authors, calibrated: bool) -> Iterator[str]:
     yield (
-        "The figures hold for texts like the known ones. Another genre, period or editor, a translation or an "
-        "imitation can mislead the method."
+        "The accuracy and the probabilities were measured on the known works, and hold for texts like them. Another "
+        "genre, period or editor, a translation or an imitation can mislead the method."
     )
     yield "A questioned text is taken to have one author."
-    if calibrated and len(model.candidates) == 2:
-        yield (
-            "With two candidates, the answer “someone else” could not be tested. A stranger was assumed to score "
-            "anywhere between the two."
-        )
-    elif calibrated:
-        yield (
-            f"“Someone else” was calibrated by holding out known authors, of whom there are {len(model.candidates)}. "
-            "A stranger who resembles a candidate more than the candidates resemble each other will be missed."
-        )
-    if single_work := list(model.candidates[np.bincount(model.author_of_work) == 1]):
+    if calibrated:
+        yield _on_strangers(given)
+    if single_work := list(given.candidates[given.candidate_texts.groupby("author")["work"].nunique() == 1]):
         yield (
             "These candidates have one known work, so their author’s style cannot be told from that work’s subject, "
             f"and they could not be tested: {', '.join(map(str, single_work))}."
         )
-    if isinstance(model.known, Counts):
+    yield from limits_of_texts(given)
+
+
+def limits_of_texts(given: Authors) -> Iterator[str]:
+    if not has_lengths(given.data):
+        yield "The table does not say how long its texts are. A text much shorter than the known ones gets too much credit."
+    elif isinstance(given.data, Counts):
         yield (
-            "Only count tables were given. Test passages were drawn from them at random, which makes short passages "
-            "look easier than real ones."
+            "Only count tables were given, so names could not be hidden. Test passages were drawn from them at "
+            "random, which makes short passages look easier than real ones."
         )
-    if left_out:
-        yield f"Left out, as copies or for lack of a single known author: {plural(left_out, 'known text')}."
+    if given.as_typed:
+        yield "Quotation marks, spacing and line breaks counted. They may be those of a program or a typist."
+    if given.left_out:
+        yield f"Left out, as copies or for lack of a single known author: {plural(given.left_out, 'known text')}."

@@ -1,98 +1,92 @@
 """A method fitted to the known texts, and cross-validated on them by whole works."""
 
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..core.corpus import Corpus
-from ..core.counts import Counts
-from ..core.independence import works
-from ..core.parallel import each
-from . import passages
+from ..core.checks import choose
 from .calibration import Trials
-from .inputs import KnownTexts
-from .methods import Known, Method, Scorer
-from .novelty import Novelty
+from .inputs import Authors
+from .methods import Classifier, Delta, Fold, Method, Vogel
+from .passages import NO_LENGTH, Cutter, Rows, evenly, has_lengths, whole
+from .ridge import Ridge
+from .space import Known
+from .views import THREE_VIEWS
 
 PIECE = 1000
-_MOST_PIECES = 5000
+MOST_ROWS = 3400  # ridge regression inverts a matrix of this size
 # The passage lengths that are tested, and the number of passages wanted at each.
-_TESTED = {50: 400, 125: 400, 250: 400, 500: 400, 1000: 400, 2000: 300, 4000: 150, 16_000: 50}
-_WORK_FOLDS = 6
-_AUTHOR_FOLDS = 3
-_SPARE_FEATURES = 5  # each fold chooses its vocabulary from this many times nMFW
+_TESTED = {50: 250, 125: 250, 250: 250, 500: 250, 1000: 200, 2000: 100, 4000: 50, 8000: 40}
+_MOST_TESTED_TEXTS = 400
+_SPARE_FEATURES = 3  # a method chooses its vocabulary from this many times nMFW
+METHODS: dict[str, Method] = {
+    "ridge": Ridge("ridge", "kernel ridge regression on pieces of the known texts", THREE_VIEWS, 30_000),
+    "delta": Delta("delta", "Cosine Delta to the nearest known work"),
+    "centroid": Delta("centroid", "Cosine Delta to each author's mean", centroids=True),
+    "vogel": Vogel("vogel", "Vogel's rank test on chi-square distances", ("letters",)),
+}
 
 
-def per_text(values: np.ndarray, windows: Counts) -> np.ndarray:
+def method_for(method: Any) -> Method:
+    if hasattr(method, "fit") and hasattr(method, "predict"):
+        return Classifier.of(method)
+    return replace(METHODS[choose("method (or pass a scikit-learn classifier)", method, METHODS)])
+
+
+def per_text(values: np.ndarray, windows: Rows) -> np.ndarray:
     return pd.DataFrame(values).groupby(windows.meta["source"].to_numpy(), sort=False).mean().to_numpy()
 
 
 class Model:
-    """Everything here comes from the known texts alone."""
+    """Everything here comes from the known texts and the background alone. The candidates are the first authors."""
 
     def __init__(
-        self, known: Corpus | Counts, authors: pd.Series, method: Method, seed: int, n_jobs: int
+        self, given: Authors, method: Method, seed: int, n_jobs: int, most_rows: int = MOST_ROWS
     ) -> None:
-        self.known, self.method, self.seed, self.n_jobs = known, method, seed, n_jobs
-        self.authors = authors
-        numbers, self.candidates = pd.factorize(authors, sort=True)
-        self.texts = pd.DataFrame({"author": numbers, "length": passages.lengths(known)}, known.meta.index)
-        # Two authors may each have a work called "Poems".
-        self.texts["work"] = self.texts.groupby([numbers, works(known.meta)]).ngroup()
+        self.given, self.method, self.seed, self.n_jobs = given, method, seed, n_jobs
+        self.candidates, self.texts = given.candidates, _in_few_works(given.texts, most_rows // 2)
         self.author_of_work = self.texts.groupby("work")["author"].first().to_numpy()
-        self.piece = int(min(PIECE, self.texts["length"].median()))
-        rows = passages.cut(known, self._pieces if method.in_pieces else passages.whole, method.kind, seed)
-        commonest = rows.ngrams[: _SPARE_FEATURES * method.n_mfw]
-        self.rows = rows.aligned(commonest[np.argsort(commonest.spelling_ranks())])
-        self.usual_rates = self.rows.matrix.sum(axis=0) / rows.require_raw("Attribution").sum()
+        is_candidate = self.texts["author"] < len(self.candidates)
+        self.piece = int(min(PIECE, self.texts["length"][is_candidate].median()))
+        # However large the background, the candidates keep half of the pieces and of the tests.
+        self._peers = is_candidate.groupby(is_candidate).transform("size") * is_candidate.nunique()
+        self._most_rows = most_rows
+        self.cutter = Cutter(method.views, given.as_typed, seed)
+        numbers = self.texts["work"].to_numpy(), self.texts["author"].to_numpy()
+        plan = self._pieces if method.in_pieces else whole
+        self.known = self._known(
+            self.cutter.learn(given.data, plan, *numbers, _SPARE_FEATURES * method.n_mfw)
+        )
+
+    def _known(self, rows: Rows) -> Known:
+        origin = self.texts.loc[rows.meta["source"]].reset_index(drop=True)
+        if len(rows) > 1.25 * self._most_rows:  # very many short texts: those of one work are pooled
+            turn = origin.groupby("work").cumcount() // -(-len(rows) // self._most_rows)
+            pools = origin.groupby([origin["work"], turn])
+            rows, origin = rows.summed(pools.ngroup().to_numpy()), pools[["author", "work"]].first()
+        return Known(rows, origin["author"].to_numpy(), origin["work"].to_numpy())
 
     def _pieces(self, name: str, total: int) -> list[tuple[int, int]]:
         number = max(1, round(total / self.piece))
-        return passages.evenly(total, total // number, min(number, max(1, _MOST_PIECES // len(self.texts))))
-
-    def _tested(self, name: str, total: int) -> list[tuple[int, int]]:
-        plans = (
-            passages.evenly(total, length, -(-_TESTED.get(length, 300) // len(self.texts)))
-            for length in self.ladder
-        )
-        return [passage for plan in plans for passage in plan]
-
-    def cut(self, data: Corpus | Counts, plan: passages.Plan) -> Counts:
-        return passages.cut(data, plan, self.method.kind, self.seed).aligned(self.rows.ngrams)
+        return evenly(total, total // number, min(number, max(1, self._most_rows // self._peers[name])))
 
     def windows(self, name: str, total: int) -> list[tuple[int, int]]:
         """A questioned text longer than any tested passage is read in windows of the longest tested length."""
         number = max(1, round(total / (self.ladder or [self.piece if self.method.in_pieces else total])[-1]))
-        return passages.evenly(total, total // number, number)
+        return evenly(total, total // number, number)
 
-    def mean_scores(self, score: Scorer, windows: Counts) -> np.ndarray:
-        return per_text(score(windows.matrix, windows.require_raw("Attribution")), windows)
-
-    def training(self, kept_works: np.ndarray | None = None) -> Known:
-        origin = self.texts.loc[self.rows.meta["source"]]
-        rows = np.arange(len(origin)) if kept_works is None else np.flatnonzero(kept_works[origin["work"]])
-        authors, work = (
-            np.unique(origin[name].iloc[rows], return_inverse=True)[1] for name in ("author", "work")
-        )
-        return Known(self.rows.matrix[rows], self.rows.require_raw("Attribution")[rows], authors, work)
-
-    def fit(self, kept_works: np.ndarray | None = None, n_mfw: int | None = None) -> Scorer:
-        """Vocabulary, scaling and weights are all learned anew from the kept works."""
-        return self.method.learn(self.training(kept_works), n_mfw or self.method.n_mfw)
-
-    @cached_property
-    def score(self) -> Scorer:
-        return self.fit()
-
-    def rebuilt(self, method: Method) -> "Model":
-        return Model(self.known, self.authors, method, self.seed, self.n_jobs)
+    def scores(self, windows: Rows) -> np.ndarray:
+        """Of each text, for the candidates and then the authors of the background."""
+        return per_text(self.method.predict(windows), windows)
 
     @cached_property
     def testable(self) -> np.ndarray:
-        """A work can be held out if its author has another."""
-        return np.bincount(self.author_of_work)[self.author_of_work] > 1
+        """A candidate's work can be held out if its author has another."""
+        authors = self.author_of_work
+        return (np.bincount(authors)[authors] > 1) & (authors < len(self.candidates))
 
     @cached_property
     def ladder(self) -> list[int]:
@@ -101,68 +95,57 @@ class Model:
         by_author = np.sort(pd.Series(longest).groupby(self.author_of_work[self.testable]).max())
         if len(by_author) < 2:
             return []
+        if not has_lengths(self.given.data):
+            return [NO_LENGTH]
         weights = 1 / np.bincount(self.author_of_work)[self.author_of_work[self.testable]]
         reach = int(min(np.quantile(longest, 1 / 3, weights=weights, method="inverted_cdf"), by_author[-2]))
-        return [length for length in _TESTED if length <= reach] or [reach]
+        steps = [length for length in _TESTED if length <= reach]
+        return steps + [reach] * (not steps or 1.25 * steps[-1] < reach < max(_TESTED))
 
-    def _folds(self) -> list[tuple[np.ndarray, bool]]:
-        """The works that each fold holds out, and whether their authors go with them."""
-        lots = np.random.default_rng(self.seed).random(len(self.author_of_work))
-        turn = np.argsort(np.lexsort((lots, self.author_of_work)))  # an author's works get consecutive turns
-        folds = [(self.testable & (turn % _WORK_FOLDS == fold), False) for fold in range(_WORK_FOLDS)]
-        if len(self.candidates) > 2:
-            folds += [(self.author_of_work % _AUTHOR_FOLDS == fold, True) for fold in range(_AUTHOR_FOLDS)]
-        return [fold for fold in folds if fold[0].any()]
+    def _folds(self, work_of_test: np.ndarray) -> list[Fold]:
+        authors, (by_work, by_author) = self.author_of_work, self.method.most_folds
+        lots = np.random.default_rng(self.seed).random(len(authors))
+        turn = np.argsort(np.lexsort((lots, authors)))  # an author's works get consecutive turns
+        sets = [(self.testable & (turn % by_work == fold), False) for fold in range(by_work)]
+        if authors.max() > 1:
+            sets += [(authors % by_author == fold, True) for fold in range(by_author)]
+        folds = (Fold(works, np.flatnonzero(works[work_of_test]), absent) for works, absent in sets)
+        return [fold for fold in folds if len(fold.tests)]
 
-    def _run_fold(
-        self, tests: Counts, n_mfw: int | None, fold: tuple[np.ndarray, bool]
-    ) -> tuple[np.ndarray, np.ndarray]:
-        held_out = fold[0]
-        rows = np.flatnonzero(held_out[self.texts["work"][tests.meta["source"]]])
-        scores = np.full((len(rows), len(self.candidates)), np.nan)
-        if len(rows):
-            present = np.unique(self.author_of_work[~held_out])
-            scores[:, present] = self.fit(~held_out, n_mfw)(
-                tests.matrix[rows], tests.require_raw("Attribution")[rows]
-            )
-        return rows, scores
-
-    def _trials(
-        self, tests: Counts, folds: list[tuple[np.ndarray, bool]], n_mfw: int | None = None
-    ) -> Trials:
-        results = list(each(partial(self._run_fold, tests, n_mfw), folds, "Cross-validating", self.n_jobs))
-        rows = np.concatenate([rows for rows, _ in results])
-        table = self.texts.loc[tests.meta["source"].iloc[rows], ["author", "work"]].reset_index(drop=True)
-        table["length"] = tests.meta["length"].to_numpy()[rows]
-        table["absent"] = np.repeat([absent for _, absent in folds], [len(rows) for rows, _ in results])
-        table["author's works"] = np.bincount(self.author_of_work)[table["author"]]
-        return Trials(table, np.concatenate([scores for _, scores in results]))
-
-    @cached_property
-    def tests(self) -> Counts:
-        return self.cut(self.known, self._tested)
-
-    @cached_property
-    def known_texts(self) -> KnownTexts:
-        return KnownTexts(self.known)
-
-    @cached_property
-    def novelty(self) -> Novelty:
-        return Novelty(self.rows, self.tests, self.texts, self.author_of_work)
-
-    def cross_validate(self) -> Trials | None:
-        if not self.ladder:
-            return None
-        trials = self._trials(self.tests, self._folds())
-        return trials.evened() if self.method.in_pieces else trials
-
-    def head_starts(self, n_mfw: int) -> np.ndarray:
-        """What `Trials.evened` would take off, for another nMFW, from the pieces that are counted already."""
-        if not (self.ladder and self.method.in_pieces):
-            return np.zeros(len(self.candidates))
-        pieces = replace(self.rows, meta=self.rows.meta.assign(length=self.piece))
-        return (
-            self._trials(pieces, [fold for fold in self._folds() if not fold[1]], n_mfw)
-            .evened()
-            .head_starts[self.piece]
+    def tests(self, lengths: list[int]) -> Rows:
+        """Passages to hold out. Of very many texts, each author's longest few are enough."""
+        turn = self.texts.groupby("author")["length"].rank(method="first", ascending=False)
+        wanted = (
+            turn.groupby(self.texts["author"] < len(self.candidates)).rank(method="first")
+            <= _MOST_TESTED_TEXTS
         )
+
+        def plan(name: str, total: int) -> list[tuple[int, int]]:
+            numbers = {
+                length: wanted[name] * -(-_TESTED.get(length, 200) // self._peers[name]) for length in lengths
+            }
+            return [
+                passage for length, number in numbers.items() for passage in evenly(total, length, number)
+            ]
+
+        return self.cutter.cut(self.given.data, plan)
+
+    def fit_and_validate(self, tests: Rows) -> Trials:
+        origin = self.texts.loc[tests.meta["source"]].assign(length=tests.meta["length"].to_numpy())
+        folds = self._folds(origin["work"].to_numpy())
+        results = self.method.fit_and_validate(self.known, tests, folds, self.n_jobs)
+        tables = []
+        for fold, result in zip(folds, results):
+            table = origin.iloc[fold.tests]
+            tables.append(table.assign(absent=fold.absent, handicap=result.handicap[table["author"]]))
+        scores = np.concatenate([result.scores for result in results])
+        return Trials(pd.concat(tables, ignore_index=True), scores, len(self.candidates)).at_full_strength()
+
+
+def _in_few_works(texts: pd.DataFrame, most: int) -> pd.DataFrame:
+    """Past `most` works, several by one author are taken for one."""
+    if (size := -(-texts["work"].nunique() // most)) == 1:
+        return texts
+    turn = texts.groupby("author")["work"].rank(method="dense").astype(int) - 1
+    few = turn.groupby(texts["author"]).transform("max") < 2 * size
+    return texts.assign(work=texts.groupby(["author", turn.where(few, turn // size)]).ngroup())

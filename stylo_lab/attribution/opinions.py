@@ -7,7 +7,8 @@ import pandas as pd
 from ..core.recording import recorded
 from .attributing import attribute
 from .impostors import verify
-from .methods import METHODS
+from .methods import Delta
+from .model import METHODS
 from .result import Attribution
 
 
@@ -33,16 +34,16 @@ def second_opinions(result: Attribution) -> pd.DataFrame:
     >>> sl.second_opinions(sl.attribute(known, papers.subset("federalist_51"))).centroid.item()
     'Madison'
     """
-    model, nearest = result.fitted.model, result.verdicts["nearest"]
+    model, nearest = result.model, result.verdicts["nearest"]
     asked: dict[str, Any] = {
-        "known": model.known,
+        "known": model.given.data,
         "questioned": result.questioned,
-        "by": list(model.authors),
-        "seed": model.seed,
     }
+    asked |= {"by": list(model.candidates[model.texts["author"]]), "seed": model.seed}
     table = pd.DataFrame({model.method.name: nearest})
-    for name in (name for name in METHODS if name != model.method.name):
-        table[name] = attribute(**asked, method=name).verdicts["nearest"]
+    for name, method in METHODS.items():
+        if name != model.method.name and (result.has_lengths or isinstance(method, Delta)):
+            table[name] = attribute(**asked, method=name).verdicts["nearest"]
     dissent = table.iloc[:, 1:].ne(nearest, axis=0)
     scores = verify(**asked, candidate=list(model.candidates)).set_index("candidate", append=True)["score"]
     table["impostors"] = [scores.get((text, str(author))) for text, author in nearest.items()]

@@ -1,118 +1,165 @@
 """Passages of a given length, counted alike, from running text or from a table of counts."""
 
 import hashlib
-import unicodedata
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
-import regex
+from scipy import sparse
 
 from ..core.checks import listing
 from ..core.corpus import Corpus
 from ..core.counts import Counts
+from ..core.ngrams import Ngrams
 from ..core.parallel import each
+from ..core.sums import sum_by
 from ..core.tally import Tally, stack, tally
-from ..core.text import Text, Tokens, batches
-from ..core.words import IDEOGRAPHS, UNSPACED_ALPHABETS, among, code_points, in_word, runs, straighten
+from ..core.text import Text, Tokens, batches, on_one_vocabulary
 from ..features.drawing import as_rows, urns
-from ..features.sampling import spaced
-from ..features.tokens import characters_of
+from .tokens import number_of_words, words_and_marks
+from .views import VIEWS, Lexicon
 
-WORDS_AND_MARKS = "words, punctuation and their pairs"
-_SIZES = {WORDS_AND_MARKS: (1, 2), "words": (1,), "character 3-grams": (3,), "letters": (1,)}
-_BY_CHARACTER = ("character 3-grams", "letters")
-
-# Quotation marks, italics marks and spacing belong to the edition, so they are no tokens.
-_MARKS = r"[—…()\p{Terminal_Punctuation}]"
-_DASHES = regex.compile(r"[-–—―]{2,}|[–―]|(?<!\S)-(?!\S)")
-_UNSPACED = f"[{IDEOGRAPHS}{UNSPACED_ALPHABETS}]"
-
+Texts = Corpus | Counts
 # For a text of so many words: the (start, length) of each passage to take.
 Plan = Callable[[str, int], Sequence[tuple[int, int]]]
+NO_LENGTH = 100  # a table from stylo holds percentages, and does not say how long its texts are
 
 
-def _plain_typography(text: str) -> str:
-    if not text.isascii() and among(_UNSPACED, code_points(text)).any():
-        text = regex.sub(_UNSPACED, r" \g<0> ", text)  # each character then stands for a word
-    text = straighten(unicodedata.normalize("NFKC", text)).replace("_", "")
-    return _DASHES.sub("—", text.replace(". . .", "...").replace("...", "…"))
+@dataclass(frozen=True)
+class Rows:
+    """Passages. For each view there is a table in `counts`, and a column of `totals`."""
 
+    counts: tuple[sparse.csr_array, ...]
+    totals: np.ndarray
+    meta: pd.DataFrame  # source, start and length
 
-def _tokens(text: Text, kind: str) -> Tokens:
-    """The place of a token is the number of its word, or of the word before it."""
-    if (key := f"attribution: {kind}") in text.splits:
-        return text.splits[key]
-    plain = f"\n{_plain_typography(text.read())}\n"
-    plain = plain.lower() if kind == "letters" else plain
-    points = code_points(plain)
-    inside = in_word(points)
-    edges = runs(inside)
-    if kind in _BY_CHARACTER:
-        (tokens,) = characters_of([plain], only_letters=kind == "letters")
-    elif kind == WORDS_AND_MARKS:
-        marks = np.flatnonzero(among(_MARKS, points) | (in_word(points, "'-") & ~inside))
-        tokens = Tokens.at(plain, np.sort(np.concatenate([edges, marks, marks + 1])))
-    else:
-        tokens = Tokens.at(plain, edges)
-    tokens = replace(tokens, starts=edges[::2].searchsorted(tokens.starts, "right").astype(np.int32) - 1)
-    return tokens if kind in _BY_CHARACTER else text.keep(key, tokens)
+    def __len__(self) -> int:
+        return len(self.totals)
 
+    def __getitem__(self, rows: Any) -> "Rows":
+        return Rows(tuple(table[rows] for table in self.counts), self.totals[rows], self.meta.iloc[rows])
 
-def _n_words(tokens: Tokens) -> int:
-    return int(tokens.starts[-1]) + 1 if len(tokens) else 0
+    def summed(self, groups: np.ndarray, rows: np.ndarray | None = None) -> "Rows":
+        add = partial(sum_by, groups, rows=rows)
+        lengths = pd.DataFrame({"length": add(self.meta["length"].to_numpy())})
+        return Rows(tuple(map(add, self.counts)), add(self.totals), lengths)
 
 
 def evenly(total: int, length: int, number: int) -> list[tuple[int, int]]:
-    """Up to `number` passages that do not overlap."""
-    return [(start, length) for start in spaced(total, length, number, centred=True).tolist()]
+    """Up to `number` passages that do not overlap, each in the middle of its share of the text."""
+    number = min(number, total // length)
+    return [((2 * turn + 1) * total // (2 * number) - length // 2, length) for turn in range(number)]
 
 
 def whole(name: str, total: int) -> list[tuple[int, int]]:
     return [(0, total)]
 
 
-def cut(data: Corpus | Counts, plan: Plan, kind: str, seed: int) -> Counts:
-    """The planned passages; their metadata is `source`, `start` and `length`."""
-    return _from_counts(data, plan, seed) if isinstance(data, Counts) else _from_text(data, plan, kind)
+def has_lengths(data: Texts) -> bool:
+    return isinstance(data, Corpus) or data.totals is not None
+
+
+def split(corpus: Corpus, as_typed: bool) -> list[Tokens]:
+    texts = list(corpus.texts.records.values())
+    return list(each(partial(words_and_marks, as_typed=as_typed), texts, "Reading", -1, shared=True))
+
+
+def lengths(data: Texts, as_typed: bool) -> pd.Series:
+    if isinstance(data, Counts):
+        return data.lengths if has_lengths(data) else pd.Series(NO_LENGTH, data.meta.index)
+    words = pd.Series(map(number_of_words, split(data, as_typed)), data.meta.index)
+    if not words.all():
+        raise ValueError(f"No words in {listing(words.index[words == 0])}. Leave such texts out.")
+    return words
 
 
 def _meta(rows: list[tuple[str, int, int]]) -> pd.DataFrame:
     return pd.DataFrame(rows, [str(number) for number in range(len(rows))], ["source", "start", "length"])
 
 
-def lengths(data: Corpus | Counts) -> pd.Series:
-    if isinstance(data, Counts):
-        return data.lengths
-    texts = list(data.texts.records.values())
-    found = each(partial(_tokens, kind=WORDS_AND_MARKS), texts, "Reading", -1, shared=True)
-    words = pd.Series(map(_n_words, found), data.meta.index)
-    if not words.all():
-        raise ValueError(f"No words in {listing(words.index[words == 0])}. Leave such texts out.")
-    return words
+class Cutter:
+    """It takes its lexicon and its features from the texts that it `learn`s from, and `cut`s others alike."""
 
+    def __init__(self, views: Sequence[str], as_typed: bool, seed: int) -> None:
+        self.views, self.as_typed, self.seed = views, as_typed, seed
+        self.features: list[Ngrams] = []
 
-def _from_text(corpus: Corpus, plan: Plan, kind: str) -> Counts:
-    def counted(batch: list[tuple[str, Text]]) -> tuple[list[tuple[str, int, int]], list[Tally]]:
+    def learn(self, data: Texts, plan: Plan, works: np.ndarray, authors: np.ndarray, most: int) -> Rows:
+        """Each view keeps its `most` commonest features."""
+        if isinstance(data, Corpus):
+            self.lexicon = Lexicon.of(split(data, self.as_typed), works, authors)
+        self.features = []
+
+        def commonest(table: Counts, _: int) -> sparse.csr_array:
+            self.features.append(table.ngrams[np.arange(min(most, len(table.ngrams)))])
+            return table.matrix[:, :most]
+
+        return self._rows(data, plan, commonest)
+
+    def cut(self, data: Texts, plan: Plan) -> Rows:
+        return self._rows(data, plan, lambda table, view: table.aligned(self.features[view]).matrix)
+
+    def _rows(self, data: Texts, plan: Plan, narrowed: Callable[[Counts, int], sparse.csr_array]) -> Rows:
+        """One view at a time, since a table with all its n-grams is large."""
+        parts = [
+            (narrowed(table, view), table.totals, table.meta)
+            for view, table in enumerate(self._tables(data, plan))
+        ]
+        counts, totals, metas = zip(*parts)
+        return Rows(counts, np.column_stack(totals), metas[0])
+
+    def seen(self, text: Text, view: str) -> Tokens:
+        return self._through(words_and_marks(text, self.as_typed), [view])[0]
+
+    def _through(self, tokens: Tokens, views: Sequence[str]) -> list[Tokens]:
+        nameless = self.lexicon.without_names(tokens)
+        return [
+            VIEWS[view].tokens(nameless if VIEWS[view].hides_names else tokens, self.lexicon)
+            for view in views
+        ]
+
+    def _tables(self, data: Texts, plan: Plan) -> Iterator[Counts]:
+        if isinstance(data, Counts):
+            yield _from_counts(data, plan, self.seed)
+            return
+        work = list(batches(data.texts.records.items(), lambda item: item[1].size))
+        done = list(each(partial(self._counted, plan), work, "Counting", -1, shared=True))
+        meta = _meta([row for rows, _ in done for row in rows])
+        for _ in self.views:
+            ngrams, matrix = stack((tallies.pop(0) for rows, tallies in done if rows), n_jobs=-1)
+            # One short word has no 3-gram.
+            yield Counts(matrix, ngrams, np.maximum(matrix.sum(axis=1, dtype=np.int64), 1), meta)
+
+    def _counted(
+        self, plan: Plan, batch: list[tuple[str, Text]]
+    ) -> tuple[list[tuple[str, int, int]], list[Tally]]:
+        """The batch's passages are put end to end on one vocabulary, so each view is made once."""
         rows, passages = [], []
         for name, text in batch:
-            tokens = _tokens(text, kind)
-            for start, length in plan(name, _n_words(tokens)):
+            tokens = words_and_marks(text, self.as_typed)
+            for start, length in plan(name, number_of_words(tokens)):
                 rows.append((name, start, length))
                 passages.append(tokens.between(start, start + length))
-        return rows, [tally(passages, _SIZES[kind], "" if kind in _BY_CHARACTER else " ")] if rows else []
-
-    work = list(batches(corpus.texts.records.items(), lambda item: item[1].size))
-    done = list(each(counted, work, "Counting", -1, shared=True))
-    ngrams, matrix = stack((one for _, tallies in done for one in tallies), n_jobs=-1)
-    totals = np.maximum(matrix.sum(axis=1, dtype=np.int64), 1)  # one short word has no 3-gram
-    return Counts(matrix, ngrams, totals, _meta([row for rows, _ in done for row in rows]))
+        if not rows:
+            return [], []
+        numbers = np.arange(len(rows), dtype=np.int32)
+        joined = Tokens(*on_one_vocabulary(passages), np.repeat(numbers, [len(one) for one in passages]))
+        return rows, [
+            tally(
+                [seen.between(row, row + 1) for row in range(len(rows))], VIEWS[view].sizes, VIEWS[view].gap
+            )
+            for view, seen in zip(self.views, self._through(joined, self.views))
+        ]
 
 
 def _from_counts(counts: Counts, plan: Plan, seed: int) -> Counts:
     """Word order is lost, so the tokens are dealt out in a random order."""
+    if not has_lengths(counts):
+        meta = _meta([(name, 0, NO_LENGTH) for name in counts.meta.index])
+        return replace(counts, totals=meta["length"].to_numpy(), meta=meta)
     plans = {name: list(plan(name, total)) for name, total in counts.lengths.items()}
     dealt = ((urn, drawn) for urn, own in zip(urns(counts, seed), plans.values()) for drawn in urn.deal(own))
     meta = _meta([(name, *passage) for name, own in plans.items() for passage in own])

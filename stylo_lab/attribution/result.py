@@ -1,6 +1,5 @@
 """The answer for a set of questioned texts, with its validation and its evidence."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.checks import choose, share, whole_number
-from ..core.corpus import Corpus
+from ..core.corpus import Corpus, require_corpus
 from ..core.counts import Counts
 from ..core.history import History
 from ..core.independence import works
@@ -16,13 +15,15 @@ from ..core.recording import note, note_facts, recorded, recorded_attribute
 from ..features.joining import combine
 from ..features.sampling import sample
 from . import passages
-from .calibration import Calibration, Trials
-from .evidence import vary_features, weigh_features
+from .calibration import Trials
+from .evidence import vary_features, weigh_features, weigh_phrases
+from .fitting import Fitted
 from .inputs import SOMEONE_ELSE, in_known_text, same_form
 from .limits import limits_of
-from .model import Model, per_text
+from .model import per_text
 
 CONFIDENT = 0.9
+_MOST_COLOURED = 2000
 _TIE = 0.98  # of the leader's probability: the two would print alike
 _NOVEL = "Cannot tell: it is unlike all the known texts. Is it another author, genre or language?"
 
@@ -31,14 +32,6 @@ def check_prior(prior: float) -> float:
     if share("prior", prior) == 1:
         raise ValueError("With prior=1 the answer is 'someone else' whatever the text. Take a value below 1.")
     return float(prior)
-
-
-@dataclass(frozen=True)
-class Fitted:
-    model: Model
-    trials: Trials | None
-    calibration: Calibration | None
-    unlabelled: int
 
 
 class Attribution:
@@ -52,33 +45,38 @@ class Attribution:
 
     def __init__(self, fitted: Fitted, questioned: Corpus | Counts, prior: float) -> None:
         self.fitted, self.questioned, self.prior = fitted, questioned, check_prior(prior)
-        model = self._model = fitted.model
-        self.lengths = passages.lengths(questioned)
-        features = model.known.kind if isinstance(model.known, Counts) else model.method.kind
+        model, given = self.model, self.given = fitted.model, fitted.given
+        self.lengths = passages.lengths(questioned, given.as_typed)
+        features = given.data.kind if isinstance(given.data, Counts) else "; ".join(model.method.views)
         self.settings = {
             "method": model.method.name,
             "features": features,
             "prior": prior,
             "seed": model.seed,
         }
-        self._windows = model.cut(questioned, model.windows)
-        scores = model.mean_scores(model.score, self._windows)
-        if fitted.trials is not None:
-            scores = scores - fitted.trials.head_starts_at(self.lengths.to_numpy())
+        self.settings |= {"as_typed": True} if given.as_typed else {}
+        self.settings |= {"background authors": given.background_authors} if given.background_authors else {}
+        self._windows = model.cutter.cut(questioned, model.windows)
+        scores = model.scores(self._windows)
         self.scores = self._labelled(scores, model.candidates)
         self.ranking = self.scores.rank(axis=1, ascending=False, method="min").astype(int)
         self.probabilities: pd.DataFrame | None = None
-        self.inside = model.known_texts.holding(questioned)
+        self.inside = given.known_texts.holding(questioned)
         if fitted.calibration is not None:
             lengths, seen = self.lengths.to_numpy(), self.inside.notna().to_numpy()
             short = lengths < 0.8 * model.ladder[0]
-            novel = ~short & (per_text(model.novelty.of(self._windows), self._windows)[:, 0] > 1)
+            novel = ~short & (per_text(fitted.novelty.of(self._windows), self._windows)[:, 0] > 1)
             too_short = f"Cannot tell: it is shorter than the {model.ladder[0]} words that were tested."
             self._obstacles = pd.Series(
                 np.select([short, novel], [too_short, _NOVEL], ""), self.lengths.index
             )
+            wider = (
+                scores
+                if fitted.wider is model
+                else fitted.wider.scores(fitted.wider.cutter.cut(questioned, model.windows))
+            )
             values = fitted.calibration.probabilities(
-                scores, lengths, prior, too_short=short | seen, novel=novel & ~seen
+                scores, wider, lengths, prior, too_short=short | seen, novel=novel & ~seen
             )
             self.probabilities = self._labelled(values, [*model.candidates, SOMEONE_ELSE])
 
@@ -91,17 +89,22 @@ class Attribution:
         return self.probabilities is not None
 
     @property
+    def has_lengths(self) -> bool:
+        """A table from stylo does not say how long its texts are."""
+        return passages.has_lengths(self.questioned)
+
+    @property
     def facts(self) -> dict[str, Any]:
         """For the methods paragraph: how many texts were asked about, and the accuracy at their usual length."""
         trials = self.fitted.trials
         tested = trials and trials.accuracy(self._tested_length(self.lengths.median()))
-        return {"questioned": len(self.lengths), "tested": tested}
+        return {"questioned": len(self.lengths), "tested": tested, "whole": not self.has_lengths}
 
     def _labelled(self, values: np.ndarray, columns: Any) -> pd.DataFrame:
         return pd.DataFrame(values, self.questioned.meta.index, list(columns))
 
     def _tested_length(self, length: float) -> int:
-        ladder = self._model.ladder
+        ladder = self.model.ladder
         return ladder[max(0, int(np.searchsorted(ladder, length, side="right")) - 1)]
 
     def _trials(self) -> Trials:
@@ -114,7 +117,7 @@ class Attribution:
     def accuracy(self) -> pd.DataFrame:
         """How often a held-out passage went to its author, with every author weighing the same."""
         trials = self._trials()
-        return pd.DataFrame([trials.accuracy(length) for length in self._model.ladder])
+        return pd.DataFrame([trials.accuracy(length) for length in self.model.ladder])
 
     @recorded
     def confusion(self, length: int | None = None) -> pd.DataFrame:
@@ -139,7 +142,7 @@ class Attribution:
         >>> result.confusion().shape
         (3, 3)
         """
-        trials, names = self._trials(), self._model.candidates
+        trials, names = self._trials(), self.model.candidates
         tested = self._tested_length(self.lengths.median() if length is None else length)
         rows, scores, _ = trials.at(tested, absent=False)
         table = np.zeros((len(names), len(names)), dtype=int)
@@ -151,7 +154,7 @@ class Attribution:
         """Nobody, in a tie."""
         tied = (self.ranking == 1).sum(axis=1) > 1
         if self.probabilities is not None:
-            tied |= self.probabilities.apply(_is_tie, axis=1) & (self._obstacles == "")
+            tied |= _is_tie(self.probabilities.to_numpy()) & (self._obstacles == "")
         return self.scores.idxmax(axis=1).mask(tied)
 
     @cached_property
@@ -168,14 +171,16 @@ class Attribution:
         table[SOMEONE_ELSE] = self.probabilities[SOMEONE_ELSE]
         table["right in tests"] = tested.map(self.accuracy.set_index("length")["accuracy"])
         table["tested at"] = tested
+        table["tested on"] = "other known works" if self.has_lengths else "other known works, whole"
         sentences = [_sentence(row, self._obstacles[name]) for name, row in self.probabilities.iterrows()]
-        seen = works(self.questioned.meta).isin(works(self._model.known.meta))
+        seen = works(self.questioned.meta).isin(self.given.works)
         table["verdict"] = np.char.add(
             sentences, np.where(seen, " This work is also among the known texts.", "")
         )
         return self._without_known(table)
 
     def _without_known(self, table: pd.DataFrame) -> pd.DataFrame:
+        table = table if self.has_lengths else table.drop(columns=["length", "tested at"], errors="ignore")
         return table.assign(
             verdict=self.inside.map(in_known_text, na_action="ignore").fillna(table["verdict"])
         )
@@ -206,11 +211,15 @@ class Attribution:
         >>> result.answer(prior=0).probabilities["someone else"].item()
         0.0
         """
-        if isinstance(questioned, Counts) and isinstance(self._model.known, Corpus):
+        if isinstance(questioned, Counts) and isinstance(self.given.data, Corpus):
             raise TypeError(
                 "The model was fitted on running text. Pass a corpus, or call sl.attribute again."
             )
-        asked = self.questioned if questioned is None else same_form(self._model.known, questioned)[1]
+        asked = self.questioned if questioned is None else same_form(self.given.data, questioned)[1]
+        if passages.has_lengths(asked) != self.has_lengths:
+            raise TypeError(
+                "The model was fitted on counts, and these are percentages. Call sl.attribute again."
+            )
         result = Attribution(self.fitted, asked, self.prior if prior is None else prior)
         note(prior=result.prior)
         note_facts(**result.facts)
@@ -296,30 +305,69 @@ class Attribution:
         >>> result.evidence("federalist_51").columns.tolist()
         ['weight', 'uses', 'usual']
         """
+        return weigh_features(self.model, self._windows, text, self._chosen(text, candidate))
+
+    def _chosen(self, text: str, candidate: Any) -> int:
         choose("questioned text", text, self.scores.index)
-        names = [str(name) for name in self._model.candidates]
+        names = [str(name) for name in self.model.candidates]
         chosen = choose(
             "candidate", str(self.scores.loc[text].idxmax() if candidate is None else candidate), names
         )
         note(text=text, candidate=chosen)
-        return weigh_features(self._model, self._windows, text, names.index(chosen))
+        return names.index(chosen)
+
+    @recorded
+    def coloured(self, text: str, candidate: Any = None, *, start: int = 0, words: int = 600) -> pd.DataFrame:
+        """Weigh each phrase of a questioned text for and against a candidate.
+
+        Parameters
+        ----------
+        text : str
+            The name of a questioned text.
+        candidate : str, optional
+            By default, the nearest.
+        start : int
+            The number of words to pass over.
+        words : int
+            How many words to weigh, up to 2,000.
+
+        Returns
+        -------
+        DataFrame
+            Each `phrase` of three words, and its `weight`: what the candidate's lead would lose without it.
+            `sl.plot.coloured` prints the text in its colours.
+
+        Examples
+        --------
+        >>> texts = sl.example_corpus()
+        >>> result = sl.attribute(texts.subset(texts.meta.index[1:]), texts.subset("cbronte_jane"))
+        >>> result.coloured("cbronte_jane", words=30).shape
+        (10, 2)
+        """
+        number, total = self._chosen(text, candidate), self.lengths[text]
+        if not 0 <= start < total:
+            raise ValueError(f"{text} has {total:,} words, so start must be from 0 to {total - 1:,}.")
+        if whole_number("words", words) > _MOST_COLOURED:
+            raise ValueError(f"At most {_MOST_COLOURED:,} words are coloured at once. Go on with start=.")
+        one = require_corpus(self.questioned, "Colouring a text").subset([text])
+        return weigh_phrases(self.model, one, number, start, min(start + words, total))
 
     @cached_property
     @recorded_attribute
     def stability(self) -> pd.DataFrame:
         """The nearest candidate for each text (columns) under other features and other numbers of them."""
-        return vary_features(self._model, self.questioned)
+        return vary_features(self.model, self.questioned)
 
     @cached_property
     @recorded_attribute
     def limits(self) -> pd.DataFrame:
         """What this answer cannot tell, one sentence in each row."""
-        return pd.DataFrame({"limit": list(limits_of(self._model, self.calibrated, self.fitted.unlabelled))})
+        return pd.DataFrame({"limit": list(limits_of(self.given, self.calibrated))})
 
 
-def _is_tie(probabilities: pd.Series) -> bool:
-    first, second = probabilities.drop(SOMEONE_ELSE).nlargest(2)
-    return first > 0 and second >= _TIE * first
+def _is_tie(probabilities: np.ndarray) -> np.ndarray:
+    second, first = np.sort(probabilities[..., :-1]).T[-2:]
+    return (first > 0) & (second >= _TIE * first)
 
 
 def _sentence(probabilities: pd.Series, obstacle: str) -> str:
@@ -329,7 +377,7 @@ def _sentence(probabilities: pd.Series, obstacle: str) -> str:
     percent = f"{min(round(value * 100), 99 if value >= CONFIDENT else 89)}%"
     if value >= CONFIDENT:
         return f"Probably {'none of these' if top == SOMEONE_ELSE else top} ({percent})."
-    if top != SOMEONE_ELSE and _is_tie(probabilities):
+    if top != SOMEONE_ELSE and _is_tie(probabilities.to_numpy()):
         return f"Cannot tell. The likeliest candidates tie ({percent} each)."
     if top != SOMEONE_ELSE and value >= CONFIDENT * (1 - probabilities[SOMEONE_ELSE]):
         return f"Cannot tell. Probably {top} if it is one of these, but someone else is not ruled out."

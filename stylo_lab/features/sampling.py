@@ -13,11 +13,8 @@ from .tokens import Splitting
 SAMPLED_UNITS = ("word", "letter", "char")
 
 
-def spaced(total: int, size: int, number: int, *, centred: bool = False) -> np.ndarray:
-    """Where evenly spaced passages start: from end to end of a text, or each in the middle of its share."""
-    if centred:
-        number = min(number, total // size)
-        return (2 * np.arange(number) + 1) * total // (2 * max(number, 1)) - size // 2
+def spaced(total: int, size: int, number: int) -> np.ndarray:
+    """Where evenly spaced passages start, from end to end of a text."""
     return np.unique(np.linspace(0, total - size, number).astype(int) if number > 1 else (total - size) // 2)
 
 

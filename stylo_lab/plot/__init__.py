@@ -1,6 +1,6 @@
 """Figures of results. Each plot takes `ax=` and returns it, and prints the steps behind it."""
 
-from .attributions import evidence, reliability, rolling, zeta
+from .attributions import coloured, evidence, reliability, rolling, tippett, zeta
 from .charts import bars, contributions, curves, lengths, profile
 from .maps import network, projection, scatter
 from .matrices import grid, heatmap
@@ -10,6 +10,7 @@ from .trees import consensus_tree, dendrogram
 
 __all__ = [
     "bars",
+    "coloured",
     "consensus_tree",
     "contributions",
     "curves",
@@ -27,5 +28,6 @@ __all__ = [
     "rolling",
     "save",
     "scatter",
+    "tippett",
     "zeta",
 ]

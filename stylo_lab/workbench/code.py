@@ -19,6 +19,7 @@ _MAKERS = {
     "tree": "consensus_tree",
     "network": "consensus_network",
     "p": "category_test combine_tests",
+    "ratios": "likelihood_ratio",
     "attribution": "attribute Attribution.answer",
 }
 _VARIABLES = {function: variable for variable, functions in _MAKERS.items() for function in functions.split()}

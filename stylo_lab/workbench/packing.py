@@ -121,7 +121,7 @@ def _differences(file: StudyFile, source: dict[str, Any]) -> list[str]:
 
 
 def _same_numbers(one: bytes, other: bytes) -> bool:
-    """To six digits, since another processor may round the last ones otherwise."""
+    """To four digits, since attribution multiplies in single precision, which processors round differently."""
     first, second = (
         pd.read_csv(io.BytesIO(data), header=None, dtype=str, keep_default_na=False) for data in (one, other)
     )
@@ -129,7 +129,7 @@ def _same_numbers(one: bytes, other: bytes) -> bool:
         return False
     differ = first.to_numpy() != second.to_numpy()
     numbers = [pd.to_numeric(table.to_numpy()[differ], errors="coerce") for table in (first, second)]
-    return bool(np.allclose(numbers[0], numbers[1], rtol=1e-6, atol=1e-9))
+    return bool(np.allclose(numbers[0], numbers[1], rtol=1e-4, atol=1e-6))
 
 
 def _unpack_texts(

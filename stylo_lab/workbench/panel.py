@@ -14,10 +14,11 @@ from ..core.independence import works
 from ..core.parallel import progress_shown_by
 from ..features.normalizing import SPELLINGS
 from . import notebook
+from .examples import EXAMPLES
 from .frames import Frame, as_prose, as_table, download_link
 from .study_file import unused
 from .study_report import write_study_report
-from .study_texts import EXAMPLES, ROLES
+from .study_texts import ROLES
 
 if TYPE_CHECKING:
     from .study import Study

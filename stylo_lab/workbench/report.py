@@ -8,7 +8,8 @@ import matplotlib.pyplot as plt
 import pandas as pd
 
 from .. import plot
-from ..attribution.passages import checksums
+from ..attribution.likelihood import LikelihoodRatios
+from ..attribution.passages import checksums, has_lengths
 from ..attribution.result import CONFIDENT, Attribution
 from ..core.counts import Counts
 from ..core.files import PathLike, write_text
@@ -28,16 +29,16 @@ def _picture(drawn: Any) -> str:
     return base64.b64encode(data.getvalue()).decode()
 
 
-def write_report(result: Attribution, path: PathLike) -> None:
-    """Write an attribution to one HTML file that needs nothing else.
+def write_report(result: Attribution | LikelihoodRatios, path: PathLike) -> None:
+    """Write an attribution or likelihood ratios to one HTML file that needs nothing else.
 
     It holds the answers, their validation, the evidence, the limits, a methods paragraph, the code, and
     checksums of the texts.
 
     Parameters
     ----------
-    result : Attribution
-        From `sl.attribute`.
+    result : Attribution or LikelihoodRatios
+        From `sl.attribute` or `sl.likelihood_ratio`.
     path : str or Path
         The file to write. An old one is replaced only once the new one is complete.
 
@@ -49,28 +50,33 @@ def write_report(result: Attribution, path: PathLike) -> None:
     >>> "Madison" in Path("report.html").read_text("utf-8")
     True
     """
-    model = result.fitted.model
+    is_ratio = isinstance(result, LikelihoodRatios)
+    given = result.given
+    authors = given.texts["author"].map(dict(enumerate(given.candidates))).fillna("(background)")
     known = pd.DataFrame(
-        {"author": model.authors, "length": model.texts["length"], "SHA-256": checksums(model.known)}
+        {"author": authors, "length": given.texts["length"], "SHA-256": checksums(given.data)}
     )
     questioned = pd.DataFrame({"length": result.lengths, "SHA-256": checksums(result.questioned)})
     facts = {
         "result": result,
-        "model": model,
         "methods": methods(result),
         "code": Script().ending_in(result.history.shareable()),
-        "confident": CONFIDENT,
-        "from_counts": isinstance(model.known, Counts),
-        "known": known,
-        "questioned": questioned,
-        "evidence": {
-            name: _picture(plot.evidence(result.evidence(name)))
-            for name in questioned.index[:_MOST_EXPLAINED]
-        },
+        "from_counts": isinstance(given.data, Counts),
+        "known": known if has_lengths(given.data) else known.drop(columns="length"),
+        "questioned": questioned if has_lengths(given.data) else questioned.drop(columns="length"),
     }
+    explained = questioned.index[:_MOST_EXPLAINED]
+    if isinstance(result, LikelihoodRatios):
+        facts["pictures"] = {name: _picture(plot.tippett(result.trials(name))) for name in explained}
+    else:
+        facts |= _of_attribution(result, explained)
+    write_text(path, render("ratio_report.html" if is_ratio else "attribution_report.html", facts))
+
+
+def _of_attribution(result: Attribution, explained: pd.Index) -> dict[str, Any]:
+    pictures = {name: _picture(plot.evidence(result.evidence(name))) for name in explained}
+    facts: dict[str, Any] = {"confident": CONFIDENT, "pictures": pictures}
     if result.calibrated:
-        facts["typical"] = result.accuracy.set_index("length").loc[
-            result.confusion().attrs["settings"]["length"]
-        ]
+        facts["tested_length"] = result.confusion().attrs["settings"]["length"]
         facts["accuracy_picture"] = _picture(plot.curves(result.accuracy, "length", "accuracy"))
-    write_text(path, render("report.html", facts))
+    return facts

@@ -10,6 +10,12 @@ from ..core.checks import choose
 from ..core.files import bundled
 
 CELL_TIMEOUT_SECONDS = 1800
+_WHEN_SET = {
+    "n_mfw": 0,
+    "p": 0,
+    "prior": 0,
+    "as_typed": False,
+}  # what a parameter takes that is None by default
 _PATHS = ("source", "metadata", "spelling", "output_dir")
 
 
@@ -24,21 +30,20 @@ def _literal(text: str) -> Any:
         return {"true": True, "false": False}.get(text.lower(), text)
 
 
-def _declared(notebook: Path) -> dict[str, tuple[Any, str]]:
-    """Each parameter's default, and its annotation."""
+def _declared(notebook: Path) -> dict[str, Any]:
+    """Each parameter's default."""
     import papermill
 
-    found = papermill.inspect_notebook(notebook)
-    return {name: (_literal(one["default"]), one["inferred_type_name"]) for name, one in found.items()}
+    return {name: _literal(one["default"]) for name, one in papermill.inspect_notebook(notebook).items()}
 
 
 def _parameters(notebook: Path, given: Sequence[Sequence[str]]) -> dict[str, Any]:
     """papermill only warns of a parameter that the notebook lacks, and then runs with the default."""
     declared, parameters = _declared(notebook), {}
     for name, text in given:
-        default, annotation = declared[choose(f"parameter of {notebook.stem}:", name, declared)]
+        default = declared[choose(f"parameter of {notebook.stem}:", name, declared)]
+        default = _WHEN_SET.get(name) if default is None else default
         value = parameters[name] = text if isinstance(default, str) else _literal(text)
-        default = {"int": 0, "float": 0, "bool": False}.get(annotation.partition(" ")[0], default)
         for kind, wanted in ((bool, "True or False"), (int | float, "a number")):
             if isinstance(default, kind) and not isinstance(value, kind):  # type: ignore[arg-type]
                 raise ValueError(f"The parameter {name} takes {wanted}, not {text!r}.")

@@ -167,21 +167,44 @@ def _answer(s: Told) -> str:
         return (
             "The known texts were too few for cross-validation, so we report a ranking without probabilities."
         )
+    held_out = (
+        "known works" if s["whole"] else f"passages of the known works, of length {tested['length']:,},"
+    )
     return (
-        f"The prior probability of an author outside the candidates was {s['prior']:g}. Held-out passages of length "
-        f"{tested['length']:,} went to the right author in {tested['accuracy']:.0%} of cases (95% interval "
+        f"The prior probability of an author outside the candidates was {s['prior']:g}. Held-out {held_out} "
+        f"went to the right author in {tested['accuracy']:.0%} of cases (95% interval "
         f"{tested['low']:.0%} to {tested['high']:.0%}; {tested['works']} works; authors weighted equally)."
     )
 
 
+def _typed(s: Told) -> str:
+    return "Quotation marks, spacing and line breaks counted as typed. " * s["as_typed"]
+
+
 def _attribute(s: Told) -> str:
-    strangers = ", and whole authors for the answer “someone else”" * (len(s["candidates"]) > 2)
+    strangers = ", and whole authors for the answer “someone else”" * (
+        len(s["candidates"]) + s["strangers"] > 2
+    )
     calibrated = f"Scores became probabilities by cross-validation that held out whole works{strangers}. "
+    kinds = f"features of each kind ({s['features']})" if ";" in s["features"] else s["features"]
+    background = f", and with a background by {plural(s['strangers'], 'other author')}" * bool(s["strangers"])
     return (
         f"We compared {plural(s['questioned'], 'questioned text')} with {s['works']:,} works by "
-        f"{len(s['candidates'])} candidates ({_series(s['candidates'])}). The method was {s['description']}, with at "
-        f"most {s['most_features']:,} {s['features']}. Vocabulary, scaling and weights were fitted on the known "
-        f"texts alone. {calibrated * (s['tested'] is not None)}{_answer(s)}"
+        f"{len(s['candidates'])} candidates ({_series(s['candidates'])}){background}. The method was "
+        f"{s['description']}, with at most {s['most_features']:,} {kinds}. "
+        f"{_typed(s)}Vocabulary, scaling and weights were fitted without the questioned texts. "
+        f"{calibrated * (s['tested'] is not None)}{_answer(s)}"
+    )
+
+
+def _likelihood_ratio(s: Told) -> str:
+    quality = " to ".join(dict.fromkeys(f"{s[end]:.2f}" for end in ("best", "worst")))
+    return (
+        f"We compared {plural(s['questioned'], 'questioned text')} with the known texts of {_series(s['suspects'])}, "
+        f"against a background by {s['background authors']} other authors. The score was {s['description']}. "
+        f"{_typed(s)}Logistic regression made it a likelihood ratio, on trials of like size among authors of the "
+        f"background who had no part in the scoring; their Cllr was {quality}. Ratios were bounded by what those "
+        "trials support, and put in words on the scale of ENFSI (Willis et al. 2015)."
     )
 
 
@@ -313,6 +336,10 @@ SENTENCES: dict[str, Callable[[Told], str]] = {
         f"We weighed the features of {s['text']} for and against {s['candidate']}, by setting each in turn to its "
         "usual rate."
     ),
+    "likelihood_ratio": _likelihood_ratio,
+    "Attribution.coloured": lambda s: (
+        f"We weighed the phrases of {s['text']} for and against {s['candidate']}, by leaving out each in turn."
+    ),
     "Attribution.stability": lambda s: (
         "We repeated the attribution with other kinds and numbers of features."
     ),
@@ -322,7 +349,8 @@ SENTENCES: dict[str, Callable[[Told], str]] = {
     ),
     "verify": lambda s: (
         f"We ran General Impostors (Koppel and Winter 2014) with {s['impostor authors']} impostor authors, in "
-        f"{s['rounds']} rounds that each took half of the features and half of the impostors' works."
+        f"{s['rounds']} rounds that each took half of the features and half of the impostors' works, 20 at most. "
+        "The thresholds came from the same test on held-out known texts."
     ),
     "plot.dendrogram": lambda s: f"We joined the texts into a tree by {_clustering(s['method'])}.",
     "plot.heatmap": lambda s: f"We ordered the texts by {_clustering(s['method'])}.",

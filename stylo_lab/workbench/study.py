@@ -15,6 +15,7 @@ from ..reading.check import UNSPACED, check_corpus
 from ..reading.mappings import read_mapping
 from . import notebook, study_texts
 from .controls import control
+from .examples import EXAMPLES
 from .explorer import Explorer
 from .flow import Flow
 from .frames import Frame
@@ -22,7 +23,7 @@ from .live import Live, arguments_for
 from .record import Record
 from .shelf import Shelf
 from .study_file import StudyFile
-from .study_texts import EXAMPLES, READING, ROLES, Source
+from .study_texts import READING, ROLES, Source
 from .views import measure_options, tenths
 
 _WHAT_IS_READ = ("example", "place", "metadata", "reading")

@@ -11,12 +11,12 @@ from ..core.checks import choose
 from ..core.corpus import FILE, Corpus
 from ..core.counts import Counts
 from ..core.independence import why_left_out
-from ..exchange.bundled import example_corpus, load_counts
 from ..exchange.downloads import fetch_corpus
 from ..features.normalizing import SPELLINGS, normalize
 from ..features.relabelling import relabel
 from ..reading.entries import list_entries
 from ..reading.sources import read_corpus
+from .examples import EXAMPLES, OFFLINE
 from .study_file import StudyFile
 
 ROLES = ("known", "questioned", "background", "left out")
@@ -30,15 +30,6 @@ READING = (
     "zip_encoding",
     "speakers",
 )
-EXAMPLES = {
-    "practice": "Practice texts (offline)",
-    "federalist counts": "The Federalist as counts (offline)",
-    "federalist": "The Federalist papers",
-    "plays-en": "56 early modern plays",
-    "refcor-en": "75 English novels",
-    "refcor-fr": "75 French novels",
-    "refcor-de": "73 German novels",
-}
 _ROLE_OF_FOLDER = {"secondary_set": "questioned", "test_set": "questioned", "background": "background"}
 Source = dict[str, Any]  # an entry of the study's "sources"
 
@@ -60,9 +51,7 @@ def places(file: StudyFile, source: Source) -> dict[str, str]:
 def as_read(file: StudyFile, source: Source) -> Corpus | Counts:
     if "example" in source:
         name = choose("example", source["example"], EXAMPLES)
-        if name == "practice":
-            return example_corpus()
-        return load_counts(name.removesuffix(" counts")) if name.endswith(" counts") else fetch_corpus(name)
+        return OFFLINE[name]() if name in OFFLINE else fetch_corpus(name)
     options: dict[str, Any] = {
         choose("reading option", name, READING): value for name, value in source.get("reading", {}).items()
     }

@@ -77,6 +77,8 @@ class Trial:
     def rates(counts: Counts, measure: str, by: str, alpha: float, draws: int = 5) -> pd.Series:
         """The test's rates, averaged over several balanced draws; with draws=0, on the counts as they are."""
         tables = [balance(counts, by=by, seed=seed) for seed in range(draws)] or [counts]
+        # A table that keeps only its top n-grams may have none of a very short text's.
+        tables = [table.subset(table.matrix.sum(axis=1) > 0) for table in tables]
         tests = [category_test(distances(table, measure), by) for table in tables]
         return pd.DataFrame([category_scores(p, alpha=alpha) for p in tests]).mean()
 

@@ -12,7 +12,7 @@ from sklearn.svm import LinearSVC
 
 import stylo_lab as sl
 from stylo_lab.attribution.calibration import Calibration, Trials
-from stylo_lab.attribution.methods import Space
+from stylo_lab.attribution.ridge import PENALTY, Solver
 
 CORPUS = synthetic.corpus(authors=9, works=5, words=3000, habit=0.4)
 ASKED = CORPUS.meta.index.str.endswith("w04")
@@ -68,18 +68,126 @@ def test_validation_does_not_reward_recognizing_a_work():
     assert result.verdicts.verdict.str.startswith("Cannot tell").all()
 
 
-def test_ridge_equals_scikit_learn(result):
-    model = result.fitted.model
-    rows = model.training()
-    space, asked = Space(rows, 40_000), model.cut(QUESTIONED, lambda _, total: [(0, 1000)])
-    theirs = Ridge(0.5, fit_intercept=False).fit(
-        space.dense(rows.counts, rows.totals), np.eye(8)[rows.authors] - 1 / 8, space.weights
+@pytest.mark.parametrize("held_out", [[], [1], [4, 5]], ids=["nothing", "a work", "an author"])
+def test_the_closed_form_equals_scikit_learn_fitted_anew(held_out):
+    vectors, works = np.random.default_rng(0).normal(size=(45, 60)) / 8, np.arange(40) // 5
+    known, asked, out = vectors[:40], vectors[40:], np.isin(works, held_out)
+    factors, _, _ = Solver(known @ known.T, works // 2, works).without(out)
+    theirs = Ridge(PENALTY).fit(known[~out], np.eye(4)[works[~out] // 2])
+    np.testing.assert_allclose(asked @ known.T @ factors, asked @ theirs.coef_.T, atol=1e-9)
+
+
+def test_products_equal_those_of_the_full_vectors(result):
+    space, rows = result.model.method.spaces[0], result.model.known.rows
+    some, others = space.vectors(rows[:20]), space.vectors(rows)
+    np.testing.assert_allclose(some.products(others), some.dense() @ others.dense().T, atol=1e-4)
+    np.testing.assert_allclose(np.linalg.norm(some.dense(), axis=1), 1, atol=1e-6)
+
+
+@pytest.mark.parametrize("works", [1, 4], ids=["one long work", "four works"])
+def test_one_short_work_holds_against_twelve_times_the_text(works):
+    corpus = synthetic.corpus(authors=2, works=6, words=24_000, habit=0.3)
+    sizes = {"a00_w00": 2000} | {f"a01_w0{work}": 24_000 // works for work in range(works)}
+    known = sl.Corpus({name: " ".join(corpus.texts[name].split()[:size]) for name, size in sizes.items()})
+    asked = sl.sample(corpus.subset(["a00_w05", "a01_w05"]), 1000)
+    result = sl.attribute(known, asked)
+    assert not result.calibrated
+    assert (result.verdicts.nearest == asked.meta.author).groupby(asked.meta.author).mean().min() >= 0.8
+
+
+def test_another_authors_names_do_not_move_a_passage():
+    def with_names(text, author):
+        return text.replace("bal ", f"bal Xe{author[-1].translate(str.maketrans('012', 'qvz'))}ia ")
+
+    few = CORPUS.subset(CORPUS.meta.author < "a03")
+    known = {name: with_names(text, name[:3]) for name, text in few.texts.items() if not name.endswith("4")}
+    asked = {author: with_names(CORPUS.texts["a00_w04"], author) for author in ("a00", "a01")}
+    scores = sl.attribute(sl.Corpus(known), sl.Corpus(asked)).scores
+    np.testing.assert_array_equal(*scores.to_numpy())
+
+
+def test_as_typed_lets_spacing_count():
+    alike = synthetic.corpus(authors=2, works=4, habit=0)
+    typed = sl.Corpus(
+        {name: text.replace("l ", "l ,  " if name < "a01" else "l, ") for name, text in alike.texts.items()}
     )
-    np.testing.assert_allclose(
-        model.score(asked.matrix, asked.totals),
-        theirs.predict(space.dense(asked.matrix, asked.totals)),
-        atol=0.005,
+    asked = typed.meta.index.str.endswith("3")
+    plain, exact = (
+        sl.attribute(typed.subset(~asked), typed.subset(asked), as_typed=one) for one in (False, True)
     )
+    assert plain.verdicts.probability.max() < 0.9 and list(exact.verdicts.nearest) == ["a00", "a01"]
+    assert exact.accuracy.accuracy.iloc[-1] == pytest.approx(1) and "as typed" in sl.methods(exact)
+
+
+def test_a_background_tells_strangers_and_leaves_the_ranking_alone():
+    two, others = KNOWN.subset(KNOWN.meta.author < "a02"), KNOWN.subset(KNOWN.meta.author > "a02")
+    asked = QUESTIONED.subset(["a00_w04", "a02_w04", "a08_w04"])
+    alone, helped = sl.attribute(two, asked), sl.attribute(two, asked, background=others)
+    assert helped.scores.equals(alone.scores) and list(helped.probabilities) == ["a00", "a01", "someone else"]
+    assert list(helped.probabilities.idxmax(axis=1)) == ["a00", "someone else", "someone else"]
+    assert alone.limits.limit.str.contains("Add a background").any()
+    assert not helped.limits.limit.str.contains("Add a background").any()
+    with pytest.raises(ValueError, match="other people.*a00"):
+        sl.attribute(two, asked, background=KNOWN)
+
+
+def test_someone_else_is_calibrated_with_unequal_authors():
+    """Among texts of which 15% are strangers', "someone else" is as likely as it is said to be."""
+    corpus = synthetic.corpus(authors=30, works=14, words=500, habit=0.35)
+    author, turn = pd.factorize(corpus.meta.author)[0], corpus.meta.groupby("author").cumcount()
+    known, asked = corpus.subset((author < 12) & (turn < 3 + author % 3 * 3)), corpus.subset(turn >= 9)
+    said, stranger = sl.attribute(known, asked).probabilities["someone else"], asked.meta.author > "a11"
+    weights = np.where(stranger, 0.15 / stranger.sum(), 0.85 / (~stranger).sum())
+    gaps = (weights * (said - stranger)).groupby(pd.cut(said, [-1, 0.1, 0.4, 1]), observed=True).sum()
+    assert gaps.abs().sum() < 0.1 and said[stranger].mean() > 2 * said[~stranger].mean()
+
+
+def test_the_quoted_accuracy_is_near_that_of_new_works():
+    corpus = synthetic.corpus(authors=8, works=14, words=500, habit=0.4)
+    is_known = corpus.meta.groupby("author").cumcount() < 2
+    verdicts = sl.attribute(corpus.subset(is_known), asked := corpus.subset(~is_known)).verdicts
+    assert verdicts["right in tests"].mean() == pytest.approx(
+        (verdicts.nearest == asked.meta.author).mean(), abs=0.15
+    )
+
+
+def test_very_many_short_texts_are_pooled():
+    corpus = synthetic.corpus(authors=3, works=1600, words=30)
+    asked = corpus.meta.groupby("author").cumcount() < 30
+    result = sl.attribute(corpus.subset(~asked), corpus.subset(asked))
+    assert len(result.model.known.rows) <= 4500
+    assert (result.verdicts.nearest == corpus.meta.author[asked]).mean() > 0.8
+
+
+def test_a_tie_names_nobody():
+    noise = synthetic.corpus(authors=2, works=6, words=500, habit=0, drift=0, seed=1)
+    twins = sl.Corpus(
+        {name: " ".join(sorted(noise.texts["a00" + name[3:]].split())) for name in noise.texts},
+        noise.meta.assign(copy_of=None),
+    )
+    verdict = sl.attribute(
+        twins, sl.Corpus({"q": noise.texts["a01_w00"]}), method="centroid", prior=0
+    ).verdicts
+    assert verdict.nearest.isna().item() and "a0" not in verdict.verdict.item()
+
+
+@pytest.mark.parametrize("method", ["delta", "centroid"])
+def test_a_table_from_stylo_is_attributed_by_whole_works(method, tmp_path):
+    sl.write_table(sl.count(CORPUS), tmp_path / "table.txt")
+    table = sl.read_table(tmp_path / "table.txt")
+    known, asked = table.subset(list(KNOWN.meta.index)), table.subset(list(QUESTIONED.meta.index))
+    result = sl.attribute(known, asked, method=method)
+    expected = 1 - cdist(sl.vectors(asked, reference=known), sl.vectors(known), "cosine")
+    if method == "delta":
+        np.testing.assert_allclose(result.scores, expected.reshape(9, 8, 4).max(axis=2), atol=1e-9)
+    assert (
+        list(result.verdicts.nearest[:8]) == sorted(set(known.meta.author))
+        and "length" not in result.verdicts
+    )
+    assert sl.verify(known, asked, "a03").score.idxmax() == "a03_w04"
+    sl.write_report(result, tmp_path / "r.html")
+    with pytest.raises(ValueError, match='unlike "delta" and "centroid"'):
+        sl.attribute(known, asked)
 
 
 def test_an_author_with_little_text_keeps_their_passages():
@@ -105,10 +213,10 @@ def test_calibration_recovers_known_probabilities():
     scores = (
         random.normal(size=(6000, 5)) + 1.5 * np.eye(5)[authors]
     )  # so the true posterior is softmax(1.5 s)
-    table = pd.DataFrame(
-        {"author": authors, "work": range(6000), "length": 100, "absent": False, "author's works": 1200}
+    trials = Trials(
+        pd.DataFrame({"author": authors, "work": range(6000), "length": 100, "absent": False}), scores, 5
     )
-    ours = Calibration(Trials(table, scores), [100]).probabilities(scores, np.full(6000, 100), 0)
+    ours = Calibration(trials, trials, [100]).probabilities(scores, scores, np.full(6000, 100), 0)
     truth = np.exp(1.5 * scores)
     np.testing.assert_allclose(ours[:, :-1], truth / truth.sum(axis=1, keepdims=True), atol=0.03)
 
@@ -178,6 +286,9 @@ def test_evidence_finds_a_planted_habit(method):
     result = sl.attribute(corpus.subset(KNOWN.meta.index), corpus.subset("a00_w04"), method=method)
     assert "upon" in result.evidence("a00_w04").index[:5]
     assert result.evidence("a00_w04", "a01").weight["upon"] < 0
+    phrases = result.coloured("a00_w04", start=30)
+    assert "".join(phrases.phrase).split() == texts["a00_w04"].split()[30:630]
+    assert phrases.weight[phrases.phrase.str.contains("upon")].mean() > max(phrases.weight.mean(), 0)
     assert (result.stability == "a00").all(axis=None) and len(result.stability) >= 4
 
 
@@ -195,6 +306,14 @@ def test_impostors():
     table = sl.verify(KNOWN, QUESTIONED, "a03")
     assert list(table.index[table.verdict == "yes"]) == ["a03_w04"] and table.verdict["a00_w04"] == "no"
     assert sl.verify(KNOWN, QUESTIONED.subset("a08_w04"), "a03").score.item() == table.score["a08_w04"]
+
+
+def test_impostors_of_another_genre_give_no_yes():
+    papers, novels = sl.load_counts("federalist"), sl.load_counts("refcor-en")
+    madison = papers.subset(papers.meta.author == "Madison")
+    known = sl.concat([madison, novels.subset(novels.meta.index[:24])])
+    table = sl.verify(known, papers.subset(papers.meta.author == "Hamilton"), "Madison")
+    assert table.score.min() > 0.9 and table.verdict.str.contains("too distant").mean() >= 0.9
 
 
 def test_zeta_by_hand():

@@ -1,6 +1,7 @@
 """Whatever a notebook offers, in a control or in a parameter's comment, can be chosen."""
 
 import re
+import symtable
 
 import nbformat
 import pytest
@@ -14,7 +15,7 @@ from stylo_lab.workbench.views import VIEWS
 
 NOTEBOOKS = sorted(path.stem for path in bundled("notebooks").glob("*.ipynb"))
 # Choices that have no picture, and say why.
-EXPLAINED = ("never negative",)
+EXPLAINED = ("never negative", "marks features as over- or", "needs running text")
 
 
 def cells_of(name):
@@ -23,6 +24,28 @@ def cells_of(name):
         for cell in nbformat.read(bundled("notebooks") / f"{name}.ipynb", 4).cells
         if cell.cell_type == "code"
     ]
+
+
+def names_in(table):
+    """The notebook's variables that a cell reads or sets, inside its functions too."""
+    own = {symbol.get_name() for symbol in table.get_symbols() if symbol.is_global()}
+    return own.union(*map(names_in, table.get_children()))
+
+
+def cells_around(name, seeds):
+    """The cells that follow from any of these variables, and those that they need. The rest cannot change."""
+    cells, reached, needed, kept = cells_of(name), set(seeds), set(), {0}
+    tables = [symtable.symtable(cell.source, "cell", "exec") for cell in cells]
+    sets = [{symbol.get_name() for symbol in table.get_symbols() if symbol.is_local()} for table in tables]
+    for place, table in enumerate(tables):
+        if place and names_in(table) & reached:
+            kept.add(place)
+            reached |= sets[place] - {"sl", "pd", "record"}
+    for place in reversed(range(len(cells))):
+        if place in kept or sets[place] & needed or "study" in names_in(tables[place]):
+            kept.add(place)
+            needed |= names_in(tables[place]) - sets[place]
+    return [cells[place] for place in sorted(kept)]
 
 
 def options_of(widget):
@@ -48,8 +71,10 @@ def errors_with(view, names):
         if view.error and not any(reason in view.error for reason in EXPLAINED):
             yield {name: view.values[name] for name in names}, view.error
     with view.quietly():
-        for name, value in start.items():
-            view.controls[name].value = value
+        for name in names:
+            if start[name] in options_of(view.controls[name]):
+                view.controls[name].value = start[name]
+                view.adjust(name)
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
@@ -100,7 +125,7 @@ def runs_of(name):
         for one, value in {"p": "0.7", "scaling": "laplace"}.items()
         if one in declared and one not in offers
     }
-    turns = range(max(map(len, offers.values())))
+    turns = range(max(map(len, offers.values()), default=0))
     return [
         (name, {one: values[turn] for one, values in offers.items() if turn < len(values)}) for turn in turns
     ]
@@ -129,9 +154,13 @@ def test_papermill_runs_on_every_value_in_the_comments(name, parameters, tmp_pat
             | ({"questioned_labels": "a02"} if "08" in name else {})
         )
     options = [word for one, value in parameters.items() for word in ("-p", one, value)]
-    cli.main(["run", name, *options, "--out", str(tmp_path / "out")])
+    notebook = nbformat.read(bundled("notebooks") / f"{name}.ipynb", 4)
+    notebook.cells = cells_around(name, parameters)
+    nbformat.write(notebook, path := tmp_path / f"{name}.ipynb")
+    cli.main(["run", str(path), *options, "--out", str(tmp_path / "out")])
     figures = "".join(path.read_text("utf-8") for path in (tmp_path / "out" / name).glob("*.svg"))
-    shown = {"language": "refcor-{}", "method": "method={}", "length": "length {}", "scaling": "{}"}
+    shown = {"language": "refcor-{}"} if name[:2] != "01" else {}
+    shown |= {"method": "method={}", "length": "length {}", "scaling": "{}"}
     assert figures and all(
         shown[one].format(value) in figures for one, value in parameters.items() if one in shown
     )
