@@ -1,7 +1,6 @@
 """General Impostors: its rounds, and the thresholds that the known texts give it."""
 
 import numpy as np
-import pandas as pd
 
 from .model import Model
 from .passages import Rows
@@ -80,26 +79,20 @@ class Standards:
         self.yes_above, self.no_below = (middle, middle) if no_below > yes_above else (yes_above, no_below)
         likeness = lineup.cosines(products)
         self.leads = _nearest(likeness, own) - _nearest(likeness, ~theirs)
-        between = pd.DataFrame(likeness).groupby(self.author).mean().T.groupby(authors).mean().T
-        self.neighbours = between.mask(between.index.to_numpy()[:, None] == between.columns.to_numpy()).max(
-            axis=1
-        )
 
     def too_distant(self, candidate: int, leads: np.ndarray) -> np.ndarray:
         """Whether anyone who writes in the candidate's genre might have beaten these impostors.
 
-        That is so if the impostors have near neighbours and the candidate has none; or if the text's lead over
-        them is far beyond that of other true authors, or far short of the candidate's own.
+        That is so if the candidate or the text leads them by far more than other true authors do, or if the text
+        leads by far less than the candidate's own passages.
         """
-        others = self.neighbours.drop(candidate, errors="ignore")
-        distant = np.full(
-            len(leads), self.neighbours.get(candidate, np.inf) < others.mean() - _FAR * others.std()
-        )
+        distant = np.zeros(len(leads), bool)
         usual, own = (
             self.leads[self.testable & ((self.author == candidate) == side)] for side in (False, True)
         )
         if len(usual) >= _FEW_TRIALS:
             distant |= leads > usual.mean() + 2 * _FAR * usual.std()
+            distant |= len(own) > 0 and own.mean() > usual.mean() + _FAR * usual.std()
         if len(own) >= 2 * _FEW_TRIALS:
             distant |= leads < own.mean() - _FAR * own.std()
         return distant

@@ -86,13 +86,13 @@ def test_products_equal_those_of_the_full_vectors(result):
 
 @pytest.mark.parametrize("works", [1, 4], ids=["one long work", "four works"])
 def test_one_short_work_holds_against_twelve_times_the_text(works):
-    corpus = synthetic.corpus(authors=2, works=6, words=24_000, habit=0.3)
-    sizes = {"a00_w00": 2000} | {f"a01_w0{work}": 24_000 // works for work in range(works)}
-    known = sl.Corpus({name: " ".join(corpus.texts[name].split()[:size]) for name, size in sizes.items()})
-    asked = sl.sample(corpus.subset(["a00_w05", "a01_w05"]), 1000)
-    result = sl.attribute(known, asked)
-    assert not result.calibrated
-    assert (result.verdicts.nearest == asked.meta.author).groupby(asked.meta.author).mean().min() >= 0.8
+    sizes, kept = {"a00_w00": 2000} | {f"a01_w0{work}": 24_000 // works for work in range(works)}, []
+    for seed in range(4):
+        corpus = synthetic.corpus(authors=2, works=6, words=24_000, habit=0.3, seed=seed)
+        known = sl.Corpus({name: " ".join(corpus.texts[name].split()[:size]) for name, size in sizes.items()})
+        result = sl.attribute(known, asked := sl.sample(corpus.subset(["a00_w05", "a01_w05"]), 1000))
+        kept.append((result.verdicts.nearest == asked.meta.author).groupby(asked.meta.author).mean())
+    assert not result.calibrated and np.mean(kept, axis=0).min() >= 0.8
 
 
 def test_another_authors_names_do_not_move_a_passage():

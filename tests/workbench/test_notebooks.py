@@ -101,7 +101,9 @@ def test_the_headline_claims_keep_their_verdicts(runs, name):
     assert {claim: verdicts[claim] for claim in HEADLINES[name]} == HEADLINES[name]
 
 
-@pytest.mark.parametrize("name", ["01_start_here", "05_your_corpus", "08_who_wrote_this"])
+@pytest.mark.parametrize(
+    "name", ["01_start_here", "05_your_corpus", "08_who_wrote_this", "11_did_this_person_write_it"]
+)
 def test_a_run_can_be_packed_and_made_again(runs, name, tmp_path, capsys):
     cli.main(["pack", str(runs / name), str(tmp_path / "study.zip")])
     cli.main(["rerun", str(tmp_path / "study.zip"), "--out", str(tmp_path / "again")])
