@@ -30,7 +30,7 @@ def answers(known: sl.Corpus, questions: sl.Corpus) -> pd.DataFrame:
     result, truth = sl.attribute(known, questions), questions.meta["author"]
     return pd.DataFrame(
         {
-            "length": result.lengths,
+            "length": truth.index.str.split("@").str[-1].astype(int),
             "candidate": truth.isin(known.meta["author"]),
             "right": result.verdicts["nearest"] == truth,
             "probability": result.verdicts["probability"],

@@ -25,9 +25,9 @@ class Lineup:
         self.orders = random.permuted(np.tile(np.arange(len(self.authors)), (rounds, 1)), axis=1)
         self.squares = np.array([np.square(self.works[block]).sum(axis=0) for block in self.blocks])
 
-    def products(self, rows: Rows, *, held_out: bool = False) -> np.ndarray:
+    def products(self, rows: Rows) -> np.ndarray:
         """Blocks by rows by works."""
-        part, mean, _, length = self.space.vectors(rows, held_out=held_out)
+        part, mean, _, length = self.space.vectors(rows)
         columns = part.tocsc()
         return (
             np.array([columns[:, b] @ self.works[b] - mean[b] @ self.works[b] for b in self.blocks])
@@ -61,7 +61,7 @@ class Standards:
     def __init__(self, model: Model, lineup: Lineup, length: int) -> None:
         tests = model.tests([length])
         work = model.texts["work"][tests.meta["source"]].to_numpy()
-        authors, products = lineup.authors, lineup.products(tests, held_out=True)
+        authors, products = lineup.authors, lineup.products(tests)
         self.author, n_authors = authors[work], authors.max() + 1
         theirs = authors == self.author[:, None]
         own = theirs & (np.arange(len(authors)) != work[:, None])

@@ -34,7 +34,7 @@ def second_opinions(result: Attribution) -> pd.DataFrame:
     >>> sl.second_opinions(sl.attribute(known, papers.subset("federalist_51"))).centroid.item()
     'Madison'
     """
-    model, nearest = result.model, result.verdicts["nearest"]
+    model, nearest = result.model, result.scores.idxmax(axis=1)
     asked: dict[str, Any] = {
         "known": model.given.data,
         "questioned": result.questioned,
@@ -43,7 +43,7 @@ def second_opinions(result: Attribution) -> pd.DataFrame:
     table = pd.DataFrame({model.method.name: nearest})
     for name, method in METHODS.items():
         if name != model.method.name and (result.has_lengths or isinstance(method, Delta)):
-            table[name] = attribute(**asked, method=name).verdicts["nearest"]
+            table[name] = attribute(**asked, method=name).scores.idxmax(axis=1)
     dissent = table.iloc[:, 1:].ne(nearest, axis=0)
     scores = verify(**asked, candidate=list(model.candidates)).set_index("candidate", append=True)["score"]
     table["impostors"] = [scores.get((text, str(author))) for text, author in nearest.items()]

@@ -367,7 +367,7 @@ class Attribution:
 
 def _is_tie(probabilities: np.ndarray) -> np.ndarray:
     second, first = np.sort(probabilities[..., :-1]).T[-2:]
-    return (first > 0) & (second >= _TIE * first)
+    return (first >= probabilities[..., -1]) & (second >= _TIE * first)
 
 
 def _sentence(probabilities: pd.Series, obstacle: str) -> str:
@@ -377,7 +377,7 @@ def _sentence(probabilities: pd.Series, obstacle: str) -> str:
     percent = f"{min(round(value * 100), 99 if value >= CONFIDENT else 89)}%"
     if value >= CONFIDENT:
         return f"Probably {'none of these' if top == SOMEONE_ELSE else top} ({percent})."
-    if top != SOMEONE_ELSE and _is_tie(probabilities.to_numpy()):
+    if _is_tie(probabilities.to_numpy()):
         return f"Cannot tell. The likeliest candidates tie ({percent} each)."
     if top != SOMEONE_ELSE and value >= CONFIDENT * (1 - probabilities[SOMEONE_ELSE]):
         return f"Cannot tell. Probably {top} if it is one of these, but someone else is not ruled out."

@@ -71,8 +71,8 @@ class Ridge(Method):
     in_pieces = True
     most_folds = (48, 24)
 
-    def _vectors(self, rows: Rows, *, held_out: bool = False) -> list[Vectors]:
-        return [space.vectors(rows, held_out=held_out) for space in self.spaces]
+    def _vectors(self, rows: Rows) -> list[Vectors]:
+        return [space.vectors(rows) for space in self.spaces]
 
     def _reach(self, vectors: list[Vectors]) -> np.ndarray:
         """A short passage is noisy and far out, so at unit length the centre moves it less."""
@@ -94,7 +94,7 @@ class Ridge(Method):
         self.coefficients = [weight * one.combined(factors) for weight, one in zip(self.weights, vectors)]
         if tests is None:
             return []
-        asked = self._vectors(tests, held_out=True)
+        asked = self._vectors(tests)
         products, reach, results = mean_products(asked, vectors), self._reach(asked), []
         for fold in progress(folds, "Cross-validating"):
             out = fold.works[known.works]

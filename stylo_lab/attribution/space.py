@@ -90,7 +90,6 @@ class Space:
         if not len(order):
             raise ValueError("The known texts have no features in common. Are they in one language?")
         self.columns = np.sort(order)
-        self._barely_kept = spread[self.columns] == least
         # Every row weighs the same. Were an author's few rows to weigh more, the scale would be fitted to their noise.
         roots, weights = self._roots(known.rows), np.full(len(known.rows), 1 / len(known.rows))
         mean = weights @ roots
@@ -106,10 +105,9 @@ class Space:
         np.sqrt(np.multiply(values, kept.data, out=values, casting="unsafe"), out=values)
         return sparse.csr_array((values, kept.indices, kept.indptr), kept.shape)
 
-    def vectors(self, rows: Rows, *, held_out: bool = False) -> Vectors:
-        """A passage that is `held_out` loses the features that only its own work brought into the space."""
+    def vectors(self, rows: Rows) -> Vectors:
         part = self._roots(rows)
-        part.data *= (self.scale * ~(self._barely_kept & held_out)).astype(np.float32)[part.indices]
+        part.data *= self.scale.astype(np.float32)[part.indices]
         along = part @ self.mean
         squares = _squared(part).sum(axis=1) - 2 * along + self.mean @ self.mean
         return Vectors(part, self.mean, along, np.sqrt(np.maximum(squares, 1e-12)))

@@ -256,5 +256,5 @@ def coloured(phrases: pd.DataFrame, *, title: str | None = None, ax: Axes | None
     ax.set(xlim=(0, width), ylim=(line + 0.6, -0.6), xticks=[], yticks=[])
     ax.spines[:].set_visible(False)
     candidate = shorten(settings_of(phrases).get("candidate", "the candidate"), 30)
-    ax.set_xlabel(f"blue: for {candidate}\norange and italic: against")
+    ax.set_xlabel(f"upright: for {candidate}; italic: against")
     return finish(ax, phrases, history_of(phrases), title)

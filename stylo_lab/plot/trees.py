@@ -177,7 +177,8 @@ def dendrogram(
     figure, (reach, end) = figure_of(ax), ax.get_xlim()
     tree_inches = ax.get_position().width * figure.get_figwidth() * reach / (reach - end)
     ticks = MaxNLocator(int(np.clip(tree_inches / 0.6, 1, 4)), min_n_ticks=1).tick_values(0, reach)
-    ax.xaxis.set_major_locator(FixedLocator([x for x in ticks if 0 <= x <= reach]))
+    inside = [x for x in ticks if 0 <= x <= reach]
+    ax.xaxis.set_major_locator(FixedLocator(inside if inside[1:] else [0, float(f"{0.94 * reach:.2g}")]))
     ax.set_xlabel("distance at which branches join", loc="left")
     if scores is None:
         return ax

@@ -28,7 +28,6 @@ _OPTIONS: dict[str, Any] = {
 _LABELS = {
     "n_mfw": "nMFW",
     "alpha": "significance",
-    "method": "linkage",
     "by": "colour by",
     "within": "search in",
 }
@@ -36,7 +35,12 @@ _LABELS = {
 
 def control(name: str, start: Any) -> Any:
     """`start` is the first value of a standard setting, a bool, or a pair of first value and options."""
-    shape = {"description": _LABELS.get(name, name.replace("_", " ")), "layout": {"width": "290px"}}
+    label = (
+        "linkage"
+        if name == "method" and isinstance(start, str)
+        else _LABELS.get(name, name.replace("_", " "))
+    )
+    shape = {"description": label, "layout": {"width": "290px"}}
     if isinstance(start, bool):
         return ipywidgets.Checkbox(start, **shape)
     if isinstance(start, tuple):

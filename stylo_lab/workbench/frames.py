@@ -14,6 +14,7 @@ _PIXELS_PER_INCH = 96  # as a browser shows SVG, so the picture keeps its size
 TABLE_STYLE = (
     ".stylo-table {max-height: 32em; overflow: auto} .stylo-table table {border-collapse: collapse; font-size: 12px}"
     ".stylo-table :is(td, th) {padding: .25em .6em; line-height: 1.35; text-align: left !important; border: none}"
+    ".stylo-wide table {width: max-content} .stylo-wide td {max-width: 32em}"
     ".stylo-table tbody tr:nth-child(odd) {background: #8881}"
 )
 

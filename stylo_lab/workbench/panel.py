@@ -56,6 +56,7 @@ class Panel:
 
     def __init__(self, study: "Study") -> None:
         self.study, self.status, self.picture = study, widgets.HTML(), widgets.HTML()
+        self.picture.add_class("stylo-wide")
         self._tried: dict[str, Any] = {}
         nearby = [
             path.name
@@ -194,9 +195,9 @@ class Panel:
             self.picture.value = as_prose(str(error))
             return Frame(self.picture.value, {"text/plain": str(error)})
         table = meta[["author"]].assign(work=works(meta), flags="") if check is None else check
-        table = table.assign(role=roles)[["author", "work", "role", *table.columns[2:]]].sort_values(
-            "flags", key=lambda flags: flags == "", kind="stable"
-        )
+        table = table.assign(role=roles)[
+            list(dict.fromkeys(["author", "role", "flags", "work", *table.columns]))
+        ].sort_values("flags", key=lambda flags: flags == "", kind="stable")
         origin = EXAMPLES.get(source.get("example")) or PureWindowsPath(source["place"]["path"]).name
         authors = meta["author"][roles == "known"].nunique()
         summary = (

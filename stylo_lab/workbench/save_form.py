@@ -48,6 +48,7 @@ class SaveForm:
             figure is None,
             "Save table" if is_table else "Save figure",
         )
+        self.button.layout.display = "none" if figure is None else None
         for name, control in self.controls.items():
             control.layout.display = (
                 "none" if is_table or figure is None or (name == "labels" and not columns) else None
