@@ -10,7 +10,7 @@ from stylo_lab.attribution.ratio_calibration import cllr
 from . import cases, show
 
 
-def ratios(name: str, method: str = "cosine", *, one_each: bool = False) -> dict[str, float]:
+def ratios(name: str, method: str, *, one_each: bool = False) -> dict[str, float]:
     found, same = [], []
     for case, problems in cases.pan_verification(name, one_each=one_each):
         table = sl.likelihood_ratio(*case, as_typed=name != "en_novels", method=method).log10_lr
@@ -41,9 +41,9 @@ def impostors(name: str) -> dict[str, float]:
 
 def main() -> None:
     runs = {
-        "cosine": ratios,
-        "one text each": lambda name: ratios(name, one_each=True),
         "fused": lambda name: ratios(name, "fused"),
+        "cosine": lambda name: ratios(name, "cosine"),
+        "cosine, one text each": lambda name: ratios(name, "cosine", one_each=True),
         "verify": impostors,
     }
     for label, run in runs.items():

@@ -165,7 +165,7 @@ def likelihood_ratio(
     background: Corpus | Counts,
     *,
     as_typed: bool = False,
-    method: str = "cosine",
+    method: str = "fused",
     by: Any = "author",
     seed: int = 0,
     meta: pd.DataFrame | None = None,
@@ -186,7 +186,7 @@ def likelihood_ratio(
     as_typed : bool
         Let quotation marks, spacing and line breaks count. Use it only if no editor has touched the texts.
     method : str
-        "cosine", "lambdag", or "fused" for both. The last two need running text.
+        "cosine", "lambdag", or "fused" for both. Tables of counts have no word order, and get "cosine".
     by : str or labels
         The metadata column that holds the authors, or a label for each text.
     seed : int
@@ -215,9 +215,10 @@ def likelihood_ratio(
     if background is None:
         raise ValueError("A likelihood ratio needs a background: texts of the same kind by other people.")
     suspects, questioned, background = in_one_form(described(suspects, meta), questioned, background)
-    if choose("method", method, METHODS) != "cosine":
+    if choose("method", method, METHODS) == "lambdag":
         require_corpus(suspects, "LambdaG")
     if isinstance(suspects, Counts):
+        method = "cosine"
         suspects.require_raw("A likelihood ratio")
     given = labelled(suspects, by, background, as_typed=as_typed, least=1)
     result = LikelihoodRatios(given, questioned, method, seed)

@@ -36,8 +36,8 @@ def test_new_authors_score_about_the_cllr_of_the_trials(result):
     assert result.verdicts.highest.max() <= np.log10(len(BACKGROUND) + 1)
 
 
-@pytest.mark.parametrize("method", ["lambdag", "fused"])
-def test_lambdag_finds_the_authors_too(method):
+@pytest.mark.parametrize("method", ["lambdag", "cosine"])
+def test_each_score_alone_finds_the_authors(method):
     assert cost(sl.likelihood_ratio(SUSPECTS, QUESTIONED, BACKGROUND, method=method).log10_lr) < 0.9
 
 
