@@ -227,7 +227,7 @@ def _rerun(
                 _redo(shelf, replay, name, results[name])
             except (ValueError, LookupError, TypeError, AttributeError) as error:
                 failed[name] = str(error)
-        write_study_report(shelf, state.get("reported"))
+    write_study_report(shelf, state.get("reported"))
     problems += [f"{name} could not be made again: {reason}" for name, reason in failed.items()]
     for name, result in results.items():
         tables = (

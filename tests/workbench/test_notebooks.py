@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -42,13 +43,8 @@ def test_key_numbers(runs, name):
 @pytest.mark.parametrize("name", NOTEBOOKS)
 def test_pictures(runs, name):
     cells = nbformat.read(runs / name / f"{name}.ipynb", 4).cells
-    drawing = [
-        cell
-        for cell in cells
-        if cell.cell_type == "code"
-        and not cell.source.startswith("def ")
-        and any(call in cell.source for call in ("sl.live(", "sl.explore(", "record.figure(", "sl.plot."))
-    ]
+    calls = r"sl\.live\(|sl\.explore\(|record\.figure\(|study\.explore\(|@study\.view(?s:.*)sl\.plot\.(?!coloured)"
+    drawing = [cell for cell in cells if cell.cell_type == "code" and re.search(calls, cell.source)]
     assert drawing
     for cell in drawing:
         assert any("image/png" in output.get("data", {}) for output in cell.outputs), cell.source
@@ -107,7 +103,7 @@ def test_the_headline_claims_keep_their_verdicts(runs, name):
 def test_a_run_can_be_packed_and_made_again(runs, name, tmp_path, capsys):
     cli.main(["pack", str(runs / name), str(tmp_path / "study.zip")])
     cli.main(["rerun", str(tmp_path / "study.zip"), "--out", str(tmp_path / "again")])
-    assert "All numbers match" in capsys.readouterr().out
+    assert "All numbers match" in capsys.readouterr().out and (tmp_path / "again" / "report.html").exists()
     assert {path.name for path in (tmp_path / "again").glob("*.png")} == {
         path.name for path in (runs / name).glob("*.png")
     }
