@@ -17,6 +17,7 @@ from stylo_lab.core.files import bundled
 from stylo_lab.workbench import cli
 from stylo_lab.workbench.record import KEY_NUMBERS
 
+pytestmark = pytest.mark.xdist_group("notebooks")  # one worker, so that the notebooks run once
 NOTEBOOKS = sorted(path.stem for path in bundled("notebooks").glob("*.ipynb"))
 EXPECTED = Path(__file__).parents[1] / "regression"
 
