@@ -30,6 +30,7 @@ window.styloLabWatch ??= setInterval(() => {
       output.textContent = "HINT";
 }, 100)
 </script>""".replace("HINT", _HINT)
+_STILL_SECONDS = 0.2
 _views_in_cell: Counter[tuple[str, int]] = Counter()
 
 
@@ -62,7 +63,15 @@ def show_both(widget: Any, frame: Frame) -> Callable[[Frame], None]:
     display({"text/html": _GLUE, "text/plain": ""}, raw=True)
     display(widget._repr_mimebundle_() | {"text/plain": _HINT}, raw=True)
     handle = display(frame.still, metadata={"image/png": {"width": frame.width}}, raw=True, display_id=True)
-    return lambda frame: handle.update(frame.still, raw=True)
+    waiting: list[Any] = []
+
+    def renew(frame: Frame) -> None:
+        """A little later, or the browser would draw the hidden still before the picture."""
+        while waiting:
+            waiting.pop().cancel()
+        waiting.append(soon(_STILL_SECONDS, lambda: handle.update(frame.still, raw=True)))
+
+    return renew
 
 
 def soon(seconds: float, job: Callable[[], None]) -> asyncio.TimerHandle | None:
