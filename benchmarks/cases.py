@@ -41,9 +41,9 @@ def plays() -> sl.Corpus:
 
 
 def two_playwrights(with_background: bool) -> Iterator[Case]:
-    """Six pairs, each without one play of both. Four other playwrights are strangers, and five the background."""
+    """Twelve pairs, each without one play of both. Four other playwrights are strangers, and five the background."""
     corpus, random = plays(), np.random.default_rng(0)
-    for _ in range(6):
+    for _ in range(12):
         authors = random.permutation(sorted(set(corpus.meta["author"])))
         asked = _turn(corpus) == random.integers(3)
         questioned = by_authors(corpus.subset(asked), authors[:6])
@@ -86,7 +86,9 @@ def _short_texts(corpus: sl.Corpus, sizes: tuple[int, ...], n_known: int) -> Ite
 
 def speeches(n_known: int) -> Iterator[Case]:
     """800 words from the middle of each address."""
-    return _short_texts(passages(sl.fetch_corpus("speeches"), 800, 1), (3, 5, 8, 9, 12), n_known)
+    return _short_texts(
+        passages(sl.fetch_corpus("speeches"), 800, 1), (3, 4, 5, 6, 7, 8, 9, 10, 12, 14), n_known
+    )
 
 
 @cache
@@ -120,7 +122,7 @@ def pan(name: str) -> tuple[sl.Corpus, pd.DataFrame]:
 
 def pan_attribution() -> Iterator[Case]:
     for name in ("en_essays", "gr_articles", "sp_articles"):
-        yield from _short_texts(pan(name)[0], (3, 5, 10), 3)
+        yield from _short_texts(pan(name)[0], (3, 4, 5, 7, 9, 10), 3)
 
 
 def pan_verification(name: str, *, one_each: bool = False) -> Iterator[tuple[Case, pd.DataFrame]]:

@@ -9,8 +9,9 @@ from scipy.optimize import minimize
 from scipy.special import expit, log_expit, log_softmax, softmax
 
 # Assumed where two authors are all there is: a stranger gets up to this share of a true author's usual lead.
-_STRANGER_SHARES = np.linspace(0.05, 0.75, 10)
+_STRANGER_SHARES = np.linspace(0.05, 0.85, 10)
 _NOVEL_RATIO = 0.1  # assumed: a text unlike all known ones is ten times likelier from a stranger
+_LEAST_LEAD = 0.3  # of the mean, so that a candidate who was never recognized does not win by any small lead
 _SLOPE_DEVIATION = 3  # a weak prior on standardized slopes, for when a few works separate perfectly
 
 
@@ -62,10 +63,10 @@ class Trials:
         return {"length": length, "accuracy": right, "low": centre - half, "high": centre + half} | counted
 
 
-def _lead(scores: np.ndarray, n_candidates: int) -> np.ndarray:
-    """How far the best candidate is ahead of the mean of all other authors."""
-    n = np.isfinite(scores).sum(axis=1)
-    return (np.nanmax(scores[:, :n_candidates], axis=1) - np.nanmean(scores, axis=1)) * n / (n - 1)
+def _leads(scores: np.ndarray) -> np.ndarray:
+    """How far each author is ahead of the mean of all the others."""
+    n = np.isfinite(scores).sum(axis=1, keepdims=True)
+    return (scores - np.nanmean(scores, axis=1, keepdims=True)) * n / (n - 1)
 
 
 def _sharpness(trials: Trials, length: int) -> float:
@@ -81,25 +82,61 @@ def _sharpness(trials: Trials, length: int) -> float:
     return minimize(loss, [1.0], bounds=[(0, None)]).x[0] / spread
 
 
-def _presence(trials: Trials, length: int) -> tuple[float, float]:
-    """Slope and intercept, on the lead, of the log likelihood ratio that the author is a candidate."""
-    rows, scores, weights = trials.at(length, absent=False)
-    _, absent_scores, absent_weights = trials.at(length, absent=True)
-    present = _lead(scores, trials.n_candidates)
-    if len(absent_scores):
-        absent = _lead(absent_scores, trials.n_candidates)
-    else:  # of two candidates none can be held out
-        absent = np.abs(present - (1 - _STRANGER_SHARES[:, None]) * (weights @ present)).ravel()
-        absent_weights = np.tile(weights, len(_STRANGER_SHARES)) / len(_STRANGER_SHARES)
-    centre, spread, n_works = absent.mean(), np.append(present, absent).std() or 1, rows["work"].nunique()
+class _Presence:
+    """The log likelihood ratio that the author is a candidate: a line in the best candidate's relative lead.
 
-    def loss(line: np.ndarray) -> float:
-        inside, outside = (line[0] * (lead - centre) / spread + line[1] for lead in (present, absent))
-        fit = weights @ log_expit(inside) + absent_weights @ log_expit(-outside)
-        return -n_works * fit + (line[0] / _SLOPE_DEVIATION) ** 2 / 2
+    A candidate who stands apart, as the only modern one does, has a large lead on their own texts and on those of
+    any stranger like them. So a lead counts as a share of that candidate's usual one.
+    """
 
-    slope, intercept = minimize(loss, [1.0, 0.0], bounds=[(0, None), (None, None)]).x
-    return slope / spread, intercept - slope * centre / spread
+    def __init__(self, trials: Trials, length: int) -> None:
+        rows, scores, weights = trials.at(length, absent=False)
+        _, absent_scores, absent_weights = trials.at(length, absent=True)
+        self.usual, without_own_work = _usual_leads(rows, scores, weights, trials.n_candidates)
+        present = self._relative(scores, without_own_work)
+        if len(absent_scores):
+            absent = self._relative(absent_scores, self.usual)
+        else:  # of two candidates none can be held out
+            absent = np.abs(present - (1 - _STRANGER_SHARES[:, None]) * (weights @ present)).ravel()
+            absent_weights = np.tile(weights, len(_STRANGER_SHARES)) / len(_STRANGER_SHARES)
+        self.centre, self.spread = absent.mean(), np.append(present, absent).std() or 1
+        n_works = rows["work"].nunique()
+
+        def loss(line: np.ndarray) -> float:
+            inside, outside = (self._on(line, lead) for lead in (present, absent))
+            fit = weights @ log_expit(inside) + absent_weights @ log_expit(-outside)
+            return -n_works * fit + (line[0] / _SLOPE_DEVIATION) ** 2 / 2
+
+        self.line = minimize(loss, [1.0, 0.0], bounds=[(0, None), (None, None)]).x
+
+    def _on(self, line: np.ndarray, relative: np.ndarray) -> np.ndarray:
+        return line[0] * (relative - self.centre) / self.spread + line[1]
+
+    @staticmethod
+    def _relative(scores: np.ndarray, usual: np.ndarray) -> np.ndarray:
+        leads = _leads(scores)[:, : usual.shape[-1]]
+        return (leads / usual)[np.arange(len(leads)), np.nanargmax(leads, axis=1)]
+
+    def evidence(self, scores: np.ndarray) -> np.ndarray:
+        return self._on(self.line, self._relative(scores, self.usual))
+
+
+def _usual_leads(
+    rows: pd.DataFrame, scores: np.ndarray, weights: np.ndarray, n_candidates: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each candidate's mean lead on their own works; and the same for each row, without that row's work.
+
+    The mean of all candidates counts as one more work.
+    """
+    authors, places = rows["author"].to_numpy(), np.arange(len(rows))
+    own = pd.Series(_leads(scores)[places, authors])
+    overall, by_work = max(weights @ own, 1e-9), own.groupby(rows["work"].to_numpy())
+    of_work, share = by_work.transform("mean").to_numpy(), 1 / by_work.transform("size").to_numpy()
+    sums, n_works = (np.bincount(authors, share * value, n_candidates) for value in (of_work, 1))
+    usual = (sums + overall) / (n_works + 1)
+    for_rows = np.tile(usual, (len(rows), 1))
+    for_rows[places, authors] = (sums[authors] - of_work + overall) / n_works[authors]
+    return np.maximum(usual, _LEAST_LEAD * overall), np.maximum(for_rows, _LEAST_LEAD * overall)
 
 
 class Calibration:
@@ -107,9 +144,15 @@ class Calibration:
 
     def __init__(self, trials: Trials, wider: Trials, ladder: list[int]) -> None:
         self.ladder = ladder
-        self.curves = np.array([(_sharpness(trials, n), *_presence(wider, n)) for n in ladder]).T
+        self.sharpness = np.array([_sharpness(trials, length) for length in ladder])
+        self.presence = [_Presence(wider, length) for length in ladder]
         # Jeffreys's estimate of the error rate after so many works without an error.
         self.doubt = 0.5 / (trials.table.loc[~trials.table["absent"], "work"].nunique() + 1)
+
+    def _between(self, lengths: Any) -> np.ndarray:
+        """For each length, the share that each tested length has in its answer."""
+        steps = np.eye(len(self.ladder))
+        return np.column_stack([np.interp(np.log(lengths), np.log(self.ladder), step) for step in steps])
 
     def probabilities(
         self,
@@ -122,14 +165,10 @@ class Calibration:
         novel: Any = False,
     ) -> np.ndarray:
         """Candidates, then "someone else". A text that is too short keeps the prior."""
-        sharpness, slope, intercept = (
-            np.where(too_short, 0, np.interp(np.log(lengths), np.log(self.ladder), curve))
-            for curve in self.curves
-        )
-        evidence = np.minimum(
-            slope * _lead(wider_scores, scores.shape[1]) + intercept,
-            np.where(novel, np.log(_NOVEL_RATIO), np.inf),
-        )
+        shares = self._between(lengths) * np.reshape(np.logical_not(too_short), (-1, 1))
+        sharpness = shares @ self.sharpness
+        evidence = sum(share * one.evidence(wider_scores) for share, one in zip(shares.T, self.presence))
+        evidence = np.minimum(evidence, np.where(novel, np.log(_NOVEL_RATIO), np.inf))
         with np.errstate(divide="ignore"):
             present = expit(evidence + np.log(1 - prior) - np.log(prior))
         among = softmax(sharpness[:, None] * scores, axis=1)

@@ -23,15 +23,18 @@ class Fitted:
         self.trials: Trials | None = None
         self.calibration: Calibration | None = None
         self.model = self.wider = Model(given.without_background(), method, seed, n_jobs)
-        if not self.model.ladder:
+        if self.model.ladder:
+            self._validate(method, seed, n_jobs)
+        else:
             method.fit(self.model.known)
-            return
-        tests = self.model.tests(self.model.ladder)
-        self.trials = wider_trials = self.model.fit_and_validate(tests)
-        self.novelty = Novelty(
-            self.model.known, tests, self.model.texts["work"][tests.meta["source"]].to_numpy()
-        )
-        if given.background_authors:
-            self.wider = Model(given, replace(method), seed, n_jobs, _ROWS_WITH_BACKGROUND)
-            wider_trials = self.wider.fit_and_validate(self.wider.tests(self.model.ladder))
-        self.calibration = Calibration(self.trials, wider_trials, self.model.ladder)
+        self.model.learn_the_rest()
+
+    def _validate(self, method: Method, seed: int, n_jobs: int) -> None:
+        model, alone = self.model, not self.given.background_authors
+        tests = model.tests(model.ladder)
+        self.trials = wider_trials = model.fit_and_validate(tests, strangers=alone)
+        self.novelty = Novelty(model.known, tests, model.texts["work"][tests.meta["source"]].to_numpy())
+        if not alone:
+            self.wider = Model(self.given, replace(method), seed, n_jobs, _ROWS_WITH_BACKGROUND)
+            wider_trials = self.wider.fit_and_validate(self.wider.tests(model.ladder), strangers=True)
+        self.calibration = Calibration(self.trials, wider_trials, model.ladder)

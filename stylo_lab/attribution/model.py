@@ -1,7 +1,7 @@
 """A method fitted to the known texts, and cross-validated on them by whole works."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -17,9 +17,10 @@ from .space import Known
 from .views import THREE_VIEWS
 
 PIECE = 1000
-MOST_ROWS = 3400  # ridge regression inverts a matrix of this size
+MOST_ROWS = 3000  # ridge regression inverts a matrix of this size
 # The passage lengths that are tested, and the number of passages wanted at each.
 _TESTED = {50: 250, 125: 250, 250: 250, 500: 250, 1000: 200, 2000: 100, 4000: 50, 8000: 40}
+_WORTH_A_SECOND_FIT = 0.1  # the share of the known words that the first left unread
 _MOST_TESTED_TEXTS = 400
 _SPARE_FEATURES = 3  # a method chooses its vocabulary from this many times nMFW
 METHODS: dict[str, Method] = {
@@ -56,7 +57,7 @@ class Model:
         self._most_rows = most_rows
         self.cutter = Cutter(method.views, given.as_typed, seed)
         numbers = self.texts["work"].to_numpy(), self.texts["author"].to_numpy()
-        plan = self._pieces if method.in_pieces else whole
+        plan = partial(self._pieces, 0) if method.in_pieces else whole
         self.known = self._known(
             self.cutter.learn(given.data, plan, *numbers, _SPARE_FEATURES * method.n_mfw)
         )
@@ -69,9 +70,17 @@ class Model:
             rows, origin = rows.summed(pools.ngroup().to_numpy()), pools[["author", "work"]].first()
         return Known(rows, origin["author"].to_numpy(), origin["work"].to_numpy())
 
-    def _pieces(self, name: str, total: int) -> list[tuple[int, int]]:
+    def _pieces(self, deal: int, name: str, total: int) -> list[tuple[int, int]]:
+        """A text with more pieces than its share has them dealt in turn to two fits."""
         number = max(1, round(total / self.piece))
-        return evenly(total, total // number, min(number, max(1, self._most_rows // self._peers[name])))
+        taken, length = min(number, max(1, self._most_rows // self._peers[name])), total // number
+        return [((4 * turn + 2 * deal + 1) * number // (4 * taken) * length, length) for turn in range(taken)]
+
+    def learn_the_rest(self) -> None:
+        """Two fits on few pieces do better than one on all, in which the longest works would rule."""
+        unread = 1 - self.known.rows.meta["length"].sum() / self.texts["length"].sum()
+        if isinstance(self.method, Ridge) and unread > _WORTH_A_SECOND_FIT:
+            self.method.average_with(self._known(self.cutter.cut(self.given.data, partial(self._pieces, 1))))
 
     def windows(self, name: str, total: int) -> list[tuple[int, int]]:
         """A questioned text longer than any tested passage is read in windows of the longest tested length."""
@@ -102,12 +111,12 @@ class Model:
         steps = [length for length in _TESTED if length <= reach]
         return steps + [reach] * (not steps or 1.25 * steps[-1] < reach < max(_TESTED))
 
-    def _folds(self, work_of_test: np.ndarray) -> list[Fold]:
+    def _folds(self, work_of_test: np.ndarray, strangers: bool) -> list[Fold]:
         authors, (by_work, by_author) = self.author_of_work, self.method.most_folds
         lots = np.random.default_rng(self.seed).random(len(authors))
         turn = np.argsort(np.lexsort((lots, authors)))  # an author's works get consecutive turns
         sets = [(self.testable & (turn % by_work == fold), False) for fold in range(by_work)]
-        if authors.max() > 1:
+        if strangers and authors.max() > 1:
             sets += [(authors % by_author == fold, True) for fold in range(by_author)]
         folds = (Fold(works, np.flatnonzero(works[work_of_test]), absent) for works, absent in sets)
         return [fold for fold in folds if len(fold.tests)]
@@ -130,9 +139,10 @@ class Model:
 
         return self.cutter.cut(self.given.data, plan)
 
-    def fit_and_validate(self, tests: Rows) -> Trials:
+    def fit_and_validate(self, tests: Rows, *, strangers: bool) -> Trials:
+        """`strangers`: also hold out whole authors."""
         origin = self.texts.loc[tests.meta["source"]].assign(length=tests.meta["length"].to_numpy())
-        folds = self._folds(origin["work"].to_numpy())
+        folds = self._folds(origin["work"].to_numpy(), strangers)
         results = self.method.fit_and_validate(self.known, tests, folds, self.n_jobs)
         tables = []
         for fold, result in zip(folds, results):

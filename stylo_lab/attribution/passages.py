@@ -1,7 +1,7 @@
 """Passages of a given length, counted alike, from running text or from a table of counts."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -16,7 +16,7 @@ from ..core.counts import Counts
 from ..core.ngrams import Ngrams
 from ..core.parallel import each
 from ..core.sums import sum_by
-from ..core.tally import Tally, stack, tally
+from ..core.tally import Tally, onto, stack, tally
 from ..core.text import Text, Tokens, batches, on_one_vocabulary
 from ..features.drawing import as_rows, urns
 from .tokens import number_of_words, words_and_marks
@@ -93,23 +93,37 @@ class Cutter:
             self.lexicon = Lexicon.of(split(data, self.as_typed), works, authors)
         self.features = []
 
-        def commonest(table: Counts, _: int) -> sparse.csr_array:
-            self.features.append(table.ngrams[np.arange(min(most, len(table.ngrams)))])
-            return table.matrix[:, :most]
+        def commonest(tallies: list[Tally], _: int) -> sparse.csr_array:
+            if isinstance(data, Counts):  # its order stands
+                ngrams, matrix = tallies[0].ngrams[:most], tallies[0].matrix[:, :most]
+            else:
+                ngrams, matrix = stack(tallies, n_jobs=-1, most=most)
+            self.features.append(ngrams)
+            return matrix
 
         return self._rows(data, plan, commonest)
 
     def cut(self, data: Texts, plan: Plan) -> Rows:
-        return self._rows(data, plan, lambda table, view: table.aligned(self.features[view]).matrix)
+        return self._rows(data, plan, lambda tallies, view: onto(tallies, self.features[view], -1))
 
-    def _rows(self, data: Texts, plan: Plan, narrowed: Callable[[Counts, int], sparse.csr_array]) -> Rows:
-        """One view at a time, since a table with all its n-grams is large."""
-        parts = [
-            (narrowed(table, view), table.totals, table.meta)
-            for view, table in enumerate(self._tables(data, plan))
-        ]
-        counts, totals, metas = zip(*parts)
-        return Rows(counts, np.column_stack(totals), metas[0])
+    def _rows(
+        self, data: Texts, plan: Plan, narrowed: Callable[[list[Tally], int], sparse.csr_array]
+    ) -> Rows:
+        if isinstance(data, Counts):
+            table = _from_counts(data, plan, self.seed)
+            matrix = narrowed([Tally(table.ngrams, table.matrix)], 0)
+            return Rows((matrix,), table.require_raw("A passage")[:, None], table.meta)
+        work = list(batches(data.texts.records.items(), lambda item: item[1].size))
+        done = list(each(partial(self._counted, plan), work, "Counting", -1, shared=True))
+        counts, totals = [], []
+        for view in range(len(self.views)):  # each is let go in turn, since with all its n-grams it is large
+            tallies = [views.pop(0) for rows, views in done if rows]
+            totals.append(np.concatenate([one.matrix.sum(axis=1, dtype=np.int64) for one in tallies]))
+            counts.append(narrowed(tallies, view))
+        meta = _meta([row for rows, _ in done for row in rows])
+        return Rows(
+            tuple(counts), np.maximum(np.column_stack(totals), 1), meta
+        )  # one short word has no 3-gram
 
     def seen(self, text: Text, view: str) -> Tokens:
         return self._through(words_and_marks(text, self.as_typed), [view])[0]
@@ -120,18 +134,6 @@ class Cutter:
             VIEWS[view].tokens(nameless if VIEWS[view].hides_names else tokens, self.lexicon)
             for view in views
         ]
-
-    def _tables(self, data: Texts, plan: Plan) -> Iterator[Counts]:
-        if isinstance(data, Counts):
-            yield _from_counts(data, plan, self.seed)
-            return
-        work = list(batches(data.texts.records.items(), lambda item: item[1].size))
-        done = list(each(partial(self._counted, plan), work, "Counting", -1, shared=True))
-        meta = _meta([row for rows, _ in done for row in rows])
-        for _ in self.views:
-            ngrams, matrix = stack((tallies.pop(0) for rows, tallies in done if rows), n_jobs=-1)
-            # One short word has no 3-gram.
-            yield Counts(matrix, ngrams, np.maximum(matrix.sum(axis=1, dtype=np.int64), 1), meta)
 
     def _counted(
         self, plan: Plan, batch: list[tuple[str, Text]]

@@ -1,7 +1,7 @@
 """The default method: kernel ridge regression over several views, with every held-out fit in closed form."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -70,6 +70,8 @@ class Solver:
 class Ridge(Method):
     in_pieces = True
     most_folds = (48, 24)
+    coefficients: list[np.ndarray] = field(init=False, repr=False)
+    centre: np.ndarray = field(init=False, repr=False)
 
     def _vectors(self, rows: Rows) -> list[Vectors]:
         return [space.vectors(rows) for space in self.spaces]
@@ -77,6 +79,24 @@ class Ridge(Method):
     def _reach(self, vectors: list[Vectors]) -> np.ndarray:
         """A short passage is noisy and far out, so at unit length the centre moves it less."""
         return (self.weights * self.usual_lengths) @ [1 / one.length for one in vectors]
+
+    def _solved(
+        self, solver: Solver, vectors: list[Vectors]
+    ) -> tuple[list[np.ndarray], np.ndarray, np.ndarray]:
+        factors, centre, strength = solver.without(np.zeros(len(solver.gram), bool))
+        return (
+            [weight * one.combined(factors) for weight, one in zip(self.weights, vectors)],
+            centre,
+            strength,
+        )
+
+    def average_with(self, more: Known) -> None:
+        """Fit other pieces of the same works, in the same space."""
+        vectors = self._vectors(more.rows)
+        solver = Solver(mean_products(vectors, vectors), more.authors, more.works)
+        coefficients, centre, _ = self._solved(solver, vectors)
+        self.coefficients = [(first + second) / 2 for first, second in zip(self.coefficients, coefficients)]
+        self.centre = (self.centre + centre) / 2
 
     def fit(self, known: Known) -> Self:
         self.fit_and_validate(known, None, [], 1)
@@ -90,8 +110,7 @@ class Ridge(Method):
         vectors = self._vectors(known.rows)
         self.usual_lengths = np.array([one.length.mean() for one in vectors])
         solver = Solver(mean_products(vectors, vectors), known.authors, known.works)
-        factors, self.centre, strength = solver.without(np.zeros(len(known.rows), bool))
-        self.coefficients = [weight * one.combined(factors) for weight, one in zip(self.weights, vectors)]
+        self.coefficients, self.centre, strength = self._solved(solver, vectors)
         if tests is None:
             return []
         asked = self._vectors(tests)

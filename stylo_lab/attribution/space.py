@@ -57,15 +57,18 @@ class Vectors(NamedTuple):
         common, rare = (
             np.flatnonzero((uses > _DENSE_ABOVE * len(other.length)) == side) for side in (True, False)
         )
-        sums, theirs = (
-            np.zeros((len(self.length), len(other.length)), np.float32),
-            other.part[:, rare].T.tocsr(),
-        )
+        sums = np.zeros((len(self.length), len(other.length)), np.float32)
+        theirs = other.part[:, rare]
+        mine = theirs if other is self else self.part[:, rare]
+        blocks = [slice(first, first + _ROWS) for first in range(0, len(other.length), _ROWS)]
 
-        def add_rare(first: int) -> None:
-            sums[first : first + _ROWS] = (self.part[first : first + _ROWS][:, rare] @ theirs).toarray()
+        def add_rare(block: slice) -> None:
+            rows = slice(block.start if other is self else 0, None)  # the rest is a mirror image
+            sums[rows, block] = (mine[rows] @ theirs[block].T.tocsr()).toarray()
+            if other is self:
+                sums[block, rows] = sums[rows, block].T
 
-        list(each(add_rare, range(0, len(sums), _ROWS), "Comparing", -1, shared=True))
+        list(each(add_rare, blocks, "Comparing", -1, shared=True))
         for columns in np.array_split(common, len(common) // _COLUMNS + 1):
             block = self.part[:, columns].toarray()
             sums += block @ (block if other is self else other.part[:, columns].toarray()).T

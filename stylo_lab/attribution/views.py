@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy import sparse
 
 from ..core.ngrams import numbered
 from ..core.text import Tokens, strings
@@ -43,17 +44,25 @@ class Lexicon:
         folded = pc.utf8_lower(words)
         uses = np.concatenate([np.bincount(one.ids, minlength=size) for one, size in zip(texts, sizes)])
         is_lower = pc.equal(words, folded).to_numpy(zero_copy_only=False)
-        columns = {"word": folded, "uses": uses, "lower": uses * is_lower}
-        table = pa.table(columns | {"work": np.repeat(works, sizes), "author": np.repeat(authors, sizes)})
-        totals = [("uses", "sum"), ("lower", "sum"), ("work", "count_distinct"), ("author", "count_distinct")]
-        found = table.filter(_is_word(words)).group_by("word", use_threads=False).aggregate(totals)
-        all_uses, lower, in_works, by_authors = (found[f"{name}_{how}"].to_numpy() for name, how in totals)
+        coded = folded.dictionary_encode()
+        ids, found = coded.indices.to_numpy(), coded.dictionary
+
+        def spread(groups: np.ndarray) -> np.ndarray:
+            entries = (np.ones(len(ids), bool), (ids, np.repeat(groups, sizes)))
+            return np.diff(sparse.csr_array(entries, (len(found), groups.max() + 1)).indptr)
+
+        all_uses, lower = (np.bincount(ids, weights, len(found)) for weights in (uses, uses * is_lower))
+        in_works, by_authors = spread(works), spread(authors)
         # "I", "Mr" and common German nouns are always capitalized, but everybody uses them.
         everybodys = (in_works >= len(set(works)) / 2) & (by_authors >= max(2, 2 / 3 * len(set(authors))))
-        is_initial = pc.utf8_length(found["word"]).to_numpy() == 1
-        ordinary = found.filter((lower >= _LOWER_CASE_SHARE * all_uses) | everybodys | is_initial)
-        order = [("work_count_distinct", "descending"), ("uses_sum", "descending"), ("word", "ascending")]
-        widespread = ordinary.sort_by(order)["word"][:_FRAME_WORDS]
+        is_initial = pc.utf8_length(found).to_numpy() == 1
+        is_ordinary = (lower >= _LOWER_CASE_SHARE * all_uses) | everybodys | is_initial
+        ordinary = pa.table({"works": -in_works, "uses": -all_uses, "word": found}).filter(
+            is_ordinary & _is_word(found)
+        )
+        widespread = ordinary.sort_by([(name, "ascending") for name in ordinary.column_names])["word"][
+            :_FRAME_WORDS
+        ]
         return cls(ordinary["word"].combine_chunks(), widespread.combine_chunks())
 
     def without_names(self, tokens: Tokens) -> Tokens:

@@ -17,7 +17,7 @@ from .metadata import covering
 from .ngrams import Ngrams
 from .recording import recorded
 from .results import with_meta
-from .tally import by_rank
+from .tally import Tally, by_rank, onto
 from .text import Sketch
 
 COUNTING_SETTINGS = ("unit", "n", "lowercase", "contractions", "hyphens", "tokenizer")
@@ -177,11 +177,7 @@ class Counts:
 
     def aligned(self, wanted: Ngrams) -> "Counts":
         """The same texts over the given features, in that order; one that never occurs counts zero."""
-        found = wanted.places_in(self.ngrams)
-        present = np.flatnonzero(found >= 0)
-        some = self.columns(found[present]).matrix
-        columns = present.astype(some.indices.dtype)[some.indices]
-        matrix = sparse.csr_array((some.data, columns, some.indptr), (len(self), len(wanted)))
+        matrix = onto([Tally(self.ngrams, self.matrix)], wanted)
         return replace(self, matrix=matrix, ngrams=wanted, fixed_order=True)
 
     def save(self, path: PathLike) -> None:

@@ -16,7 +16,7 @@ from .text import Tokens, on_one_vocabulary
 
 class Tally(NamedTuple):
     ngrams: Ngrams
-    matrix: sparse.csr_array
+    matrix: sparse.csr_array | sparse.csc_array
 
 
 def tally(texts: Sequence[Tokens], sizes: Sequence[int] = (1,), gap: str = " ") -> Tally:
@@ -31,11 +31,13 @@ def tally(texts: Sequence[Tokens], sizes: Sequence[int] = (1,), gap: str = " ") 
         within_a_text = rows[:n_places] == rows[n - 1 :] if n > 1 and len(texts) > 1 else slice(None)
         keys, counts = np.unique(packing.keys[within_a_text], return_counts=True)
         firsts = np.flatnonzero(np.diff(keys // len(texts), prepend=-1))
-        entries = (counts.astype(np.int32), keys % len(texts), np.append(firsts, len(keys)))
+        entries = tuple(
+            one.astype(np.int32) for one in (counts, keys % len(texts), np.append(firsts, len(keys)))
+        )
         tables.append(sparse.csc_array(entries, (len(texts), len(firsts))))
         found = packing.unpack(keys[firsts])[:, :n]
         grams.append(np.pad(found, ((0, 0), (0, max(sizes) - n)), constant_values=-1))
-    return Tally(Ngrams(vocabulary, np.concatenate(grams), gap), sparse.hstack(tables, format="csc").tocsr())
+    return Tally(Ngrams(vocabulary, np.concatenate(grams), gap), sparse.hstack(tables, format="csc"))
 
 
 def by_rank(sums: np.ndarray, spelling_ranks: np.ndarray | None = None) -> np.ndarray:
@@ -47,8 +49,45 @@ def by_rank(sums: np.ndarray, spelling_ranks: np.ndarray | None = None) -> np.nd
     return feature[np.sort((sums.max(initial=0) - sums) * n + ranks)[: np.count_nonzero(sums)] % n]
 
 
-def stack(tallies: Iterable[Tally], respell: Callable[[str], str] | None = None, n_jobs: int = 1) -> Tally:
-    """The rows of several tallies over one set of features, in order of rank."""
+def moved(table: sparse.csr_array | sparse.csc_array, places: np.ndarray, width: int) -> sparse.csr_array:
+    """Each column at its new place, or left out if that is not within the width. Columns at one place are summed.
+
+    Putting the columns in order first is several times as quick as sorting every row afterwards.
+    """
+    kept = np.flatnonzero((places >= 0) & (places < width))
+    keys = np.sort(places[kept].astype(np.int64) << 32 | kept)
+    rows = table.tocsc()[:, keys & 0xFFFFFFFF].tocsr()
+    index_type = sparse.get_index_dtype(maxval=rows.nnz)
+    columns = (keys >> 32).astype(index_type).take(rows.indices)
+    rows = sparse.csr_array((rows.data, columns, rows.indptr.astype(index_type)), (table.shape[0], width))
+    rows.has_sorted_indices = True
+    rows.sum_duplicates()
+    return rows
+
+
+def _rows_of(tables: Sequence, places: Sequence[np.ndarray], width: int, n_jobs: int) -> sparse.csr_array:
+    blocks = each(
+        lambda n: moved(tables[n], places[n], width), range(len(tables)), "Ranking", n_jobs, shared=True
+    )
+    return sparse.vstack(list(blocks), format="csr")
+
+
+def onto(tallies: Iterable[Tally], features: Ngrams, n_jobs: int = 1) -> sparse.csr_array:
+    """The rows of several tallies over the given features. One that never occurs counts zero."""
+    parts, tables = zip(*tallies)
+    merged, (wanted, *places) = merge([features, *parts])
+    column = np.full(len(merged), -1, np.int32)
+    column[wanted] = np.arange(len(features))
+    return _rows_of(tables, [column[own] for own in places], len(features), n_jobs)
+
+
+def stack(
+    tallies: Iterable[Tally],
+    respell: Callable[[str], str] | None = None,
+    n_jobs: int = 1,
+    most: int | None = None,
+) -> Tally:
+    """The rows of several tallies over one set of features, in order of rank: all, or the `most` commonest."""
     parts, tables = zip(*tallies)
     ngrams, places = merge(parts)
     if respell is not None:
@@ -60,21 +99,11 @@ def stack(tallies: Iterable[Tally], respell: Callable[[str], str] | None = None,
     sums = np.zeros(len(ngrams), np.int64)
     for table, columns in zip(tables, places):
         np.add.at(sums, columns, table.sum(axis=0, dtype=np.int64))
-    order = by_rank(sums)
-    rank = np.zeros(len(sums), np.int32)
+    order = by_rank(sums)[:most]
+    rank = np.full(len(sums), -1, np.int32)
     rank[order] = np.arange(len(order))
-
-    def ranked(number: int) -> sparse.csr_array:
-        table, columns = tables[number], rank[places[number]]
-        starts = table.indptr.astype(np.int32)
-        rows = sparse.csr_array(
-            (table.data.copy(), columns[table.indices], starts), (table.shape[0], len(order))
-        )
-        rows.sum_duplicates()
-        return rows
-
-    blocks = list(each(ranked, range(len(tables)), "Ranking", n_jobs, shared=True))
-    return Tally(replace(ngrams, grams=ngrams.grams.take(order, axis=0)), sparse.vstack(blocks, format="csr"))
+    matrix = _rows_of(tables, [rank[columns] for columns in places], len(order), n_jobs)
+    return Tally(replace(ngrams, grams=ngrams.grams.take(order, axis=0)), matrix)
 
 
 def _has_gaps(symbols: pa.Array) -> bool:
