@@ -9,10 +9,11 @@ from scipy.optimize import minimize
 from scipy.special import expit, log_expit, log_softmax, softmax
 
 # Assumed where two authors are all there is: a stranger gets up to this share of a true author's usual lead.
-_STRANGER_SHARES = np.linspace(0.05, 0.85, 10)
+_STRANGER_SHARES = np.linspace(0.1, 0.95, 10)
 _NOVEL_RATIO = 0.1  # assumed: a text unlike all known ones is ten times likelier from a stranger
 _LEAST_LEAD = 0.3  # of the mean, so that a candidate who was never recognized does not win by any small lead
-_SLOPE_DEVIATION = 3  # a weak prior on standardized slopes, for when a few works separate perfectly
+# Weak priors on standardized slopes, for when a few works separate perfectly. Less is known of strangers.
+_AMONG_DEVIATION, _PRESENCE_DEVIATION = 8, 3
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def _sharpness(trials: Trials, length: int) -> float:
 
     def loss(slope: np.ndarray) -> float:
         own = log_softmax(slope[0] * scores / spread, axis=1)[np.arange(len(rows)), rows["author"]]
-        return -n_works * weights @ own + (slope[0] / _SLOPE_DEVIATION) ** 2 / 2
+        return -n_works * weights @ own + (slope[0] / _AMONG_DEVIATION) ** 2 / 2
 
     return minimize(loss, [1.0], bounds=[(0, None)]).x[0] / spread
 
@@ -105,7 +106,7 @@ class _Presence:
         def loss(line: np.ndarray) -> float:
             inside, outside = (self._on(line, lead) for lead in (present, absent))
             fit = weights @ log_expit(inside) + absent_weights @ log_expit(-outside)
-            return -n_works * fit + (line[0] / _SLOPE_DEVIATION) ** 2 / 2
+            return -n_works * fit + (line[0] / _PRESENCE_DEVIATION) ** 2 / 2
 
         self.line = minimize(loss, [1.0, 0.0], bounds=[(0, None), (None, None)]).x
 
