@@ -58,6 +58,7 @@ from .inference.resampling import compare as compare
 from .inference.resampling import uncertainty as uncertainty
 from .inference.simulation import simulate as simulate
 from .reading.check import check_corpus as check_corpus
+from .reading.dividing import divide as divide
 from .reading.sources import read_corpus as read_corpus
 from .workbench.code import code as code
 from .workbench.explorer import explore as explore

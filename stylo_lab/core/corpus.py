@@ -8,8 +8,8 @@ import pandas as pd
 
 from .checks import listing, plural
 from .copies import sketches_of
+from .divisions import text_from
 from .history import History, Step
-from .hyphens import tidy
 from .independence import settled
 from .metadata import complete, positions
 from .parallel import progress
@@ -104,7 +104,7 @@ class Corpus:
             ]
             if bad:
                 raise ValueError(f"Names and texts must be strings; these are not: {listing(bad)}.")
-            texts = Texts({name: Text(tidy(text)) for name, text in texts.items()})
+            texts = Texts({name: text_from(text) for name, text in texts.items()})
         if meta is not None and not meta.index.isin(list(texts)).any():
             raise ValueError(f"meta must be indexed by text name, such as {next(iter(texts))!r}.")
         # The outline tells two corpora apart that were both typed in.

@@ -18,6 +18,7 @@ from scipy.sparse.csgraph import connected_components
 from .authors import is_joint, one_label_each, single_authors
 from .checks import listing
 from .copies import COINCIDENCE_BELOW, Originals
+from .headings import arabic
 from .metadata import column
 from .piece_names import works_by_name
 from .text import Sketch
@@ -91,12 +92,9 @@ def why_left_out(meta: pd.DataFrame) -> pd.Series:
 
 def _number_key(value: Any) -> tuple:
     """Sorts 2 before 10, and v before ix."""
-
-    def arabic(roman: re.Match) -> str:
-        digits = [{"i": 1, "v": 5, "x": 10, "l": 50}[letter] for letter in roman[0].lower()]
-        return str(sum(-one if one < after else one for one, after in zip(digits, [*digits[1:], 0])))
-
-    return _natural("" if pd.isna(value) else _ROMAN_END.sub(arabic, str(value))), str(value)
+    return _natural(
+        "" if pd.isna(value) else _ROMAN_END.sub(lambda roman: arabic(roman[0]), str(value))
+    ), str(value)
 
 
 def reading_order(meta: pd.DataFrame) -> list[int]:

@@ -1,9 +1,10 @@
 """One text, and its tokens as an array of integers. Every later stage slices and sums that array."""
 
 import itertools
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -90,6 +91,16 @@ class Sketch:
     runs: np.ndarray
 
 
+class Division(NamedTuple):
+    """An act, a chapter or the like, from the character `start`. `numbers` are its own and those around it, by kind."""
+
+    start: int
+    kind: str
+    depth: int
+    title: str
+    numbers: dict[str, int]
+
+
 @dataclass(frozen=True, eq=False, slots=True)
 class Original:
     """The `text` that another was respelled from by `respell`. From each of `places` on, it is `shifts` ahead."""
@@ -101,6 +112,16 @@ class Original:
 
     def place(self, position: Any) -> Any:
         return position + np.append(0, self.shifts)[self.places.searchsorted(position, "right")]
+
+    def new_place(self, position: Any) -> Any:
+        """The reverse of `place`."""
+        return (
+            position - np.append(0, self.shifts)[(self.places + self.shifts).searchsorted(position, "right")]
+        )
+
+    def forward(self, divisions: Sequence[Division]) -> Iterator[Division]:
+        places = self.new_place(np.array([one.start for one in divisions], int)).tolist()
+        return (one._replace(start=place) for one, place in zip(divisions, places))
 
     def piece(self, start: int, end: int) -> "Original":
         first, last = self.places.searchsorted([start, end], "right")
@@ -121,6 +142,7 @@ class Text:
     splits: dict[str, Tokens] = field(default_factory=dict)
     original: Original | None = None
     sketch: Sketch | None = None
+    divisions: tuple[Division, ...] = ()
 
     def read(self) -> str:
         return self.source if isinstance(self.source, str) else self.source()
@@ -145,9 +167,10 @@ class Text:
         """A stretch of a text that is held. If it cuts no word in two, its words need no new split."""
         splits = {"word": words_of([self])[0].between(start, end)} if at_words else {}
         annotations = {unit: tokens.between(start, end) for unit, tokens in self.annotations.items()}
-        return Text(
-            self.read()[start:end], annotations, splits, self.original and self.original.piece(start, end)
-        )
+        first, last = (bisect_left(self.divisions, at, key=lambda one: one.start) for at in (start, end))
+        divisions = tuple(one._replace(start=one.start - int(start)) for one in self.divisions[first:last])
+        original = self.original and self.original.piece(start, end)
+        return Text(self.read()[start:end], annotations, splits, original, divisions=divisions)
 
 
 def side_by_side(texts: Sequence[str]) -> tuple[str, list[tuple[int, int]]]:

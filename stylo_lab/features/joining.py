@@ -13,12 +13,13 @@ from ..core.checks import listing, whole_number
 from ..core.copies import sketch_rows
 from ..core.corpus import Corpus, Texts
 from ..core.counts import COUNTING_SETTINGS, Counts, Data, described, require_counts, require_same_units
+from ..core.headings import SECTION
 from ..core.independence import copies, reading_order, with_copies, works
 from ..core.metadata import column
 from ..core.recording import note, note_facts, recorded, recorded_start
 from ..core.sums import sum_by
 from ..core.tally import Tally, stack
-from ..core.text import Original, Text, Tokens, on_one_vocabulary
+from ..core.text import Division, Original, Text, Tokens, on_one_vocabulary
 
 _BETWEEN = "\n\n"
 
@@ -36,7 +37,8 @@ def _joined_meta(meta: pd.DataFrame, names: list[str], group: np.ndarray, rows: 
     return joined.assign(work=titles[family[first_work]].to_numpy()).rename_axis("text")
 
 
-def _end_to_end(parts: list[Text]) -> Text:
+def _end_to_end(parts: list[Text], names: Sequence[str] = ()) -> Text:
+    """Each part that brings no divisions becomes a section, under its name."""
     contents = [part.read() for part in parts]
     shifts = np.cumsum([0, *(len(content) + len(_BETWEEN) for content in contents)]).tolist()
     annotations = {}
@@ -44,9 +46,14 @@ def _end_to_end(parts: list[Text]) -> Text:
         tags = [part.annotations[unit] for part in parts]
         starts = np.concatenate([tokens.starts + shift for tokens, shift in zip(tags, shifts)])
         annotations[unit] = Tokens(*on_one_vocabulary(tags), starts)
+    divisions = tuple(
+        one._replace(start=one.start + shift)
+        for part, name, shift in zip(parts, names, shifts)
+        for one in part.divisions or [Division(0, SECTION, 0, name, {})] * (len(parts) > 1)
+    )
     originals = [part.original for part in parts if part.original is not None]
     if len(originals) < len(parts):
-        return Text(_BETWEEN.join(contents), annotations)
+        return Text(_BETWEEN.join(contents), annotations, divisions=divisions)
     ahead = np.cumsum([0, *(one.shifts[-1] if len(one.shifts) else 0 for one in originals)])
     original = Original(
         _end_to_end([one.text for one in originals]),
@@ -54,7 +61,7 @@ def _end_to_end(parts: list[Text]) -> Text:
         np.concatenate([one.places + shift for one, shift in zip(originals, shifts)]),
         np.concatenate([one.shifts + before for one, before in zip(originals, ahead)]),
     )
-    return Text(_BETWEEN.join(contents), annotations, original=original)
+    return Text(_BETWEEN.join(contents), annotations, original=original, divisions=divisions)
 
 
 def combine(data: Data, groups: dict[str, list[int]]) -> Data:
@@ -70,8 +77,11 @@ def combine(data: Data, groups: dict[str, list[int]]) -> Data:
         return replace(
             data, matrix=sum_by(group, data.matrix, rows=rows), totals=totals, meta=meta, sketches=kept
         ).ranked()
-    texts = list(data.texts.records.values())
-    joined = {name: _end_to_end([texts[row] for row in members]) for name, members in groups.items()}
+    texts, labels = list(data.texts.records.values()), list(data.texts)
+    joined = {
+        name: _end_to_end([texts[row] for row in members], [labels[row] for row in members])
+        for name, members in groups.items()
+    }
     return Corpus(Texts(joined), meta)
 
 

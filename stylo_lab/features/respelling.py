@@ -67,13 +67,13 @@ class Respelling:
 
     def of(self, text: Text) -> Text:
         content, places, shifts = self.aligned(text.read())
-        back = Original(text, self, places + shifts, -shifts)  # from the old text to the new
+        original = Original(text, self, places, shifts)
         annotations = {
-            unit: replace(tokens, starts=back.place(tokens.starts).astype(np.int32))
+            unit: replace(tokens, starts=original.new_place(tokens.starts).astype(np.int32))
             for unit, tokens in text.annotations.items()
         }
         source = content if isinstance(text.source, str) else _FromDisk(text, self, len(content))
-        return Text(source, annotations, original=Original(text, self, places, shifts))
+        return Text(source, annotations, original=original, divisions=tuple(original.forward(text.divisions)))
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,23 @@ A reader returns its text with marks in it, made of code points that Unicode kee
 text is tidied with the marks in place, so their positions are right whatever the tidying removes.
 """
 
+import itertools
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..core.hyphens import TYPESET_BREAK, tidy
+import numpy as np
+import regex
+
+from ..core.divisions import tidied
+from ..core.headings import SECTION, Heading, headings_in, read_heading
+from ..core.hyphens import TYPESET_BREAK
 from ..core.text import Tokens, annotations_from
 
 LINE, PARAGRAPH, JOIN, OPEN, CLOSE, FIELD = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4", "\ufdd6"
 _MARK = re.compile(f"{OPEN}(.*?){CLOSE}", re.DOTALL)
+DIVISION = "\ufdda"  # on both sides of what a reader knows of a division
 _JOINS = re.compile(f"{JOIN}[ {TYPESET_BREAK}{JOIN}]*")
 _MANY_BREAKS = re.compile("\n\n\n+")
 
@@ -26,6 +34,13 @@ class Document:
     meta: dict[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     annotations: dict[str, Tokens] = field(default_factory=dict)
+    headings: list[Heading] = field(default_factory=list)
+
+    def cut(self, start: int, end: int) -> None:
+        self.text = self.text[start:end]
+        self.headings = [
+            one._replace(start=one.start - start) for one in self.headings if start <= one.start < end
+        ]
 
 
 def token_mark(tag: str | None, lemma: str | None) -> str:
@@ -46,13 +61,53 @@ def laid_out(marked: str) -> str:
     return _MANY_BREAKS.sub("\n\n", text.replace(" \n", "\n").replace("\n ", "\n")).strip()
 
 
-def finish(document: Document) -> Document:
-    """Tidy the text, and turn its marks into positions."""
-    parts = _MARK.split(tidy(document.text))
+def divided(text: str, read: Callable[[int, str], list[Heading]]) -> Document:
+    """From a text that is laid out with its DIVISION marks. `read` takes a mark's place and its content."""
+    first, *rest = text.split(DIVISION)
+    parts, headings, size = [first.rstrip()], [], len(first.rstrip())
+    gap, waiting = first[size:], list[str]()
+    for mark, after in itertools.zip_longest(rest[::2], rest[1::2], fillvalue=""):
+        content, waiting = after.strip(), [*waiting, mark]
+        gap += after[: len(after) - len(after.lstrip())]
+        if content:  # the white space around the marks becomes what it would have been without them
+            gap = ("\n" * min(gap.count("\n"), 2) or gap[:1]) * (size > 0)
+            headings += [heading for one in waiting for heading in read(size + len(gap), one)]
+            parts += [gap, content]
+            size, gap, waiting = size + len(gap) + len(content), after[len(after.rstrip()) :], []
+    return Document("".join(parts), headings=headings)
+
+
+def heading_mark(level: int, title: str) -> str:
+    return f"{PARAGRAPH}{DIVISION}{level}{title.replace(DIVISION, '')}{DIVISION}" * bool(title.strip())
+
+
+def with_headings(marked: str) -> Document:
+    """For a text with a `heading_mark` before each heading. A title right under "Chapter 1" opens nothing."""
+    document = divided(laid_out(marked), lambda start, mark: read_heading(start, mark[1:], int(mark[0])))
+    subtitles = {
+        after
+        for one, after in itertools.pairwise(document.headings)
+        if one.kind != SECTION == after.kind and after.start - one.start <= len(one.title) + 4
+    }
+    document.headings = [one for one in document.headings if one not in subtitles]
+    return document
+
+
+def finish(document: Document, pattern: regex.Pattern | None) -> Document:
+    """Tidy the text, and turn its marks into positions. The user's `pattern` replaces the file's own divisions."""
+    text, headings = tidied(document.text, document.headings)
+    parts = _MARK.split(text)
     tokens, position = [], 0
     for before, mark in zip(parts[::2], parts[1::2]):
         position += len(before)
         tag, _, lemma = mark.partition(FIELD)
         tokens.append((position, tag, lemma))
+    if tokens and headings:
+        removed = np.cumsum([0, *(len(mark) + 2 for mark in parts[1::2])])
+        places = np.array([start for start, _, _ in tokens]) + removed[:-1]
+        headings = [
+            one._replace(start=one.start - int(removed[places.searchsorted(one.start)])) for one in headings
+        ]
     document.text, document.annotations = "".join(parts[::2]), annotations_from(tokens)
+    document.headings = headings if pattern is None else headings_in(document.text, pattern)
     return document

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+import regex
+
 from ..core.words import WORD, clean
 from . import bystanders
 from .columns import has_columns, read_columns, read_conllu
 from .decoding import decode
 from .document import Document, finish
 from .entries import Entry
-from .gutenberg import without_wrapper
+from .gutenberg import inside_wrapper
 from .rows import documents_in
 from .sheets import SHEET_SUFFIXES, read_sheet
 
@@ -33,6 +35,7 @@ class Options:
     speakers: bool = False
     keep: frozenset[str] = frozenset()
     text_column: str = "text"
+    divisions: regex.Pattern | None = None
 
     def encoding_of(self, entry: Entry) -> str:
         if isinstance(self.encoding, str):
@@ -100,8 +103,8 @@ def read_entry(
 
 def finished(document: Document, options: Options, *, from_gutenberg: bool = False) -> Document:
     if not options.keep_gutenberg:
-        body = without_wrapper(document.text, from_gutenberg=from_gutenberg)
-        if len(body) < len(document.text) or from_gutenberg:
-            document.text = body
+        start, end = inside_wrapper(document.text, from_gutenberg=from_gutenberg)
+        if end - start < len(document.text) or from_gutenberg:
+            document.cut(start, end)
             document.notes.append("Project Gutenberg header and licence left out")
-    return finish(document)
+    return finish(document, options.divisions)

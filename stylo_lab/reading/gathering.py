@@ -12,6 +12,7 @@ import pandas as pd
 from ..core.checks import listing
 from ..core.copies import sketch_batch
 from ..core.corpus import SKIPPED, Note
+from ..core.divisions import numbered
 from ..core.parallel import each
 from ..core.text import Text, batches
 from ..core.words import WORD
@@ -61,7 +62,7 @@ class Found:
 
 
 def found_in(document: Document, shown: str, path: PurePosixPath | None = None) -> Found:
-    text = Text(document.text, document.annotations)
+    text = Text(document.text, document.annotations, divisions=numbered(document.headings))
     if path is None:
         own = PurePosixPath(document.name.replace("\\", "/").strip("/") or "text")
         return Found(text, own, shown, "", document.meta, document.notes, is_row=True)

@@ -14,7 +14,7 @@ _END = re.compile(
     _FLAGS,
 )
 _CREDIT = re.compile(
-    r"\A\s*(?:.+\n)?(?:Produced by|Transcribed (?:from|by)|Scanned (?:and proofed )?by|Credits:"
+    r"\s*(?:.+\n)?(?:Produced by|Transcribed (?:from|by)|Scanned (?:and proofed )?by|Credits:"
     r"|(?:This )?e-?(?:text|book) (?:was )?(?:prepared|produced) by|This (?:e-?text|book) is in \w+\."
     r"|We are releasing two versions of this e-?text|This is the [78]-bit version|This book content was graciously"
     r"|Dieses Buch wurde uns freundlicherweise).*(?:\n.+){0,7}\n(?=\s*\n)",
@@ -23,21 +23,25 @@ _CREDIT = re.compile(
 _MARGIN = 40_000  # the longest header or licence is about half of this
 
 
-def _without_credits(text: str) -> str:
-    while credit := _CREDIT.match(text):
-        text = text[credit.end() :]
-    return text
+def _without_credits(text: str, start: int, stop: int) -> tuple[int, int]:
+    while credit := _CREDIT.match(text, start, stop):
+        start = credit.end()
+    body = text[start:stop]
+    return stop - len(body.lstrip()), start + len(body.rstrip())
 
 
-def without_wrapper(text: str, *, from_gutenberg: bool = False) -> str:
-    """`from_gutenberg`: the file's markup has shown that, and has already lost its header."""
+def inside_wrapper(text: str, *, from_gutenberg: bool = False) -> tuple[int, int]:
+    """Where the author's text starts and ends.
+
+    from_gutenberg: the file's markup has shown that, and has already lost its header.
+    """
     head, tail = text[:_MARGIN], text[-_MARGIN:]
     if not (from_gutenberg or "gutenberg" in head.lower() or "gutenberg" in tail.lower()):
-        return text
+        return 0, len(text)
     start = _START.search(text, 0, _MARGIN)
     end = _END.search(text, max(start.end() if start else 0, len(text) - _MARGIN))
     stop = end.start() if end else len(text)
     start = start or _SMALL_PRINT_END.search(text, 0, min(stop, _MARGIN))
     if start or end or from_gutenberg:
-        return _without_credits(text[start.end() if start else 0 : stop]).strip()
-    return text
+        return _without_credits(text, start.end() if start else 0, stop)
+    return 0, len(text)

@@ -7,12 +7,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import regex
 
 from ..core.checks import choose, listing
 from ..core.copies import sketches_of
 from ..core.corpus import DECIDED, FILE, REMARK, SKIPPED, Corpus, Note, Texts
+from ..core.divisions import KINDS
 from ..core.independence import settled
-from ..core.recording import note_facts, recorded_start
+from ..core.recording import note, note_facts, recorded_start
+from .dividing import in_divisions
 from .entries import close_zip, entry_for, list_entries
 from .formats import SUFFIXES, TEXT_SUFFIXES, Options, finished
 from .gathering import Found, Gathering, found_in, one_message, wordless
@@ -40,6 +43,8 @@ def read_corpus(
     names: str | Sequence[str] | None = None,
     author_from: str | None = None,
     keep: Sequence[str] = (),
+    split: str | None = None,
+    divisions: str | None = None,
     keep_gutenberg: bool = False,
     speakers: bool = False,
     text_column: str = "text",
@@ -68,6 +73,10 @@ def read_corpus(
         "name" or "folder", or a level such as "folder_2", where nothing else gives the author.
     keep : list of str
         What else to count in TEI: any of "speaker", "stage", "head" and "note".
+    split : {"act", "scene", "chapter", "book", "section"}, optional
+        Make a text of each such division, as `sl.divide` does.
+    divisions : str, optional
+        A regular expression for the headings, such as "^LETTER", where the files mark none that are recognized.
     keep_gutenberg : bool
         Keep Project Gutenberg's header and licence.
     speakers : bool
@@ -94,7 +103,13 @@ def read_corpus(
         choose("element to keep", name, ["speaker", "stage", "head", "note"])
         for name in ([keep] if isinstance(keep, str) else keep)
     ]
-    options = Options(encoding, keep_gutenberg, speakers, frozenset(kept), heading(text_column))
+    if split is not None and choose("division to split by", split, KINDS) and speakers:
+        raise ValueError(
+            "A play can be split by speaker or by division, but not both. Leave one of the two out."
+        )
+    options = Options(
+        encoding, keep_gutenberg, speakers, frozenset(kept), heading(text_column), _compiled(divisions)
+    )
     patterns = [
         Pattern(one, SUFFIXES)
         for one in (names if isinstance(names, list | tuple) else [names] * (names is not None))
@@ -119,7 +134,7 @@ def read_corpus(
         place = (
             repr(str(source)) if isinstance(source, str) or hasattr(source, "__fspath__") else "the source"
         )
-        skipped = "".join(f"\nLeft out {note.about}: {note.text}" for note in notes[:12])
+        skipped = "".join(f"\nLeft out {one.about}: {one.text}" for one in notes[:12])
         raise ValueError(
             f"No texts in {place}. Texts end in {', '.join(TEXT_SUFFIXES)}, "
             f"or are the rows of a table with a column headed {text_column!r}.{skipped}"
@@ -134,7 +149,7 @@ def read_corpus(
         notes,
     )
     if told := [
-        f"{note.about}: {note.text}" if note.about else note.text for note in notes if note.kind != DECIDED
+        f"{one.about}: {one.text}" if one.about else one.text for one in notes if one.kind != DECIDED
     ]:
         warnings.warn(f"{listing(told)}. sl.check_corpus lists all remarks.", stacklevel=3)
     notes += [Note(name, remark, REMARK) for name, one in texts.items() for remark in one.notes]
@@ -143,12 +158,26 @@ def read_corpus(
     ]
     records = {name: one.text for name, one in texts.items()}
     meta = settled(meta, sketches_of(list(records.values())), listed)
+    if split is not None:
+        records, meta, notes = in_divisions(Corpus(Texts(records), meta, notes=notes), split)
+        note(split=split)
     note_facts(
+        pieces=len(records),
         texts=len(texts),
         skipped=len(problems),
         tei=any(one.shown.lower().endswith((".xml", ".tei")) for one in found),
     )
     return Corpus(Texts(records), meta, notes=notes)
+
+
+def _compiled(divisions: Any) -> regex.Pattern | None:
+    try:
+        return regex.compile(getattr(divisions, "pattern", divisions), regex.MULTILINE) if divisions else None
+    except regex.error as error:
+        raise ValueError(
+            f"divisions={divisions!r} is not a regular expression ({error}). To mean a sign such as * or ( itself, "
+            "put a backslash before it."
+        ) from None
 
 
 def _by_name(found: list[Found]) -> dict[str, Found]:

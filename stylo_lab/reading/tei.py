@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -11,7 +12,8 @@ from lxml import etree
 
 from ..core.hyphens import TYPESET_BREAK
 from .decoding import decode
-from .document import CLOSE, FIELD, JOIN, LINE, OPEN, PARAGRAPH, Document, laid_out
+from .document import CLOSE, FIELD, JOIN, LINE, OPEN, PARAGRAPH, Document, divided, laid_out
+from .tei_divisions import TEMPLATES, read_mark
 from .tei_editorial import DAMAGE, choose_readings
 from .tei_header import header_of
 from .xml_parsing import local_name, parse_xml, remove
@@ -74,6 +76,7 @@ def _stylesheet(namespace: str | None, keep: frozenset[str], speech_only: bool) 
         {_template(_NEVER + " " + left_out + " sp//t:sp" * speech_only, priority=4, content=False)}
         {_template(apart, " ", priority=5, content=False) if apart else ""}
         {_template(_PARAGRAPHS, PARAGRAPH, PARAGRAPH, priority=1)}
+        {TEMPLATES * (not speech_only)}
         {_template(_LINES, " ", LINE, priority=2)}
         {_template(_SPACED, " ", " ", priority=1)}
         {_template("lb cb", TYPESET_BREAK, priority=1)}
@@ -208,5 +211,6 @@ def read_tei(
                 for speaker, text in _by_speaker(bodies, keep, shown).items()
             ]
         else:
-            documents.append(Document(_laid_out("".join(_marked(body, keep) for body in bodies)), name, meta))
+            document = divided(_laid_out("".join(_marked(body, keep) for body in bodies)), read_mark)
+            documents.append(replace(document, name=name, meta=meta))
     return documents

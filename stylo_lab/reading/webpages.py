@@ -5,7 +5,7 @@ import re
 import turbohtml
 
 from .decoding import decode
-from .document import LINE, PARAGRAPH, Document, laid_out
+from .document import DIVISION, LINE, PARAGRAPH, Document, heading_mark, with_headings
 
 # What the HTML Standard does not render, and what is no part of the running text.
 _UNSEEN = (
@@ -19,22 +19,31 @@ _BLOCKS = set(
     "footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main menu ol p plaintext pre search section "
     "summary table td th tr ul xmp".split()
 )
+_LEVELS = {f"h{level}": level for level in range(1, 7)}
+_BREAKS = re.compile(f"[{LINE}{PARAGRAPH}]")
 _XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["']([\w.-]+)""")
 _EMPTY_IN_XHTML = re.compile(rb"<(title|script|style|textarea|iframe)\b([^<>]*)/>")
-_ADDRESS = re.compile(r"\b(?:https?://|www\.)[^\s<>]*[^\s<>.,;:!?)]")
+_ADDRESS = re.compile(r"\b(?:https?://|www\.)[^\s<>\ufdd0-\ufdef]*[^\s<>.,;:!?)\ufdd0-\ufdef]")
 
 
 def _visible(page: turbohtml.Document, unseen: str) -> str:
+    """With marks for its lines and headings."""
     for element in page.select(unseen):
         element.extract()
-    parts = []
+    parts: list[str] = []
     pending: list = [(page, False)]
     while pending:  # no recursion: unclosed tags nest thousands deep
         node, keeps_lines = pending.pop()
         if isinstance(node, str):
             parts.append(node)
+        elif isinstance(node, tuple):  # a heading has ended
+            level, first = node
+            parts[first] = (
+                heading_mark(level, _BREAKS.sub(" ", "".join(parts[first : first + 50])[:200])) or PARAGRAPH
+            )
         elif isinstance(node, turbohtml.Text):
-            parts.append(node.data.replace("\n", LINE) if keeps_lines else node.data)
+            data = node.data.replace(DIVISION, "")
+            parts.append(data.replace("\n", LINE) if keeps_lines else data)
         elif isinstance(node, turbohtml.Element | turbohtml.Document):
             tag = getattr(node, "tag", "")
             if isinstance(node, turbohtml.Element) and _HIDDEN_STYLE.search(
@@ -44,8 +53,10 @@ def _visible(page: turbohtml.Document, unseen: str) -> str:
             gap = PARAGRAPH if tag in _BLOCKS else ""
             parts.append(LINE if tag == "br" else gap)
             pending.append((gap, False))
+            if tag in _LEVELS:
+                pending.append(((_LEVELS[tag], len(parts) - 1), False))
             pending += [(child, keeps_lines or tag == "pre") for child in reversed(node.children)]
-    return laid_out("".join(parts))
+    return "".join(parts)
 
 
 def read_html(data: bytes, encoding: str, shown: str, *, keep_gutenberg: bool) -> Document:
@@ -57,7 +68,7 @@ def read_html(data: bytes, encoding: str, shown: str, *, keep_gutenberg: bool) -
         page = turbohtml.parse(
             decode(data, declared[1].decode() if declared else encoding, shown), positions=False
         )
-    return Document(_visible(page, _UNSEEN + ", .pg-boilerplate" * (not keep_gutenberg)))
+    return with_headings(_visible(page, _UNSEEN + ", .pg-boilerplate" * (not keep_gutenberg)))
 
 
 def read_markdown(text: str) -> Document:
@@ -73,4 +84,6 @@ def read_markdown(text: str) -> Document:
         .render(re.sub(r"(?s)\A\+\+\+\n.*?\n\+\+\+\n", "", text))
     )
     unseen = f"{_UNSEEN}, code, .footnotes, .footnote-ref"
-    return Document(_ADDRESS.sub("", _visible(turbohtml.parse(markup.replace("<br />\n", "<br />")), unseen)))
+    return with_headings(
+        _ADDRESS.sub("", _visible(turbohtml.parse(markup.replace("<br />\n", "<br />")), unseen))
+    )

@@ -9,6 +9,7 @@ import ipywidgets as widgets
 import pandas as pd
 
 from ..core.checks import plural
+from ..core.divisions import KINDS
 from ..core.files import atomic
 from ..core.independence import works
 from ..core.parallel import progress_shown_by
@@ -90,6 +91,8 @@ class Panel:
                 description="author from",
                 placeholder="whichever fits",
             ),
+            "split": widgets.Combobox(options=list(KINDS), description="split by", placeholder="whole files"),
+            "divisions": widgets.Text(description="headings", placeholder="such as ^LETTER"),
             "text_column": widgets.Text(description="text column", placeholder="text"),
             "zip_encoding": widgets.Combobox(options=["cp850", "cp852", "cp866"], description="zip encoding"),
             "keep": widgets.SelectMultiple(

@@ -95,7 +95,12 @@ def _read(s: Told) -> str:
     left_out = [called for name, called in _TEI_PARTS.items() if name not in kept]
     extras.append(s["tei"] and left_out and f"without the {_series(left_out)} that TEI marks")
     extras.append(s["skipped"] and f"leaving out {s['skipped']:,} that could not be read")
-    return f"We read {', '.join(filter(None, [plural(s['texts'], 'text'), *extras]))}."
+    divided = f" {_divided(s['split'], s['pieces'])}" if s["split"] else ""
+    return f"We read {', '.join(filter(None, [plural(s['texts'], 'text'), *extras]))}.{divided}"
+
+
+def _divided(kind: str, pieces: int) -> str:
+    return f"We made a text of each {kind}, which gave {plural(pieces, 'text')}."
 
 
 def _count(s: Told) -> str:
@@ -226,6 +231,7 @@ SENTENCES: dict[str, Callable[[Told], str]] = {
     PART: lambda s: f"We took {plural(len(s['rows']), 'row')} of that table.",
     "Corpus": lambda s: f"We took {plural(s['texts'], 'text')}." if s.history[-1].starts else "",
     "read_corpus": _read,
+    "divide": lambda s: _divided(s["split"], s["texts"]),
     "fetch_corpus": lambda s: f"We read the corpus {s['name']}.",
     "example_corpus": lambda s: f"We drew {s['words']:,} words at random from each of twelve novels.",
     "simulate": lambda s: (

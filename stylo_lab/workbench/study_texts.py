@@ -25,6 +25,8 @@ READING = (
     "names",
     "author_from",
     "keep",
+    "split",
+    "divisions",
     "text_column",
     "skip_unreadable",
     "zip_encoding",

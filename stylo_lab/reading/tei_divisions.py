@@ -1,0 +1,42 @@
+"""The acts, scenes, chapters and books that TEI marks, by `div` or by `milestone`."""
+
+from ..core.headings import SECTION, Heading, kind_named, read_heading
+from .document import DIVISION, FIELD, PARAGRAPH
+
+_DIVS = ["div", *(f"div{level}" for level in range(8))]
+_DEPTH = f"count(ancestor-or-self::*[{' or '.join(f'self::t:{name}' for name in _DIVS)}])"
+# A play or a letter that is quoted inside the text does not divide it.
+_OUTERMOST = "[count(ancestor::t:body) = 1][not(ancestor::t:note or ancestor::t:quote or ancestor::t:sp and self::t:div)]"
+
+
+def _mark(kind: str, title: str) -> str:
+    fields = f"<text>{FIELD}</text>".join(
+        f'<value-of select="{one}"/>' for one in (_DEPTH, kind, "@n", title)
+    )
+    return f"<text>{DIVISION}</text>{fields}<text>{DIVISION}</text>"
+
+
+TEMPLATES = f"""
+    <template match="{"|".join(f"t:{name}{_OUTERMOST}" for name in _DIVS)}" priority="2">
+        <text>{PARAGRAPH}</text>
+        {_mark("concat(@type, ' ', @subtype)", "substring(normalize-space(t:head), 1, 100)")}
+        <apply-templates/><text>{PARAGRAPH}</text>
+    </template>
+    <template match="t:milestone[@unit][not(@break='no')]{_OUTERMOST}" priority="2">
+        <text> </text>{_mark("@unit", "'milestone'")}<text> </text>
+    </template>"""
+
+
+def read_mark(start: int, mark: str) -> list[Heading]:
+    depth, types, number, title = (one.strip() for one in [*mark.split(FIELD), "", "", ""][:4])
+    if not depth.isdecimal():
+        return []
+    named = read_heading(start, title, int(depth))
+    if kind := next(filter(None, map(kind_named, types.split())), None):
+        stated = next((one.number for one in named if one.kind == kind), "")
+        return [Heading(start, kind, int(depth), "" if title == "milestone" else title, number or stated)]
+    if title == "milestone":  # of a page, a line or a card
+        return []
+    if types == "group":  # ELTeC's name for a part or a book
+        return [Heading(start, "book", int(depth), title, number)]
+    return named if named[0].kind != SECTION else [named[0]._replace(title=title or types.replace("_", " "))]
