@@ -34,11 +34,28 @@ class Trials:
         """
         scores = self.scores.copy()
         for length in self.table["length"].unique():
-            rows, tested, weights = self.at(length, absent=False)
-            own = tested[np.arange(len(rows)), rows["author"]]
-            lead = weights @ (own - (tested.sum(axis=1) - own) / (tested.shape[1] - 1))
-            scores[rows.index, rows["author"]] += max(lead, 0) * (rows["handicap"] - 1)
+            rows = self.at(length, absent=False)[0]
+            scores[rows.index, rows["author"]] += max(self.lead(length), 0) * (rows["handicap"] - 1)
         return replace(self, scores=scores)
+
+    def lead(self, length: int) -> float:
+        """How far the true author is ahead of the mean of the others, on average."""
+        rows, scores, weights = self.at(length, absent=False)
+        return float(weights @ _leads(scores)[np.arange(len(rows)), rows["author"]])
+
+    def drift(self, ladder: list[int], piece: int) -> np.ndarray:
+        """For each length, how much each author gains merely because a passage is not as long as a piece.
+
+        The same works are scored at both lengths, so what is peculiar to them cancels out.
+        """
+        means = np.array(
+            [weights @ scores for _, scores, weights in (self.at(n, absent=False) for n in ladder)]
+        )
+        leads, usual = (
+            np.array([self.lead(n) for n in ladder]),
+            np.abs(np.log(np.divide(ladder, piece))).argmin(),
+        )
+        return means - np.outer(leads / leads[usual], means[usual]) if (leads > 0).all() else 0 * means
 
     def at(self, length: int, *, absent: bool) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
         """The rows, their scores, and weights that sum to 1 and treat all authors, then works, alike."""
@@ -62,6 +79,11 @@ class Trials:
         )
         counted = {"works": rows["work"].nunique(), "passages": len(rows)}
         return {"length": length, "accuracy": right, "low": centre - half, "high": centre + half} | counted
+
+
+def between(ladder: list[int], lengths: Any) -> np.ndarray:
+    """For each length, the share that each tested length has in its answer."""
+    return np.column_stack([np.interp(np.log(lengths), np.log(ladder), step) for step in np.eye(len(ladder))])
 
 
 def _leads(scores: np.ndarray) -> np.ndarray:
@@ -150,11 +172,6 @@ class Calibration:
         # Jeffreys's estimate of the error rate after so many works without an error.
         self.doubt = 0.5 / (trials.table.loc[~trials.table["absent"], "work"].nunique() + 1)
 
-    def _between(self, lengths: Any) -> np.ndarray:
-        """For each length, the share that each tested length has in its answer."""
-        steps = np.eye(len(self.ladder))
-        return np.column_stack([np.interp(np.log(lengths), np.log(self.ladder), step) for step in steps])
-
     def probabilities(
         self,
         scores: np.ndarray,
@@ -166,7 +183,7 @@ class Calibration:
         novel: Any = False,
     ) -> np.ndarray:
         """Candidates, then "someone else". A text that is too short keeps the prior."""
-        shares = self._between(lengths) * np.reshape(np.logical_not(too_short), (-1, 1))
+        shares = between(self.ladder, lengths) * np.reshape(np.logical_not(too_short), (-1, 1))
         sharpness = shares @ self.sharpness
         evidence = sum(share * one.evidence(wider_scores) for share, one in zip(shares.T, self.presence))
         evidence = np.minimum(evidence, np.where(novel, np.log(_NOVEL_RATIO), np.inf))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.checks import choose
-from .calibration import Trials
+from .calibration import Trials, between
 from .inputs import Authors
 from .methods import Classifier, Delta, Fold, Method, Vogel
 from .passages import NO_LENGTH, Cutter, Rows, evenly, has_lengths, whole
@@ -55,6 +55,7 @@ class Model:
         # However large the background, the candidates keep half of the pieces and of the tests.
         self._peers = is_candidate.groupby(is_candidate).transform("size") * is_candidate.nunique()
         self._most_rows = most_rows
+        self._drift: tuple[list[int], np.ndarray] | None = None
         self.cutter = Cutter(method.views, given.as_typed, seed)
         numbers = self.texts["work"].to_numpy(), self.texts["author"].to_numpy()
         plan = partial(self._pieces, 0) if method.in_pieces else whole
@@ -87,9 +88,15 @@ class Model:
         number = max(1, round(total / (self.ladder or [self.piece if self.method.in_pieces else total])[-1]))
         return evenly(total, total // number, number)
 
+    def predict(self, rows: Rows) -> np.ndarray:
+        """For the candidates and then the authors of the background."""
+        return self._without_drift(self.method.predict(rows), rows.meta["length"])
+
+    def _without_drift(self, scores: np.ndarray, lengths: pd.Series) -> np.ndarray:
+        return scores if self._drift is None else scores - between(self._drift[0], lengths) @ self._drift[1]
+
     def scores(self, windows: Rows) -> np.ndarray:
-        """Of each text, for the candidates and then the authors of the background."""
-        return per_text(self.method.predict(windows), windows)
+        return per_text(self.predict(windows), windows)
 
     @cached_property
     def testable(self) -> np.ndarray:
@@ -149,7 +156,11 @@ class Model:
             table = origin.iloc[fold.tests]
             tables.append(table.assign(absent=fold.absent, handicap=result.handicap[table["author"]]))
         scores = np.concatenate([result.scores for result in results])
-        return Trials(pd.concat(tables, ignore_index=True), scores, len(self.candidates)).at_full_strength()
+        trials = Trials(pd.concat(tables, ignore_index=True), scores, len(self.candidates)).at_full_strength()
+        if isinstance(self.method, Ridge):
+            ladder = sorted(set(origin["length"]))
+            self._drift = ladder, trials.drift(ladder, self.piece)
+        return replace(trials, scores=self._without_drift(trials.scores, trials.table["length"]))
 
 
 def _in_few_works(texts: pd.DataFrame, most: int) -> pd.DataFrame:

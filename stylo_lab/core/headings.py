@@ -27,6 +27,7 @@ _ONE = regex.compile(rf"\W*{_NAMED}")
 _LINE = regex.compile(
     rf"(?m)^[ \t*_#\[]*(?=\p{{Lu}})(?P<title>{_NAMED}(?:[^\w\n]*|[^\w\n]+\p{{Lu}}.{{0,100}}))$"
 )
+_NUMERAL = regex.compile(rf"(?m)^[ \t]*(?P<number>{_ROMAN.upper()})\.?[ \t]*$")
 _ENTRY = 200  # characters; a table of contents has less between two headings
 
 
@@ -76,7 +77,22 @@ def headings_in(text: str, pattern: regex.Pattern | None = None) -> list[Heading
             for one in matches
             if one[0]
         ]
-    return [heading for line in _without_contents(lines) for heading in read_heading(*line)]
+    found = [heading for line in _without_contents(lines) for heading in read_heading(*line)]
+    return (
+        sorted(found + _numerals(text))
+        if pattern is None and all(one.kind == "book" for one in found)
+        else found
+    )
+
+
+def _numerals(text: str) -> list[Heading]:
+    """Roman numerals on lines of their own are chapters, as long as they count up from I."""
+    found, last = [], 0
+    for line in _NUMERAL.finditer(text):
+        if (number := int(arabic(line["number"]))) in (1, last + 1):
+            found.append(Heading(line.start(), "chapter", RANKS["chapter"], line[0].strip(), str(number)))
+            last = number
+    return found if any(one.number == "3" for one in found) else []
 
 
 def _without_contents(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:

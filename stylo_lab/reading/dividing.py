@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..core.checks import choose, listing
+from ..core.checks import choose, plural
 from ..core.corpus import Corpus, Note, Texts, require_corpus
 from ..core.divisions import KINDS, divisions_of, ends_of, main_sections
 from ..core.headings import RANKS, SECTION
@@ -101,7 +101,7 @@ def in_divisions(corpus: Corpus, kind: str) -> tuple[dict[str, Text], pd.DataFra
             'read_corpus(..., divisions="^LETTER").'
         )
     if lacking:
-        warnings.warn(f"No {kind}s are marked in {listing(lacking, 3)}: {told}.", stacklevel=4)
+        warnings.warn(f"No {kind}s are marked in {plural(len(lacking), 'text')}: {told}.", stacklevel=4)
     own_columns = pd.DataFrame(rows, list(texts)).assign(order=range(1, len(rows) + 1))
     meta = corpus.meta.assign(work=works(corpus.meta)).loc[own_columns["source"]].set_axis(list(texts))
     for column, values in own_columns.dropna(axis=1, how="all").items():

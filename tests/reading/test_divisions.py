@@ -117,6 +117,7 @@ CONTENTS = "Contents\nCHAPTER I. Storm\nCHAPTER II. Calm\n\n"
         ("a.md", "## Storm\n\none http://x.org\n\n## Calm\n\ntwo", {}, TITLED),
         ("a.md", "# Sea\n## Storm\none\n## Calm\ntwo", {}, ["Sea Storm one", "Calm two"]),
         ("a.docx", word_document(), {}, TITLED),
+        ("a.txt", "I\na\nII.\nb\nL\nc\n III\nd", {}, ["I a", "II b L c", "III d"]),
         ("a.txt", "Storm one xmilestone Calm two", {}, TITLED),
         ("a.txt", "xmilestone\r\nStorm one\r\nxmilestone\r\nCalm two\r\nxmilestone", {}, TITLED),
         ("a.txt", "Storm one\nCalm two", {"divisions": "^(Storm|Calm)"}, TITLED),
