@@ -10,7 +10,10 @@ from pathlib import Path
 import regex
 
 import stylo_lab as sl
+from stylo_lab.core.corpus import Texts
 from stylo_lab.core.files import bundled, write_text
+from stylo_lab.core.text import Text
+from stylo_lab.core.words import WORD
 from stylo_lab.features.early_modern import LEXICON
 
 Tables = Iterator[tuple[str, sl.Counts]]
@@ -93,6 +96,32 @@ def federalist_tags() -> Tables:
         yield f"federalist-pos{n}-pieces", counted(pieces, "pos", n)
 
 
+def in_blocks(parts: sl.Corpus) -> sl.Corpus:
+    """Each part in equal blocks of about 100 words, with none left over."""
+    texts, sources = {}, []
+    for name, text in parts.texts.items():
+        starts = [word.start() for word in WORD.finditer(text)]
+        number = max(1, round(len(starts) / 100))
+        edges = [starts[turn * len(starts) // number] for turn in range(number)]
+        for turn, (start, end) in enumerate(itertools.pairwise([*edges, len(text)]), 1):
+            texts[f"{name}#{turn:02}"] = Text(text[start:end])
+            sources.append(name)
+    meta = (
+        parts.meta.loc[sources].assign(source=sources, order=range(1, len(sources) + 1)).set_axis(list(texts))
+    )
+    return sl.Corpus(Texts(texts, parts.history), meta.drop(columns="heading"))
+
+
+def plays() -> Tables:
+    corpus = sl.normalize(sl.fetch_corpus("plays-en"), "early-modern")
+    yield "plays-en", sl.count(corpus)
+    for short, name, kind in (
+        ("false-one", "fletcher-massinger-the-false-one", "scene"),
+        ("changeling", "middleton-rowley-the-changeling", "act"),
+    ):
+        yield f"plays-en-{short}-pieces", sl.count(in_blocks(sl.divide(corpus.subset(name), kind)))
+
+
 def english_words() -> str:
     """The modern words that early modern spellings are mapped to: those in three novels by two authors, by rank."""
     counts = sl.count(sl.fetch_corpus("refcor-en"), lowercase=True)
@@ -111,6 +140,7 @@ RECIPES: dict[str, Callable[[], Tables]] = {
     **{name: partial(fingerprints, name, most) for name, most in _MOST_PIECES.items()},
     **{name: partial(short_texts, name) for name in ("spam", "music")},
     "federalist-pos": federalist_tags,
+    "plays-en": plays,
 }
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ PUBLIC = {name: getattr(sl, name) for name in sl.__all__ if name != "plot"}
 PUBLIC |= {f"plot.{name}": getattr(sl.plot, name) for name in sl.plot.__all__}
 METHODS = [sl.Corpus.subset, sl.Counts.subset, sl.Counts.frame, sl.Counts.save]
 METHODS += [Attribution.answer, Attribution.confusion, Attribution.evidence, Attribution.rolling]
+METHODS += [Attribution.coloured, Attribution.segments]
 PUBLIC |= {method.__qualname__: method for method in METHODS}
 WITH_A_METHOD = ("delta", "fingerprints", "inference", "exploring")
 

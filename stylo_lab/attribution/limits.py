@@ -31,7 +31,7 @@ def limits_of(given: Authors, calibrated: bool) -> Iterator[str]:
         "The accuracy and the probabilities were measured on the known works, and hold for texts like them. Another "
         "genre, period or editor, a translation or an imitation can mislead the method."
     )
-    yield "A questioned text is taken to have one author."
+    yield "A verdict takes its text to have one author."
     if calibrated:
         yield _on_strangers(given)
     if single_work := list(given.candidates[given.candidate_texts.groupby("author")["work"].nunique() == 1]):

@@ -15,7 +15,8 @@ _MARGIN = 1.1
 class Novelty:
     """Hellinger distance to the nearest candidate, on the commonest features, against that of known passages."""
 
-    def __init__(self, known: Known, tests: Rows, work_of_test: np.ndarray) -> None:
+    def __init__(self, known: Known, tests: Rows, work_of_test: np.ndarray, *, drawn: bool) -> None:
+        """`drawn`: the tests are words drawn at random, which vary about as little as real passages twice as long."""
         self.columns = np.argsort(-known.rows.counts[0].sum(axis=0), kind="stable")[:_COMMON_FEATURES]
         by_work, author_of_work = sum_by(known.works, self._counts(known.rows)), known.author_of_work()
         self.by_author = sum_by(author_of_work, by_work)
@@ -26,7 +27,7 @@ class Novelty:
             self.by_author[own_author] - by_work[own_work],
         )
         likeness[np.arange(len(roots)), own_author] = (roots * _roots(other_works)).sum(axis=1)
-        lengths = tests.meta["length"].to_numpy()
+        lengths = tests.meta["length"].to_numpy() * (1 + drawn)
         self.limits = _MARGIN * pd.Series(_distance(likeness)).groupby(lengths).quantile(_USUAL_SHARE)
 
     def _counts(self, rows: Rows) -> np.ndarray:

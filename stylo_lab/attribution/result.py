@@ -12,19 +12,20 @@ from ..core.counts import Counts
 from ..core.history import History
 from ..core.independence import works
 from ..core.recording import note, note_facts, recorded, recorded_attribute
-from ..features.joining import combine
-from ..features.sampling import sample
 from . import passages
 from .calibration import Trials
+from .course import Course, course_of
 from .evidence import vary_features, weigh_features, weigh_phrases
 from .fitting import Fitted
 from .inputs import SOMEONE_ELSE, in_known_text, same_form
 from .limits import limits_of
 from .model import per_text
+from .segments import BLOCK, WINDOW, segments_of
 
 CONFIDENT = 0.9
 _MOST_COLOURED = 2000
 _TIE = 0.98  # of the leader's probability: the two would print alike
+_NEEDS_TEXT = "The model was fitted on running text. Pass a corpus, or call sl.attribute again."
 _NOVEL = "Cannot tell: it is unlike all the known texts. Is it another author, genre or language?"
 
 
@@ -212,9 +213,7 @@ class Attribution:
         0.0
         """
         if isinstance(questioned, Counts) and isinstance(self.given.data, Corpus):
-            raise TypeError(
-                "The model was fitted on running text. Pass a corpus, or call sl.attribute again."
-            )
+            raise TypeError(_NEEDS_TEXT)
         asked = self.questioned if questioned is None else same_form(self.given.data, questioned)[1]
         if passages.has_lengths(asked) != self.has_lengths:
             raise TypeError(
@@ -226,13 +225,15 @@ class Attribution:
         return result
 
     @recorded
-    def rolling(self, text: Corpus | Counts, *, size: int = 1000, step: int | None = None) -> pd.DataFrame:
+    def rolling(
+        self, text: Corpus | Counts | str, *, size: int = 1000, step: int | None = None
+    ) -> pd.DataFrame:
         """Attribute overlapping windows along one text, to see whether its author changes.
 
         Parameters
         ----------
-        text : Corpus or Counts
-            A corpus of one text, or the counts of its consecutive samples, in order.
+        text : str, Corpus or Counts
+            The name of a questioned text; a corpus of one work; or the counts of its consecutive samples, in order.
         size : int
             The words in a window.
         step : int, optional
@@ -258,27 +259,73 @@ class Attribution:
         """
         size = whole_number("size", size, least=4)
         step = whole_number("step", size // 4 if step is None else step)
-        windows: Corpus | Counts
-        if isinstance(text, Counts):
-            piece = int(text.lengths.median())
-            rows = max(1, round(size / piece))
-            firsts = range(0, len(text) - rows + 1, max(1, round(step / piece)))
-            if not firsts:
-                raise ValueError(f"The text is shorter than a window of {size:,}. Lower the size.")
-            windows = combine(text, {str(first): list(range(first, first + rows)) for first in firsts})
-            middles = (text.lengths.cumsum() - text.lengths).to_numpy()[
-                firsts
-            ] + windows.lengths.to_numpy() // 2
-        elif len(text) == 1 and step <= size:
-            windows = sample(text, size, method="overlapping", overlap=size - step)
-            middles = windows.meta["start"].to_numpy() + size // 2
-        else:
-            raise ValueError("Pass one text, as corpus.subset(name), and a step no larger than the size.")
-        answer = self.answer(windows)
+        course = self._course(text)
+        if course.length < size:
+            raise ValueError(f"The text is shorter than a window of {size:,}. Lower the size.")
+        if step > size:
+            raise ValueError(f"A step of {step:,} would pass over words. Take one no larger than the size.")
+        starts, ends = course.windows(size, step)
+        answer = self.answer(course.stretches(starts, ends))
         table = answer.scores if answer.probabilities is None else answer.probabilities
         note(window=size)
         note_facts(step=step)
-        return table.set_axis(pd.Index(middles, name="position"))
+        return _marked(table.set_axis(pd.Index((starts + ends) // 2, name="position")), course)
+
+    def _course(self, text: Corpus | Counts | str) -> Course:
+        if isinstance(text, str):
+            text = self.questioned.subset(choose("questioned text", text, self.scores.index))
+        if isinstance(text, Counts) and isinstance(self.given.data, Corpus):
+            raise TypeError(_NEEDS_TEXT)
+        return course_of(text)
+
+    @recorded
+    def segments(self, text: Corpus | Counts | str) -> pd.DataFrame:
+        """Find where the author of a text changes, without being told where to look.
+
+        A handover is taken to be likelier at the start of a scene or a chapter only as far as the text bears
+        that out. A stretch under about 400 words is seldom found.
+
+        Parameters
+        ----------
+        text : str, Corpus or Counts
+            The name of a questioned text; a corpus of one work; or the counts of its consecutive samples, in
+            order.
+
+        Returns
+        -------
+        DataFrame
+            Stretches that cover the text: `start` and `end` in words, `author` and `probability`. The
+            handover at `start` lies between `earliest` and `latest` (a 90% interval), in `division`, at
+            `words`. Draw it with `sl.plot.segments`.
+
+        References
+        ----------
+        docs/attribution.md describes the hidden Markov model.
+
+        Examples
+        --------
+        >>> plays = sl.load_counts("plays-en")
+        >>> known = plays.subset(plays.meta.author.isin(["John Fletcher", "Philip Massinger"]))
+        >>> pieces = sl.load_counts("plays-en-false-one-pieces")
+        >>> sl.attribute(known, sl.join(pieces, "work")).segments(pieces).author[:2].tolist()
+        ['Philip Massinger', 'John Fletcher']
+        """
+        course = self._course(text)
+        if isinstance(text, str) and isinstance(self.questioned, Counts):
+            raise ValueError(
+                "Counts of a whole text have lost its order. Pass the counts of its consecutive samples."
+            )
+        if len(inside := self.given.known_texts.holding(same_form(self.given.data, course.data)[1]).dropna()):
+            raise ValueError(in_known_text(inside.iloc[0]))
+        table = segments_of(self.fitted, course, self.prior, self.answer)
+        note_facts(
+            block=BLOCK,
+            window=WINDOW,
+            stretches=len(table),
+            divisions=bool(course.marks),
+            quotes="words" in table,
+        )
+        return _marked(table, course)
 
     @recorded
     def evidence(self, text: str, candidate: Any = None) -> pd.DataFrame:
@@ -363,6 +410,12 @@ class Attribution:
     def limits(self) -> pd.DataFrame:
         """What this answer cannot tell, one sentence in each row."""
         return pd.DataFrame({"limit": list(limits_of(self.given, self.calibrated))})
+
+
+def _marked(table: pd.DataFrame, course: Course) -> pd.DataFrame:
+    """The plots name the text's divisions from these."""
+    table.attrs |= {"marks": [list(mark) for mark in course.marks], "words": course.length}
+    return table
 
 
 def _is_tie(probabilities: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import regex
 
-from ..core.text import Text, Tokens
+from ..core.text import Text, Tokens, words_of
 from ..core.words import IDEOGRAPHS, UNSPACED_ALPHABETS, among, code_points, in_word, runs, straighten
 
 # Quotation marks, italics marks and spacing belong to the edition, so they are no tokens.
@@ -39,6 +39,16 @@ def words_and_marks(text: Text, as_typed: bool) -> Tokens:
     tokens = Tokens.at(plain, np.sort(np.concatenate([edges, marks, marks + 1])))
     places = edges[::2].searchsorted(tokens.starts, "right").astype(np.int32) - 1
     return text.keep(key, replace(tokens, starts=places))
+
+
+def word_starts(text: Text) -> np.ndarray:
+    """The place of each word among the text's own characters."""
+    starts = words_of([text])[0].starts
+    return (
+        starts
+        if text.read().isascii()
+        else np.union1d(starts, np.flatnonzero(among(_UNSPACED, code_points(text.read()))))
+    )
 
 
 def number_of_words(tokens: Tokens) -> int:

@@ -65,7 +65,8 @@ def _part(result: pd.DataFrame | pd.Series, digest: int) -> Step | None:
         return None
     if _digest(original.iloc[rows, columns[kept]]) != _digest(frame.loc[:, kept]):
         return None
-    return Step(PART, {"rows": frame.index.tolist(), "columns": frame.columns[kept].tolist()})
+    added = {"added": [str(name) for name in frame.columns[~kept]]} if not kept.all() else {}
+    return Step(PART, {"rows": frame.index.tolist(), "columns": frame.columns[kept].tolist()}, facts=added)
 
 
 def history_of(value: Any) -> History:

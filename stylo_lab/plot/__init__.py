@@ -1,6 +1,7 @@
 """Figures of results. Each plot takes `ax=` and returns it, and prints the steps behind it."""
 
-from .attributions import coloured, evidence, reliability, rolling, tippett, zeta
+from .along import rolling, segments
+from .attributions import coloured, evidence, reliability, tippett, zeta
 from .charts import bars, contributions, curves, lengths, profile
 from .maps import network, projection, scatter
 from .matrices import grid, heatmap
@@ -28,6 +29,7 @@ __all__ = [
     "rolling",
     "save",
     "scatter",
+    "segments",
     "tippett",
     "zeta",
 ]

@@ -10,9 +10,7 @@ from ..core.recording import recorded
 from ..core.results import history_of, settings_of
 from .charts import draw_bars
 from .page import page
-from .style import COLOURS, DASHES, GREY, canvas, finish, inches, look, shorten, side_legend, styled
-
-_MOST_LINES = 6
+from .style import COLOURS, DASHES, GREY, canvas, finish, inches, shorten, side_legend, styled
 
 
 @recorded
@@ -88,53 +86,6 @@ def zeta(table: pd.DataFrame, *, top: int = 15, title: str | None = None, ax: Ax
     return draw_bars(
         sides, history_of(table), label="share of the segments that have the word", title=title, ax=ax
     )
-
-
-@recorded
-@styled
-def rolling(table: pd.DataFrame, *, title: str | None = None, ax: Axes | None = None) -> Axes:
-    """Draw how the leading candidates fare along a text.
-
-    Parameters
-    ----------
-    table : DataFrame
-        From `result.rolling`.
-    title : str, optional
-        A heading above the line of settings.
-    ax : Axes, optional
-        Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
-
-    Returns
-    -------
-    Axes
-        The plot, for `sl.plot.save`, `sl.methods` or Matplotlib's own calls.
-
-    Examples
-    --------
-    >>> papers = sl.load_counts("federalist")
-    >>> known = papers.subset(papers.meta.author.isin(["Hamilton", "Madison", "Jay"]))
-    >>> result = sl.attribute(known, papers.subset("federalist_51"))
-    >>> ax = sl.plot.rolling(result.rolling(sl.load_counts("federalist-joint-pieces")))
-    """
-    ax = canvas(ax, 9, 3.6)
-    leading = table.columns[np.sort(np.argsort(-table.max().to_numpy(), kind="stable")[:_MOST_LINES])]
-    handles = []
-    for number, name in enumerate(leading):
-        colour, marker = look(number)
-        every = -(-len(table) // 25)
-        handles += ax.plot(
-            table.index, table[name], color=colour, marker=marker, markersize=4, markevery=every
-        )
-        handles[-1].set_linestyle(DASHES[number % len(DASHES)])
-    calibrated = "someone else" in table
-    ax.set(
-        xlabel="position in the text (middle of the window)",
-        ylabel="probability" if calibrated else "score, not calibrated",
-    )
-    if calibrated:
-        ax.set_ylim(-0.03, 1.03)
-    side_legend(ax, handles, [shorten(name, 30) for name in leading])
-    return finish(ax, table, history_of(table), title)
 
 
 @recorded

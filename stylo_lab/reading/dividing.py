@@ -119,7 +119,7 @@ def in_divisions(corpus: Corpus, kind: str) -> tuple[dict[str, Text], pd.DataFra
 
 
 @recorded
-def divide(corpus: Corpus, split: str) -> Corpus:
+def divide(corpus: Corpus, split: str | None = None) -> Corpus:
     """Make a text of each act, scene or chapter.
 
     What lies outside them, such as a prologue, becomes a text of its own, so that no word is lost.
@@ -128,8 +128,9 @@ def divide(corpus: Corpus, split: str) -> Corpus:
     ----------
     corpus : Corpus
         The texts. docs/corpus.md says where their divisions are found.
-    split : {"act", "scene", "chapter", "book", "section"}
-        A section is what any other heading, pattern or `xmilestone` opens.
+    split : {"act", "scene", "chapter", "book", "section"}, optional
+        By default, the smallest kind that the texts have. A section is what any other heading, pattern or
+        `xmilestone` opens.
 
     Returns
     -------
@@ -143,7 +144,11 @@ def divide(corpus: Corpus, split: str) -> Corpus:
     >>> sl.divide(novel, "chapter").meta.chapter.to_dict()
     {'roe_sea/1': 1, 'roe_sea/2': 2}
     """
-    texts, meta, notes = in_divisions(require_corpus(corpus, "Dividing"), choose("division", split, KINDS))
+    records = require_corpus(corpus, "Dividing").texts.records.values()
+    if split is None:
+        found = {one.kind for text in records for one in divisions_of(text)}
+        split = next((kind for kind in reversed(RANKS) if kind in found), SECTION)
+    texts, meta, notes = in_divisions(corpus, choose("division", split, KINDS))
     note(split=split, texts=None)
     note_facts(texts=len(texts))
     return Corpus(Texts(texts), meta, notes=notes)

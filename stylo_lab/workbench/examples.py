@@ -1,17 +1,22 @@
 """The texts that a study can take with one click."""
 
 from collections.abc import Callable
+from typing import Any
 
 from ..core.corpus import Corpus
 from ..core.counts import Counts
 from ..exchange.bundled import example_corpus, load_counts
+from ..exchange.downloads import fetch_corpus
 from ..features.joining import concat
+from ..features.normalizing import normalize
 from ..features.relabelling import relabel
 
 EXAMPLES = {
     "practice": "Practice texts (offline)",
     "federalist counts": "The Federalist as counts (offline)",
     "lincoln counts": "Lincoln's messages as counts (offline)",
+    "collaborations counts": "Two shared plays as counts (offline)",
+    "collaborations": "Two shared plays",
     "federalist": "The Federalist papers",
     "plays-en": "56 early modern plays",
     "refcor-en": "75 English novels",
@@ -40,7 +45,16 @@ def _lincoln() -> Counts:
     return relabel(texts, role=dict.fromkeys(others, "background") | dict.fromkeys(asked, "questioned"))
 
 
-OFFLINE: dict[str, Callable[[], Corpus | Counts]] = {
+def _collaborations(plays: Any) -> Corpus | Counts:
+    """The four playwrights of the two joint plays are the candidates, and the other seven the background."""
+    others = plays.meta.index[~plays.meta["author"].str.contains("Fletcher|Massinger|Middleton|Rowley")]
+    return relabel(plays, role=dict.fromkeys(others, "background"))
+
+
+# The others are fetched as they are.
+PREPARED: dict[str, Callable[[], Corpus | Counts]] = {
+    "collaborations": lambda: _collaborations(normalize(fetch_corpus("plays-en"), "early-modern")),
+    "collaborations counts": lambda: _collaborations(load_counts("plays-en")),
     "practice": example_corpus,
     "federalist counts": _federalist,
     "lincoln counts": _lincoln,

@@ -120,11 +120,13 @@ def _differences(file: StudyFile, source: dict[str, Any]) -> list[str]:
     return [f"{kind}: {listing(names)}." for kind, names in kinds.items() if names]
 
 
-def _same_numbers(one: bytes, other: bytes) -> bool:
+def _same_numbers(one: bytes, other: bytes, added: list[str]) -> bool:
+    """The columns that a notebook `added` to the first come from no step."""
     """To four digits, since attribution multiplies in single precision, which processors round differently."""
     first, second = (
         pd.read_csv(io.BytesIO(data), header=None, dtype=str, keep_default_na=False) for data in (one, other)
     )
+    first = first.loc[:, ~first.iloc[0].isin(added)]
     if first.shape != second.shape:
         return False
     differ = first.to_numpy() != second.to_numpy()
@@ -230,6 +232,7 @@ def _rerun(
     write_study_report(shelf, state.get("reported"))
     problems += [f"{name} could not be made again: {reason}" for name, reason in failed.items()]
     for name, result in results.items():
+        added = [str(column) for column in result.get("added", ())]
         tables = (
             [table for table in result.get("files", ()) if table.endswith(".csv")]
             if name not in failed
@@ -237,10 +240,13 @@ def _rerun(
         )
         if not all(
             file.inside(table).is_file()
-            and _same_numbers(unpack(archive, table), file.inside(table).read_bytes())
+            and _same_numbers(unpack(archive, table), file.inside(table).read_bytes(), added)
             for table in tables
         ):
             problems.append(f"{name}: the numbers differ.")
         elif tables:
-            say(f"{name}: the numbers match.")
+            say(
+                f"{name}: the numbers match."
+                + f" Not made again, since the notebook added it: {listing(added)}." * bool(added)
+            )
     return problems

@@ -338,6 +338,12 @@ SENTENCES: dict[str, Callable[[Told], str]] = {
     "Attribution.rolling": lambda s: (
         f"We attributed windows of {s['size']:,} words, every {s['step']:,} words."
     ),
+    "Attribution.segments": lambda s: (
+        f"We scored the text in blocks of about {s['block']} words, each by the {s['window']} words around it. A hidden "
+        "Markov model, fitted to held-out known passages"
+        + ", and free to prefer the text's own divisions" * s["divisions"]
+        + f", found {s['stretches']:,} {'stretch' if s['stretches'] == 1 else 'stretches'}. Boundaries have 90% intervals."
+    ),
     "Attribution.evidence": lambda s: (
         f"We weighed the features of {s['text']} for and against {s['candidate']}, by setting each in turn to its "
         "usual rate."

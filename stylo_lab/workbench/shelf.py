@@ -63,8 +63,10 @@ class Shelf:
     def _entry(self, value: Any, kind: str, about: Mapping[str, Any]) -> dict[str, Any]:
         history = history_of(value)
         entry = {"kind": kind, **about, "methods": methods(value)}
-        if any(step.function in _QUOTING_STEPS for step in history):
+        if any(step.function in _QUOTING_STEPS for step in history) or history[-1].facts.get("quotes"):
             entry["quotes"] = True
+        if added := history[-1].facts.get("added"):
+            entry["added"] = added
         try:
             return entry | {"steps": storable(history, self.source_of)}
         except NotRedoable as reason:

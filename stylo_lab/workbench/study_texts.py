@@ -16,7 +16,7 @@ from ..features.normalizing import SPELLINGS, normalize
 from ..features.relabelling import relabel
 from ..reading.entries import list_entries
 from ..reading.sources import read_corpus
-from .examples import EXAMPLES, OFFLINE
+from .examples import EXAMPLES, PREPARED
 from .study_file import StudyFile
 
 ROLES = ("known", "questioned", "background", "left out")
@@ -53,7 +53,7 @@ def places(file: StudyFile, source: Source) -> dict[str, str]:
 def as_read(file: StudyFile, source: Source) -> Corpus | Counts:
     if "example" in source:
         name = choose("example", source["example"], EXAMPLES)
-        return OFFLINE[name]() if name in OFFLINE else fetch_corpus(name)
+        return PREPARED[name]() if name in PREPARED else fetch_corpus(name)
     options: dict[str, Any] = {
         choose("reading option", name, READING): value for name, value in source.get("reading", {}).items()
     }

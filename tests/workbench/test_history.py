@@ -79,6 +79,7 @@ RESULTS = {
     "stability": lambda: attribution().stability,
     "evidence": lambda: attribution().evidence("federalist_51"),
     "rolling": lambda: attribution().rolling(sl.load_counts("federalist-joint-pieces")),
+    "segments": lambda: sl.plot.segments(attribution().segments(sl.load_counts("federalist-joint-pieces"))),
     "verify": lambda: sl.verify(
         IRISH.subset(SOME), PAPERS.subset("federalist_51"), IRISH.meta.author.iloc[0]
     ),

@@ -99,7 +99,14 @@ def test_the_headline_claims_keep_their_verdicts(runs, name):
 
 
 @pytest.mark.parametrize(
-    "name", ["01_start_here", "05_your_corpus", "08_who_wrote_this", "11_did_this_person_write_it"]
+    "name",
+    [
+        "01_start_here",
+        "05_your_corpus",
+        "08_who_wrote_this",
+        "11_did_this_person_write_it",
+        "12_who_wrote_which_part",
+    ],
 )
 def test_a_run_can_be_packed_and_made_again(runs, name, tmp_path, capsys):
     cli.main(["pack", str(runs / name), str(tmp_path / "study.zip")])
@@ -116,3 +123,11 @@ def test_the_report_holds_what_the_notebook_showed(runs):
         part in report
         for part in ("dissent", "<td>delta</td>", "Marker words", "Only count tables", "Methods.")
     )
+
+
+def test_the_two_shared_plays_fall_as_the_notebook_says(runs):
+    folder = runs / "12_who_wrote_which_part"
+    scenes, changeling = (pd.read_csv(folder / f"{name}.csv") for name in ("scenes", "changeling"))
+    assert len(scenes) == 16 and (scenes.nearest == scenes.accepted).sum() >= 15
+    assert changeling.author.iloc[[0, -1]].tolist() == ["William Rowley"] * 2
+    assert changeling.division[changeling.author == "someone else"].tolist() == ["Act 1", "Act 3", "Act 4"]
