@@ -10,6 +10,7 @@ from .delta.clustering import linkage as linkage
 from .delta.clustering import medoids as medoids
 from .delta.distances import distances as distances
 from .delta.distances import vectors as vectors
+from .delta.nearest import neighbours as neighbours
 from .delta.scoring import score as score
 from .delta.sweeps import sweep as sweep
 from .exchange.bundled import bundled_tables as bundled_tables

@@ -10,10 +10,10 @@ import numpy as np
 from scipy import sparse
 
 from ..core.parallel import each
-from ..delta.metrics import chi_square_rows
+from ..delta.metrics import METRICS
 from ..delta.scaling import z_scores
 from ..delta.transforms import normalize
-from ..fingerprints.ranks import rank_test
+from ..fingerprints.ranks import Ranks
 from .passages import Rows
 from .space import Known, Space
 from .views import WORDS_AND_MARKS
@@ -106,12 +106,11 @@ class Vogel(Method):
         return self
 
     def predict(self, rows: Rows) -> np.ndarray:
-        asked, n_works = rows.counts[0][:, self.columns], len(self.authors)
+        asked, chi2 = rows.counts[0][:, self.columns], METRICS["chi2"]
         scores = np.zeros((len(rows), self.authors.max() + 1))
         some = np.flatnonzero(asked.sum(axis=1))
-        d = chi_square_rows(sparse.vstack([self.balanced, asked[some]], format="csr"), n_works)[:, n_works:]
-        # SciPy's own choice of method would depend on the passages that share a call.
-        p = rank_test(((row, self.authors) for row in d.T), scores.shape[1], "asymptotic")
+        d = chi2.between(chi2.ready(self.balanced), chi2.ready(asked[some])).T
+        p = Ranks(d, np.ones(d.shape, bool)).mann_whitney(self.authors, scores.shape[1], exact=False)
         scores[some] = -np.log(np.maximum(p, 1e-300))
         return scores
 

@@ -104,15 +104,15 @@ class Counts:
         """The first features, in writing."""
         return self.ngrams[: self.width(n_mfw)].spelled
 
-    def dense(self, n_mfw: int | None) -> np.ndarray:
+    def dense(self, n_mfw: int | None, first: int = 0) -> np.ndarray:
         width = self.width(n_mfw)
         job = f"A table of {len(self):,} texts by {width:,} features"
-        require_memory(32 * len(self) * width, job, "Lower n_mfw, or take fewer texts.")
-        return self.matrix[:, :width].toarray()
+        require_memory(32 * len(self) * (width - first), job, "Lower n_mfw, or take fewer texts.")
+        return self.matrix[:, first:width].toarray()
 
-    def relative(self, n_mfw: int | None) -> np.ndarray:
+    def relative(self, n_mfw: int | None, first: int = 0) -> np.ndarray:
         """Each count over all the tokens of its text."""
-        return self.dense(n_mfw) / (100 if self.totals is None else self.totals[:, None])
+        return self.dense(n_mfw, first) / (100 if self.totals is None else self.totals[:, None])
 
     @recorded
     def frame(self, n_mfw: int | None = None) -> pd.DataFrame:
@@ -169,6 +169,9 @@ class Counts:
         if self.fixed_order:
             return self
         return self.columns(by_rank(self.matrix.sum(axis=0, dtype=np.int64), self.ngrams.spelling_ranks()))
+
+    def first(self, width: int) -> "Counts":
+        return replace(self, matrix=self.matrix[:, :width], ngrams=self.ngrams[:width])
 
     def columns(self, order: np.ndarray) -> "Counts":
         matrix = self.matrix[:, order]

@@ -3,8 +3,8 @@
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
@@ -53,15 +53,29 @@ def progress(items: Iterable[Item], label: str, total: int | None = None) -> Ite
 
 
 def each(
-    work: Callable[[Any], Result], items: Sequence[Any], label: str, n_jobs: int, *, shared: bool = False
+    work: Callable[[Any], Result],
+    items: Iterable[Any],
+    label: str,
+    n_jobs: int,
+    *,
+    shared: bool = False,
+    total: int | None = None,
 ) -> Iterator[Result]:
     """Yield `work(item)` in order. Threads do the work unless `joblib.parallel_config` names a backend.
 
     shared: always use threads, since the data would take longer to send than to work on.
     """
-    if len(items) == 1 or n_jobs == 1:
-        return progress(map(work, items), label, len(items))
+    total = len(items) if isinstance(items, Sized) else total
+    if total == 1 or n_jobs == 1:
+        return progress(map(work, items), label, total)
     from joblib import Parallel, delayed
 
     workers = Parallel(n_jobs, "threading" if shared else None, prefer="threads", return_as="generator")
-    return progress(workers(delayed(work)(item) for item in items), label, len(items))
+    return progress(workers(delayed(work)(item) for item in items), label, total)
+
+
+def one_thread_each(wanted: bool) -> AbstractContextManager:
+    """While several workers multiply matrices, threads of the library's own would only get in their way."""
+    from threadpoolctl import threadpool_limits
+
+    return threadpool_limits(1, "blas") if wanted else nullcontext()

@@ -17,7 +17,7 @@ LINKAGES = ("ward", "ward.D", "ward.D2", "average", "complete", "single")
 METHODS = ("pam", *LINKAGES)
 Method = str | Callable[[np.ndarray, int], Any]
 
-_CLASSIC_PAM_TEXTS = 500  # a swap of classic PAM costs k * n^2
+_CLASSIC_PAM_TEXTS = 500  # it takes about k swaps, and each looks at every pair
 _SILHOUETTE_STEPS = 60
 
 
@@ -105,12 +105,14 @@ def cut(tree: np.ndarray, k: int) -> np.ndarray:
     return fcluster(by_step, len(tree) + 1.5 - k, "distance")
 
 
-def _pam(grid: np.ndarray, k: int) -> np.ndarray:
+def _pam(grid: np.ndarray, most: int) -> Callable[[int], np.ndarray]:
+    """For any k up to `most`. FastPAM1 makes classic PAM's swaps, k times as fast, and one BUILD serves every k."""
     import kmedoids
 
-    if len(grid) <= _CLASSIC_PAM_TEXTS:
-        return kmedoids.pam(grid, k, init="build", max_iter=1000).labels
-    return kmedoids.fasterpam(grid, k, random_state=0, n_cpu=1).labels
+    if len(grid) > _CLASSIC_PAM_TEXTS:
+        return lambda k: kmedoids.fasterpam(grid, k, random_state=0, n_cpu=1).labels
+    built = kmedoids.pam_build(grid, most).medoids
+    return lambda k: kmedoids.fastpam1(grid, built[:k].copy(), max_iter=1000).labels
 
 
 def partition(matrix: np.ndarray, k: int | str, method: Method) -> np.ndarray:
@@ -120,8 +122,7 @@ def partition(matrix: np.ndarray, k: int | str, method: Method) -> np.ndarray:
     if callable(method):
         split = lambda k: method(matrix, k)  # noqa: E731
     elif choose("clustering method", method, METHODS) == "pam":
-        grid = on_grid(matrix)
-        split = lambda k: _pam(grid, k)  # noqa: E731
+        split = _pam(on_grid(matrix), n - 1 if k == "silhouette" else min(whole_number("k", k), n))
     else:
         tree = tree_of(matrix, method)
         split = lambda k: cut(tree, k)  # noqa: E731

@@ -1,5 +1,7 @@
 """The pipeline from counts to distances: cut to nMFW, scale, transform, measure."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,8 @@ from .measures import Measure, Stage, Width, resolve
 from .metrics import UndefinedFor, metric_for
 from .scaling import scaling_for
 from .transforms import transform_for
+
+VALUES_AT_ONCE = 10**7
 
 
 def _checked(values: Any, stage: Stage, what: str, n_texts: int) -> np.ndarray:
@@ -28,19 +32,32 @@ def scale(
     counts: Counts, stage: Stage, width: int, reference: Counts | None = None, components: int | None = None
 ) -> np.ndarray:
     """The first `width` features, scaled. `reference` must have the same features."""
-    scaling, values = scaling_for(stage), counts.relative(width)
-    known = values if reference is None else reference.relative(width)
+    scaling, n_known = scaling_for(stage), len(counts if reference is None else reference)
     if components is not None and not scaling.rotates:
         raise ValueError('components= belongs to the measure "rotated" and the scaling "whiten".')
-    if scaling.fitted and len(known) < 3:
+    if scaling.fitted and n_known < 3:
         raise ValueError(
-            f"Too few texts: the scaling {stage!r} needs at least 3, and there are {len(known)}. "
+            f"Too few texts: the scaling {stage!r} needs at least 3, and there are {n_known}. "
             'Add texts, pass a reference= corpus, or use a measure on plain frequencies, such as "minmax".'
         )
-    if scaling.fitted and not np.ptp(known, axis=0).any():
-        raise ValueError("Every feature is constant: the texts have identical frequencies.")
-    scaled = scaling.apply(values, known, *[components] * scaling.rotates)
-    return _checked(scaled, stage, "scaling", len(counts))
+    step, varies = max(VALUES_AT_ONCE // len(counts), 2) if scaling.per_feature else width, False
+    if step < width:  # a few columns at a time, so that the table stands in memory only once
+        require_memory(
+            8 * len(counts) * width, f"A table of {len(counts):,} texts by {width:,} features", "Lower n_mfw."
+        )
+    scaled = np.empty((len(counts), width * (step < width)))
+    for first in range(0, width, step):
+        last = min(first + step, width)
+        values = counts.relative(last, first)
+        known = values if reference is None else reference.relative(last, first)
+        varies = varies or not scaling.fitted or bool(np.ptp(known, axis=0).any())
+        if last == width and not varies:
+            raise ValueError("Every feature is constant: the texts have identical frequencies.")
+        part = scaling.apply(values, known, *[components] * scaling.rotates)
+        if step >= width:
+            return _checked(part, stage, "scaling", len(counts))
+        scaled[:, first:last] = part
+    return scaled
 
 
 def _all_alike(vectors: np.ndarray) -> bool:
@@ -74,19 +91,26 @@ def require_pairs(counts: Counts) -> None:
     n = len(require_counts(counts))
     if n < 2:
         raise ValueError("Too few texts: distances need at least 2, and there is 1.")
-    advice = "Take fewer texts with counts.subset, or join them by author with sl.join."
+    advice = "Take fewer texts with counts.subset, or join them by author with sl.join. sl.neighbours needs no matrix."
     require_memory(24 * n * n, f"A distance matrix of {n:,} texts", advice)
 
 
-def apply_metric(values: Any, chosen: Measure, width: int, names: pd.Index) -> np.ndarray:
+@contextmanager
+def naming(chosen: Measure, width: int, names: pd.Index) -> Iterator[None]:
+    """Say for which of these texts a metric is undefined."""
     try:
-        matrix = metric_for(chosen.metric).apply(values, **chosen.exponent)
+        yield
     except UndefinedFor as error:
         rows, reason = error.args
         raise ValueError(
             f"The metric {chosen.metric!r} is undefined for {listing(names[rows])} at n_mfw={width}: {reason}. "
             "Take more features, or another metric."
         ) from None
+
+
+def apply_metric(values: Any, chosen: Measure, width: int, names: pd.Index) -> np.ndarray:
+    with naming(chosen, width, names):
+        matrix = metric_for(chosen.metric).apply(values, **chosen.exponent)
     matrix *= chosen.unit(width)
     return _checked(matrix, chosen.metric, "metric", len(names))
 
@@ -106,7 +130,7 @@ def distance_matrix(
     )
 
 
-def _cut(counts: Counts, chosen: Measure, n_mfw: Width, reference: Counts | None) -> tuple[Counts, int]:
+def cut_to(counts: Counts, chosen: Measure, n_mfw: Width, reference: Counts | None) -> tuple[Counts, int]:
     """The table over the features in use, and their number."""
     require_counts(counts)
     width = chosen.width(counts if reference is None else require_counts(reference), n_mfw)
@@ -178,7 +202,7 @@ def distances(
     """
     chosen = resolve(measure, scaling, transform, metric, p)
     require_pairs(counts)
-    counts, width = _cut(counts, chosen, n_mfw, reference)
+    counts, width = cut_to(counts, chosen, n_mfw, reference)
     matrix = distance_matrix(counts, chosen, width, reference, components)
     names = counts.meta.index.rename(None)
     note(components=components)
@@ -225,7 +249,7 @@ def vectors(
     ((75, 50), 1.0)
     """
     chosen = resolve(None, scaling, transform)
-    counts, width = _cut(counts, chosen, n_mfw, reference)
+    counts, width = cut_to(counts, chosen, n_mfw, reference)
     note(metric=None)
     values = prepare(counts, chosen, width, reference)
     if chosen.rotates or values.shape[1] != width:

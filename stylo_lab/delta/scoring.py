@@ -1,10 +1,12 @@
 """Stage: score. How well distances and clusters agree with known authors."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ..core.checks import listing
 from ..core.independence import labels_that_count, works
 from ..core.metadata import column
 from ..core.recording import note, recorded
@@ -38,34 +40,63 @@ class Truth:
     def __init__(self, authors: pd.Series, work: pd.Series) -> None:
         self.known = np.flatnonzero(authors.notna())
         self.authors = pd.factorize(authors.iloc[self.known])[0]
-        work_numbers = pd.factorize(work.iloc[self.known])[0]
-        self.comparable = work_numbers[:, None] != work_numbers
-        same_author = self.authors[:, None] == self.authors
-        self.within, self.between = same_author & self.comparable, ~same_author & self.comparable
-        self.findable = self.within.any(axis=1)
-        if not (self.within.any() and self.between.any()):
+        self.works = pd.factorize(work.iloc[self.known])[0]
+        n_works = pd.Series(self.works).groupby(self.authors).nunique().to_numpy()
+        self.findable = n_works[self.authors] > 1
+        if not (self.findable.any() and len(n_works) > 1):
             raise ValueError(
                 "Scores need at least two known authors, one of them with two different works. "
                 "Name the files author_title.txt, or give metadata. sl.check_corpus shows the authors and works."
             )
 
+    @cached_property
+    def _pairs(self) -> tuple[np.ndarray, np.ndarray]:
+        """Those that are pieces of one work, and those of two works by one author, as places in the flat matrix."""
+        same_work = self.works[:, None] == self.works
+        return np.flatnonzero(same_work), np.flatnonzero((self.authors[:, None] == self.authors) & ~same_work)
+
+    def accuracy(self, texts: np.ndarray, nearest: np.ndarray) -> float:
+        """From pairs of known texts. Neighbours that tie share the credit, so the order of the texts cannot matter."""
+        right = np.bincount(texts, self.authors[texts] == self.authors[nearest], len(self.known))
+        return float(
+            (right[self.findable] / np.bincount(texts, minlength=len(self.known))[self.findable]).mean()
+        )
+
     def score(self, matrix: np.ndarray, labels: np.ndarray) -> dict[str, float]:
         if len(self.known) < len(matrix):
             matrix = matrix[np.ix_(self.known, self.known)]
-        table = contingency(self.authors, pd.factorize(labels[self.known])[0])
-        matrix = matrix / (matrix.max() or 1)
-        spread = matrix.std(where=self.comparable)
-        gap = matrix.mean(where=self.between) - matrix.mean(where=self.within)
-        # Neighbours that tie share the credit, so the order of the texts cannot matter.
-        least = matrix.min(axis=1, where=self.comparable, initial=np.inf, keepdims=True)
-        nearest = (matrix <= least + 1e-10) & self.comparable
-        right = (nearest & self.within).sum(axis=1)[self.findable] / nearest.sum(axis=1)[self.findable]
+        table, (barred, within) = contingency(self.authors, pd.factorize(labels[self.known])[0]), self._pairs
+        flat, n_pairs = (matrix / (matrix.max() or 1)).ravel(), matrix.size - len(barred)
+        flat -= (flat.sum() - flat[barred].sum()) / n_pairs
+        flat[barred] = 0
+        spread = np.sqrt(np.einsum("i,i", flat, flat) / n_pairs)
+        gap = -flat[within].sum() * (1 / len(within) + 1 / (n_pairs - len(within)))  # all together sum to 0
+        flat[barred], rows = np.inf, flat.reshape(matrix.shape)
+        nearest = np.flatnonzero(rows <= rows.min(axis=1, keepdims=True) + 1e-10)
         return {
             "ari": adjusted_rand(table),
             "errors": int(np.count_nonzero(table) - table.shape[1]),
             "separation": float(gap / spread) if spread > 1e-12 else 0.0,
-            "accuracy": float(right.mean()),
+            "accuracy": self.accuracy(*np.divmod(nearest, len(rows))),
         }
+
+
+def _accuracy_of_list(near: pd.DataFrame, by: Any, meta: Any) -> float:
+    names = near.index.unique()
+    meta = meta_of(near, meta, by=by)[~near.index.duplicated()]
+    truth = Truth(labels_that_count(meta, by), works(meta))
+    texts, others = (names[truth.known].get_indexer(side) for side in (near.index, near["neighbour"]))
+    fair = (texts >= 0) & (others >= 0) & (truth.works[texts] != truth.works[others])
+    texts, others, distances = texts[fair], others[fair], near["distance"].to_numpy()[fair]
+    least = np.full(len(truth.known), np.inf)
+    np.minimum.at(least, texts, distances)
+    if len(lost := names[truth.known][np.isinf(least) & truth.findable]):
+        raise ValueError(
+            f"No neighbour of {listing(lost, 3)} is another work with a known author. "
+            "Call sl.neighbours with other_works=True, or with a larger k."
+        )
+    nearest = distances <= least[texts] + 1e-10 * distances.max()
+    return truth.accuracy(texts[nearest], others[nearest])
 
 
 @recorded
@@ -79,7 +110,7 @@ def score(
     Parameters
     ----------
     d : DataFrame
-        Distances, from `sl.distances`.
+        Distances, from `sl.distances`; or a list from `sl.neighbours`, which gives only the accuracy.
     labels : Series, optional
         A group for each text, from `sl.cluster`. By default PAM, with as many groups as authors.
     by : str or labels
@@ -106,6 +137,8 @@ def score(
     >>> scores["ari"] > 0.9
     True
     """
+    if isinstance(d, pd.DataFrame) and list(d.columns) == ["rank", "neighbour", "distance"]:
+        return pd.Series({"accuracy": _accuracy_of_list(d, by, meta)}, name="score")
     matrix, meta = square(d), meta_of(d, meta, by=by)
     order = name_order(d.index)
     truth = Truth(labels_that_count(meta, by).iloc[order], works(meta).iloc[order])

@@ -39,10 +39,14 @@ def matrices(counts: Counts, chosen: Measure, widths: Sequence[int]) -> Iterator
     scaled, names = scale(counts, chosen.scaling, widths[-1]), counts.meta.index
     transform = transform_for(chosen.transform)
     if chosen.exponent and chosen.p <= LARGEST_SUMMED_P and transform.per_feature:
-        sums = power_sums(transformed(scaled[:, : widths[0]], chosen, names), chosen.p)
-        yield root(sums, chosen.p) * chosen.unit(widths[0])
-        for start, width in itertools.pairwise(widths):
-            sums += power_sums(transform.apply(scaled[:, start:width]), chosen.p)
+        sums = np.zeros((len(names), len(names)))
+        for start, width in itertools.pairwise([0, *widths]):
+            more = (
+                transform.apply(scaled[:, start:width])
+                if start
+                else transformed(scaled[:, :width], chosen, names)
+            )
+            sums += power_sums(more := np.ascontiguousarray(more), more, chosen.p)
             yield root(sums, chosen.p) * chosen.unit(width)
     else:
         for width in widths:
@@ -137,7 +141,7 @@ def sweep(
     sizes = as_list(n_mfw)
     widths = {one: [one.width(counts, size) for size in sizes] for one in chosen}
     jobs = [(one, sorted(set(used))) for one, used in widths.items()]
-    in_use = counts.columns(np.arange(max(map(max, widths.values()))))
+    in_use = counts.first(max(map(max, widths.values())))
     curves = dict(zip(widths, each(partial(_curve, in_use, authors, cuts), jobs, "Sweeping", n_jobs)))
     rows = []
     for stages, one in zip(grid, chosen):

@@ -1,7 +1,6 @@
 """What stays the same across a range of nMFW: the consensus tree and network (Eder 2017)."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,9 +12,10 @@ from ..core.history import History, Step
 from ..core.parallel import progress
 from ..core.recording import note, note_facts, recorded
 from ..core.results import history_of, meta_to_draw, with_meta
-from ..delta.clustering import in_order, linkage, name_order, on_grid, tree_of
+from ..delta.clustering import in_order, linkage, name_order, tree_of
 from ..delta.distances import require_pairs
-from ..delta.measures import resolve
+from ..delta.measures import Measure, resolve
+from ..delta.nearest import nearest
 from ..delta.sweeps import as_list, matrices
 
 DEFAULT_RANGE = range(100, 1001, 100)
@@ -55,17 +55,15 @@ def tree_from(d: pd.DataFrame, method: str, meta: Any = None, by: Any = "author"
     return Tree(nodes[-1], meta_to_draw(d, meta, by=by), history=history)
 
 
-def _across(counts: Counts, measure: str | None, n_mfw: Any, stages: dict) -> Iterator[np.ndarray]:
-    """The matrices with texts in order of name. Sizes past the vocabulary would repeat a vote, and count once."""
+def _across(counts: Counts, measure: str | None, n_mfw: Any, stages: dict) -> tuple[Measure, list[int]]:
+    """Sizes past the vocabulary would repeat a vote, and count once."""
     require_pairs(counts)
     chosen = resolve(measure, **stages)
     widths = sorted({chosen.width(counts, size) for size in as_list(n_mfw)})
-    order = name_order(counts.meta.index)
-    ordered = (in_order(matrix, order) for matrix in matrices(counts, chosen, widths))
     span = f"{widths[0]}-{widths[-1]}" if widths[1:] else widths[0]
     note(**chosen.settings(), n_mfw=span, runs=len(widths))
     note_facts(sizes=widths)
-    return progress(ordered, "Comparing", len(widths))
+    return chosen, widths
 
 
 def _as_splits(votes: Counter[int], at_root: Counter[int], n_texts: int, n_runs: int) -> dict[int, int]:
@@ -131,15 +129,14 @@ def consensus_tree(
     """
     if not 0.5 <= strength <= 1:
         raise ValueError(f"strength must be between 0.5 and 1, not {strength!r}.")
-    runs = _across(counts, measure, n_mfw, stages)
+    (chosen, widths), order = _across(counts, measure, n_mfw, stages), name_order(counts.meta.index)
     names = sorted(counts.meta.index)
     votes: Counter[int] = Counter()  # a group is a number with one bit for each text
     at_root: Counter[int] = Counter()
-    n_runs = 0
-    for matrix in runs:
-        n_runs += 1
+    n_runs = len(widths)
+    for matrix in progress(matrices(counts, chosen, widths), "Comparing", n_runs):
         groups = [1 << text for text in range(len(names))]
-        for left, right, _, _ in tree_of(matrix, method):
+        for left, right, _, _ in tree_of(in_order(matrix, order), method):
             groups.append(groups[int(left)] | groups[int(right)])
         votes.update(groups[len(names) : -1])
         if not rooted:  # the two branches of the root are one split, which has had two votes
@@ -195,14 +192,11 @@ def consensus_network(
     >>> sl.consensus_network(sl.load_counts("refcor-en"))["hardy_tess"].idxmax()[:5]
     'hardy'
     """
-    runs = _across(counts, measure, n_mfw, stages)
-    names = pd.Index(sorted(counts.meta.index))
-    votes = np.zeros((len(names), len(names)), dtype=int)
-    for matrix in runs:
-        grid = on_grid(matrix)
-        np.fill_diagonal(grid, np.inf)
-        for vote in (3, 2, 1)[: len(names) - 1]:
-            nearest = (np.arange(len(names)), grid.argmin(axis=1))
-            votes[nearest] += vote
-            grid[nearest] = np.inf
-    return with_meta(pd.DataFrame(votes + votes.T, names, names), counts.meta)
+    (chosen, widths), order = _across(counts, measure, n_mfw, stages), name_order(counts.meta.index)
+    names, places, k = counts.meta.index[order].rename(None), np.argsort(order), min(3, len(counts) - 1)
+    votes, in_use = np.zeros((len(names), len(names)), dtype=int), counts.first(widths[-1])
+    for width in progress(widths, "Comparing"):
+        ends = places[:, None], places[nearest(in_use, chosen, width, k)[0]]
+        for pairs in (ends, ends[::-1]):
+            votes[pairs] += (3, 2, 1)[:k]
+    return with_meta(pd.DataFrame(votes, names, names, copy=False), counts.meta)

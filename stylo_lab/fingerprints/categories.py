@@ -1,12 +1,11 @@
 """Stage: test. Is a text closer to one category than to the rest? (Vogel, section 1, and its open ends.)"""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from ..core.checks import choose, require_memory, share, whole_number
 from ..core.independence import labels_that_count, works
@@ -14,7 +13,7 @@ from ..core.parallel import each
 from ..core.recording import note, recorded, recorded_start
 from ..core.results import meta_of, meta_to_draw, with_meta
 from ..delta.clustering import square
-from .ranks import rank_test
+from .ranks import Ranks
 
 
 @recorded
@@ -76,19 +75,16 @@ class _Design:
         # A unit is what one work has in one category.
         units, self.unit = np.unique(np.c_[work, numbers][self.known], axis=0, return_inverse=True)
         self.unit, self.unit_labels = self.unit.ravel(), units[:, 1]
-        self.distances, self.has_pieces = matrix[:, self.known], len(units) < len(self.known)
+        self.has_pieces = len(units) < len(self.known)
         if per_work and self.has_pieces:
-            self.distances = pd.DataFrame(self.distances.T).groupby(self.unit).mean().to_numpy().T
+            distances = pd.DataFrame(matrix[:, self.known].T).groupby(self.unit).mean().to_numpy().T
             self.unit = np.arange(len(units))
-        self.allowed = work[:, None] != units[self.unit, 0]
-
-    def rows(self, unit_labels: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """For each text, the distances that count and the category of each."""
-        labels = unit_labels[self.unit]
-        return ((row[allowed], labels[allowed]) for row, allowed in zip(self.distances, self.allowed))
+        else:
+            distances = matrix if len(self.known) == len(matrix) else matrix[:, self.known]
+        self.ranks = Ranks(distances, work[:, None] != units[self.unit, 0])
 
     def mann_whitney(self, unit_labels: np.ndarray) -> np.ndarray:
-        return rank_test(self.rows(unit_labels), len(self.categories))
+        return self.ranks.mann_whitney(unit_labels[self.unit], len(self.categories))
 
 
 @recorded
@@ -228,15 +224,10 @@ def kruskal_test(
     ['nearest', 'H', 'p']
     """
     design = _Design(d, labels, per_work, meta)
-    rows = []
-    for values, among in design.rows(design.unit_labels):
-        if len(set(among)) < 2 or np.ptp(values) == 0:
-            rows.append((None, 0.0, 1.0))
-            continue
-        nearest = design.categories[pd.Series(stats.rankdata(values)).groupby(among).mean().idxmin()]
-        rows.append((nearest, *stats.kruskal(*(values[among == one] for one in np.unique(among)))))
+    nearest, h, p = design.ranks.kruskal(design.unit_labels[design.unit], len(design.categories))
+    table = {"nearest": [design.categories[one] if one >= 0 else None for one in nearest], "H": h, "p": p}
     note(per_work=per_work if design.has_pieces else None)
-    return with_meta(pd.DataFrame(rows, d.index, ["nearest", "H", "p"]), design.meta)
+    return with_meta(pd.DataFrame(table, d.index), design.meta)
 
 
 def _aligned(tests: Sequence[pd.DataFrame] | Mapping[str, pd.DataFrame]) -> list[pd.DataFrame]:

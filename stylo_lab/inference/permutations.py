@@ -10,6 +10,7 @@ from ..core.checks import whole_number
 from ..core.counts import Counts, described, require_counts
 from ..core.independence import copies, labels_that_count, works
 from ..core.metadata import column, members
+from ..core.parallel import each
 from ..core.recording import note, recorded
 from ..core.results import meta_of
 from ..core.sums import sum_by
@@ -150,19 +151,31 @@ def drift_test(
     weights, firsts = 1 / np.bincount(unit)[unit], rows[np.unique(unit, return_index=True)[1]]
     matrix = sum_by(unit, sum_by(unit, square(d), rows=rows, weights=weights).T, rows=rows, weights=weights)
     group, dates = units["group"].to_numpy()[firsts], dates[firsts]
-    first, second = np.nonzero(np.triu(group[:, None] == group, 1))
-    ranks = stats.rankdata(matrix[first, second])
-    if len(ranks) < 3 or not np.ptp(ranks) or not np.ptp(np.abs(dates[first] - dates[second])):
+    pairs = np.triu(group[:, None] == group, 1)
+    times, when_of = np.unique(dates, return_inverse=True)
+    apart = np.abs(times[:, None] - times)
+    ranks, gaps = stats.rankdata(matrix[pairs]), np.sort(apart[when_of][:, when_of][pairs])
+    if len(ranks) < 3 or not np.ptp(ranks) or not np.ptp(gaps):
         raise ValueError("Too few pairs of texts that differ in distance and in the time between them.")
+    # A shuffle moves the gaps in time to other pairs, and leaves their ranks as they are. So both are ranked once.
+    gap_ranks = (gaps.searchsorted(apart) + gaps.searchsorted(apart, "right") - len(gaps)) / 2
+    by_pair = np.zeros(pairs.shape)
+    by_pair[pairs] = ranks - ranks.mean()
+    scale = np.linalg.norm(by_pair) * np.linalg.norm(gap_ranks[when_of][:, when_of][pairs])
 
-    def rho(years: np.ndarray) -> float:
-        return np.corrcoef(ranks, stats.rankdata(np.abs(years[first] - years[second])))[0, 1]
+    def rho(own: np.ndarray) -> float:
+        return np.vdot(sum_by(own, by_pair), gap_ranks[:, own]) / scale
 
-    random, observed, as_large = np.random.default_rng(seed), rho(dates), 0
-    shuffled, by_group = dates.copy(), np.argsort(group, kind="stable")
-    for _ in range(whole_number("permutations", permutations)):
-        shuffled[by_group] = dates[np.lexsort((random.random(len(dates)), group))]
-        as_large += rho(shuffled) >= observed - 1e-12
+    random, observed = np.random.default_rng(seed), rho(when_of)
+    back = np.argsort(np.argsort(group, kind="stable"))
+    shuffles = [
+        when_of[np.lexsort((random.random(len(dates)), group))][back]
+        for _ in range(whole_number("permutations", permutations))
+    ]
+    as_large = sum(
+        one >= observed - 1e-12
+        for one in each(rho, shuffles, "Shuffling", 1 if len(dates) < 1000 else -1, shared=True)
+    )
     result = {"rho": observed, "p": (1 + as_large) / (1 + permutations), "pairs": len(ranks)}
     note(seed=seed)
     return pd.Series(result)

@@ -60,7 +60,7 @@ def _jackknife(
     tables = [sweep(counts, by=authors, n_jobs=1, **grid) for counts, grid in settings]
     # The ranking of features stays that of the whole corpus; scaling and clustering are done anew.
     trimmed = [
-        (replace(counts.columns(np.arange(table["n_features"].max())), fixed_order=True), grid)
+        (replace(counts.first(table["n_features"].max()), fixed_order=True), grid)
         for (counts, grid), table in zip(settings, tables)
     ]
     random, d = np.random.default_rng(seed), round(_LEFT_OUT * len(names))

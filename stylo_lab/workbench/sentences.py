@@ -263,6 +263,9 @@ SENTENCES: dict[str, Callable[[Told], str]] = {
     "concat": lambda s: f"We put {plural(s['tables'], 'table')} of {s.kind} together.",
     "vectors": lambda s: f"We took {_vectors(s)}.",
     "distances": lambda s: f"We measured distances by {_measure(s)}.",
+    "neighbours": lambda s: (
+        f"We found each text's {s['k']:,} nearest{' in other works' * bool(s['other_works'])} by {_measure(s)}."
+    ),
     "cluster": lambda s: (
         f"We formed {plural(s['k'], 'cluster')} by {_clustering(s['method'])}"
         + {"authors": ", one for each author", "silhouette": ", the number with the best silhouette"}.get(
@@ -271,7 +274,9 @@ SENTENCES: dict[str, Callable[[Told], str]] = {
         + "."
     ),
     "score": lambda s: (
-        f"We scored {s['k']} clusters{'' if s['labels'] else ' from PAM'} against {_column(s['by'])}, by the adjusted "
+        f"We counted how often a text's nearest other work has its {_column(s['by'])}."
+        if s["k"] is None
+        else f"We scored {s['k']} clusters{'' if s['labels'] else ' from PAM'} against {_column(s['by'])}, by the adjusted "
         "Rand index, separation and nearest-neighbour accuracy."
     ),
     "sweep": lambda s: (

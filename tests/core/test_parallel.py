@@ -5,6 +5,7 @@ import synthetic
 
 import stylo_lab as sl
 from stylo_lab.core import parallel, text
+from stylo_lab.delta import nearest
 from stylo_lab.reading import gathering
 
 
@@ -14,6 +15,7 @@ def everything(tmp_path, monkeypatch):
         (tmp_path / f"{name}.txt").write_text(content)
     monkeypatch.setattr(gathering, "HELD_IN_MEMORY_CHARACTERS", 0)
     monkeypatch.setattr(text, "BATCH_CHARACTERS", 30_000)
+    monkeypatch.setattr(nearest, "BLOCK", 5)
     corpus = sl.read_corpus(tmp_path)
 
     def run(n_jobs):
@@ -21,6 +23,7 @@ def everything(tmp_path, monkeypatch):
         return [
             counts.frame(),
             sl.sweep(counts, transform=["none", "l2"], p=[0.5, 1, 2], n_mfw=[20, 200], n_jobs=n_jobs),
+            sl.neighbours(counts, n_jobs=n_jobs),
             sl.compare(counts, "cosine", "burrows", resamples=10, n_jobs=n_jobs).to_frame(),
             pd.DataFrame([sl.shuffled_rate(sl.distances(counts), shuffles=4, n_jobs=n_jobs)]),
         ]

@@ -64,6 +64,7 @@ RESULTS = {
     "drift_test": lambda: sl.drift_test(d(), permutations=9),
     "pca": lambda: sl.pca(IRISH, n_mfw=30).loadings,
     "mds": lambda: sl.mds(d()).scores,
+    "neighbours": lambda: sl.score(sl.neighbours(IRISH, "burrows", k=3)),
     "network": lambda: sl.consensus_network(IRISH, "eder", n_mfw=range(10, 40, 10)),
     "tree": lambda: sl.plot.consensus_tree(sl.consensus_tree(IRISH, strength=0.7, rooted=False)),
     "dendrogram": lambda: sl.plot.dendrogram(d(), scores=sl.score(d()), method="ward.D"),
