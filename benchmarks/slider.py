@@ -1,11 +1,13 @@
 """From a key press on the nMFW slider to the new picture on screen, in real JupyterLab."""
 
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import nbformat
+import pandas as pd
 
-from tests.jupyterlab_driver import BROWSER, opened
+from tests.jupyterlab_driver import BROWSER, control, opened
 
 __all__ = ["BASELINE", "BROWSER", "EXPLORER", "key_presses"]
 
@@ -28,11 +30,12 @@ def draw(n_mfw):
 """
 )
 _WATCH = """selector => {
-    const before = document.querySelector(selector).src;
+    const before = document.querySelector(selector).src, times = {};
     window.redrawn = new Promise(done => document.addEventListener("keydown", press => {
         const look = () => {
-            const picture = document.querySelector(selector);
-            if (picture && picture.src !== before && picture.complete) done(performance.now() - press.timeStamp);
+            const picture = document.querySelector(selector), now = performance.now() - press.timeStamp;
+            if (document.querySelector(".stylo-busy")) times.busy ??= now;
+            if (picture && picture.src !== before && picture.complete) done({picture: now, busy: now, ...times});
             else requestAnimationFrame(look);
         };
         look();
@@ -40,19 +43,25 @@ _WATCH = """selector => {
 }"""
 
 
-def key_presses(code: str, scratch: Path) -> list[float]:
-    """Milliseconds for each of 24 steps between 1,000 and 4,000 words."""
+def key_presses(code: str, scratch: Path, views: Sequence[str] = ("",)) -> dict[str, pd.Series]:
+    """For each view, the median milliseconds until it shows that it is busy, and until its picture is there."""
     notebook = Path(tempfile.mkdtemp(dir=scratch), "slider.ipynb")
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     nbformat.write(
         nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)], metadata=kernel), notebook
     )
-    times = []
+    medians = {}
     with opened(notebook) as page:
         page.locator(PICTURES).first.wait_for()
-        for key in (["ArrowRight"] * 6 + ["ArrowLeft"] * 6) * 2:
-            page.wait_for_timeout(400)
-            page.evaluate(_WATCH, PICTURES)
-            page.get_by_role("slider").first.press(key)
-            times.append(page.evaluate("window.redrawn"))
-    return times
+        for view in views:
+            if view:
+                control(page, "view").locator("select").select_option(view)
+            times = []
+            for key in ["ArrowRight"] * 6 + ["ArrowLeft"] * 6:  # between 1,000 and 4,000 words
+                page.wait_for_timeout(400)
+                page.wait_for_function("!document.querySelector('.stylo-busy')")
+                page.evaluate(_WATCH, PICTURES)
+                page.get_by_role("slider").first.press(key)
+                times.append(page.evaluate("window.redrawn"))
+            medians[view] = pd.DataFrame(times).median()
+    return medians

@@ -1,7 +1,7 @@
 """Each job beside its baseline, in one run."""
 
+import os
 import shutil
-import statistics
 import sys
 import tempfile
 from collections import Counter
@@ -12,12 +12,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import regex
+from lxml import etree
 from scipy.spatial.distance import pdist
 from sklearn.feature_extraction.text import CountVectorizer
 
 import stylo_lab as sl
+from stylo_lab.workbench.views import VIEWS
 
-from . import in_new_process, seconds, show, slider
+from . import cases, growth, in_new_process, many, seconds, show, slider
+from .workloads import write
 
 Row = tuple[str, str, float, float]  # the job, its unit, the baseline, ours
 
@@ -32,21 +35,6 @@ words = [word for word, _ in total.most_common(2000)]
 f = pd.DataFrame([[row[word] / n for word in words] for row in rows for n in [row.total()]])
 pdist((f - f.mean()) / f.std(), "cosine")
 """
-MANY_TEXTS = """
-import stylo_lab as sl, time
-marks = [time.perf_counter()]
-counts = sl.count(sl.read_corpus({folder!r})); marks.append(time.perf_counter())
-d = sl.distances(counts); marks.append(time.perf_counter())
-sl.plot.save(sl.plot.dendrogram(d), {folder!r} + ".png"); marks.append(time.perf_counter())
-print(*(later - earlier for earlier, later in zip(marks, marks[1:])))
-"""
-
-
-def write(folder: Path, texts: Iterator[tuple[str, str]]) -> str:
-    folder.mkdir()
-    for name, text in texts:
-        (folder / f"{name}.txt").write_text(text, "utf-8")
-    return str(folder)
 
 
 def unsplit(corpus: sl.Corpus) -> sl.Corpus:
@@ -59,28 +47,68 @@ def plain_ngrams(text: str, n: int) -> Counter:
     return Counter(zip(*(words[shift:] for shift in range(n))))
 
 
-def counting(corpus: sl.Corpus) -> Iterator[Row]:
+def counting(label: str, corpus: sl.Corpus) -> Iterator[Row]:
     texts = list(corpus.texts.values())
     plain = seconds(lambda: [Counter(regex.findall(r"\p{L}+", text)) for text in texts], 3)
-    yield "count words", "s", plain, seconds(lambda: sl.count(unsplit(corpus)), 3)
+    yield f"{label}: count words", "s", plain, seconds(lambda: sl.count(unsplit(corpus)), 5)
+    yield (
+        f"{label}: words to distances",
+        "s",
+        plain,
+        seconds(lambda: sl.distances(sl.count(unsplit(corpus))), 5),
+    )
     for n in (2, 3):
         plain = seconds(lambda n=n: [plain_ngrams(text, n) for text in texts])
-        ours = seconds(partial(lambda n: sl.distances(sl.count(unsplit(corpus), n=n)), n))
-        yield f"word {n}-grams to distances", "s", plain, ours
+        ours = seconds(partial(lambda n: sl.distances(sl.count(unsplit(corpus), n=n)), n), 3)
+        yield f"{label}: {n}-grams to distances", "s", plain, ours
+
+
+def characters(corpus: sl.Corpus) -> Iterator[Row]:
     vectorizer = CountVectorizer(analyzer="char", ngram_range=(1, 4), lowercase=False)
     ours = seconds(lambda: sl.count(corpus, "char", [1, 2, 3, 4]))
-    yield "count character 1- to 4-grams", "s", seconds(lambda: vectorizer.fit_transform(texts)), ours
+    yield (
+        "count character 1- to 4-grams",
+        "s",
+        seconds(lambda: vectorizer.fit_transform(corpus.texts.values())),
+        ours,
+    )
 
 
-def sweeping() -> Iterator[Row]:
-    counts, sizes = sl.load_counts("refcor-en"), sorted(set(sl.published("en")["n_mfw"]))
+def reading_tei(scratch: Path) -> Iterator[Row]:
+    shutil.unpack_archive(Path(os.environ["STYLO_LAB_CORPORA"], "plays-en.zip"), folder := scratch / "plays")
+
+    def plain() -> list[Counter]:
+        bodies = (etree.parse(path).find(".//{*}body") for path in folder.rglob("*.xml"))
+        return [Counter(regex.findall(r"\p{L}+", "".join(body.itertext()))) for body in bodies]
+
+    yield "TEI folder to counts", "s", seconds(plain, 3), seconds(lambda: sl.count(sl.read_corpus(folder)), 3)
+
+
+def sweeping(language: str) -> Iterator[Row]:
+    counts, sizes = sl.load_counts(f"refcor-{language}"), sorted(set(sl.published("en")["n_mfw"]))
     grid = {"transform": ["none", "l2", "clamp2", "ternary"], "p": [0.5, 1, 2, 4], "n_mfw": sizes}
     plain = 0.0
     for transform in grid["transform"]:
         for size in sizes:
             vectors = np.ascontiguousarray(sl.vectors(counts, n_mfw=size, transform=transform))
             plain += seconds(lambda v=vectors: [pdist(v, "minkowski", p=p) for p in grid["p"]])
-    yield "sweep of 480 points", "s", plain, seconds(lambda: sl.sweep(counts, **grid), 3)
+    yield f"sweep of 480 points, {language}", "s", plain, seconds(lambda: sl.sweep(counts, **grid), 3)
+
+
+def answering_again() -> Iterator[Row]:
+    papers, plays = sl.fetch_corpus("federalist"), cases.plays()
+    pairs = {
+        "Federalist": (
+            cases.by_authors(papers, ["Hamilton", "Madison", "Jay"]),
+            papers.subset("federalist_51"),
+        ),
+        "plays": (plays.subset(plays.meta.index[1:]), plays.subset(plays.meta.index[0])),
+    }
+    for name, (known, asked) in pairs.items():
+        fit, result = seconds(partial(sl.attribute, known, asked)), sl.attribute(known, asked)
+        yield f"{name}: another prior", "s", fit, seconds(partial(result.answer, prior=0.5), 3)
+        yield f"{name}: another text", "s", fit, seconds(partial(result.answer, unsplit(asked)))
+        yield f"{name}: another window", "s", fit, seconds(partial(result.rolling, asked, size=500))
 
 
 def starting(folder: str) -> Iterator[Row]:
@@ -93,52 +121,40 @@ def starting(folder: str) -> Iterator[Row]:
     yield "folder to distances", "MB", plain[1], ours[1]
 
 
-def streaming(corpus: sl.Corpus, folder: str, scratch: Path) -> Iterator[Row]:
-    larger = write(
-        scratch / "tenfold", ((f"{name}{n}", text) for n in range(10) for name, text in corpus.texts.items())
-    )
-    once, tenfold = (
-        in_new_process(f"import stylo_lab as sl; sl.count(sl.read_corpus({f!r}))") for f in (folder, larger)
-    )
-    shutil.rmtree(larger)
-    yield "ten times the novels, against once", "s", once[0], tenfold[0]
-    yield "ten times the novels, against once", "MB", once[1], tenfold[1]
-
-
-def many_texts(corpus: sl.Corpus, scratch: Path) -> Iterator[Row]:
-    runs = []
-    for n in (1000, 10_000):
-        samples = sl.sample(corpus, 5000, method="spaced", n_samples=-(-n // len(corpus)))
-        runs.append(
-            in_new_process(
-                MANY_TEXTS.format(folder=write(scratch / str(n), iter(list(samples.texts.items())[:n])))
-            )
-        )
-    small, large = runs
-    for stage, one, other in zip(
-        ("reading and counting", "Cosine Delta", "Ward and picture"), small[2], large[2]
-    ):
-        yield f"10,000 texts against 1,000: {stage}", "s", one, other
-    yield "10,000 texts against 1,000: whole process", "s", small[0], large[0]
-    yield "10,000 texts against 1,000: whole process", "MB", small[1], large[1]
-
-
 def sliding(scratch: Path) -> Iterator[Row]:
     if slider.BROWSER is None:
         print("No Chromium on the PATH, so the slider is not measured.", file=sys.stderr)
         return
-    times = [
-        statistics.median(slider.key_presses(code, scratch)) for code in (slider.BASELINE, slider.EXPLORER)
-    ]
-    yield "key press to picture", "ms", times[0], times[1]
+    (plain,) = slider.key_presses(slider.BASELINE, scratch).values()
+    views = slider.key_presses(
+        slider.EXPLORER, scratch, [name for name, view in VIEWS.items() if not view.needs_text]
+    )
+    yield "key press to picture", "ms", plain["picture"], views["dendrogram"]["picture"]
+    for name, times in views.items():
+        for what, time in times.items():
+            yield f"{name}: key press to {what}", "ms", views["dendrogram"]["picture"], time
 
 
 def main() -> None:
-    corpus = sl.fetch_corpus("refcor-en")
+    english = sl.fetch_corpus("refcor-en")
+    corpora = {
+        "English": english,
+        "German": sl.fetch_corpus("refcor-de"),
+        "Greek": cases.pan("gr_articles")[0],
+        "2,000 short texts": sl.Corpus(
+            {f"text{n}": one for n, one in enumerate(cases.passages(english, 500, 27).texts.values())}
+        ),
+    }
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        folder = write(scratch / "novels", iter(corpus.texts.items()))
-        rows = [*counting(corpus), *starting(folder), *sweeping(), *sliding(scratch)]
-        rows += [*streaming(corpus, folder, scratch), *many_texts(corpus, scratch)]
+        rows = [row for label, corpus in corpora.items() for row in counting(label, corpus)]
+        rows += [
+            *characters(english),
+            *reading_tei(scratch),
+            *starting(str(write(scratch / "novels", english.texts))),
+        ]
+        rows += [*sweeping("en"), *sweeping("fr"), *answering_again(), *sliding(scratch)]
     table = pd.DataFrame(rows, columns=["job", "unit", "baseline", "ours"]).set_index("job")
-    show("speed", table.assign(ratio=table["ours"] / table["baseline"]))
+    show("speed", table.assign(**{"baseline / ours": table["baseline"] / table["ours"]}))
+    growth.main()
+    many.main()

@@ -111,13 +111,12 @@ def _cost_of_cast(uses: np.ndarray, before: np.ndarray, shares: np.ndarray) -> f
 
 
 def read_hands(
-    scores: np.ndarray, words: np.ndarray, opens: np.ndarray, habits: Habits, stranger: float
+    scores: np.ndarray, words: np.ndarray, opens: np.ndarray, habits: Habits, prior: np.ndarray
 ) -> Reading:
-    """The hands are the candidates, and a stranger if that has a prior above 0. `opens` marks the divisions."""
-    n, free = len(habits.means), scores.shape[1] - 1
-    usual, prior = habits.means, np.full(n, (1 - stranger) / n)
-    if stranger:
-        usual, prior = np.vstack([usual, np.zeros(free + 1)]), np.append(prior, stranger)
+    """The hands are the candidates and then a stranger, each with its `prior`. `opens` marks the divisions."""
+    cast, free = np.flatnonzero(prior), scores.shape[1] - 1
+    to_all = np.eye(len(prior))[cast]
+    usual, prior = np.vstack([habits.means, np.zeros(free + 1)])[cast], prior[cast] / prior.sum()
     precision, hazards = words / (_OVERLAP * habits.of_word), _hazards(words, opens)
 
     def fit_at(levels: np.ndarray, variances: np.ndarray) -> np.ndarray:
@@ -142,4 +141,4 @@ def read_hands(
             shares = (uses + _CAST * prior) / (uses.sum() + _CAST)
             cost = costs.sum() + _cost_of_cast(uses, _CAST * prior, shares)
     *one_hand, several = softmax(np.append(alone, logsumexp(evidence) - np.log(len(evidence)) - cost))
-    return Reading(several * posterior + one_hand, fit, hazard)
+    return Reading((several * posterior + one_hand) @ to_all, fit @ to_all, hazard)

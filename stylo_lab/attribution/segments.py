@@ -15,6 +15,9 @@ from .inputs import SOMEONE_ELSE, same_form
 from .passages import whole
 
 BLOCK, WINDOW = 100, 250  # words; a block is judged by the window around it
+_CANDIDATE_HOLDS = 0.8  # a probability among the candidates
+_STRANGER_HOLDS = (0.9, 0.6)  # without a background, and with one
+_MAIN_SHARE = 0.15  # of the words; a long text has odd passages by chance, but not so many
 _INTERVAL = (0.05, 0.95)
 
 
@@ -49,6 +52,25 @@ def _interval(reading: Reading, hands: np.ndarray, before: int, at: int, after: 
     return [min(low, at), max(high, at)]
 
 
+def _unconfirmed(
+    hands: np.ndarray, words: np.ndarray, verdicts: np.ndarray, has_background: bool
+) -> int | None:
+    """The least of the hands that their stretches do not bear out, when each is attributed alone."""
+
+    def holds(hand: int) -> bool:
+        own, sizes = verdicts[hands == hand], words[hands == hand]
+        if hand == verdicts.shape[1] - 1:
+            return bool(np.average(own[:, -1], weights=sizes) >= _STRANGER_HOLDS[has_background])
+        return sizes.sum() >= _MAIN_SHARE * words.sum() or any(
+            own[:, hand] >= _CANDIDATE_HOLDS * (1 - own[:, -1])
+        )
+
+    return next(
+        (hand for hand in sorted(set(hands), key=lambda hand: words[hands == hand].sum()) if not holds(hand)),
+        None,
+    )
+
+
 def segments_of(fitted: Fitted, course: Course, prior: float, answer: Callable[[Any], Any]) -> pd.DataFrame:
     """`answer` attributes texts as a whole."""
     habits, model = fitted.habits, fitted.wider
@@ -60,17 +82,23 @@ def segments_of(fitted: Fitted, course: Course, prior: float, answer: Callable[[
     rows = model.cutter.cut(same_form(model.given.data, windows)[1], whole)
     scores = habits.scaled(model.predict(rows), rows.meta["length"])
     opens = np.isin(edges[:-1], divisions[1:])
+    n, names = len(model.candidates), np.array([*model.candidates, SOMEONE_ELSE], dtype=object)
     # Two authors alone cannot show what a stranger looks like.
-    reading = read_hands(scores, words, opens, habits, prior * (scores.shape[1] > 2))
-    hands = _hands(reading.posterior, edges)
-    firsts, names = _firsts(hands), np.array([*model.candidates, SOMEONE_ELSE], dtype=object)
-    starts, ends, own = edges[firsts[:-1]], edges[firsts[1:]], hands[firsts[:-1]]
+    cast = np.append(np.full(n, (1 - prior) / n), prior * (scores.shape[1] > 2))
+    while True:
+        reading = read_hands(scores, words, opens, habits, cast)
+        hands = _hands(reading.posterior, edges)
+        firsts = _firsts(hands)
+        starts, ends, own = edges[firsts[:-1]], edges[firsts[1:]], hands[firsts[:-1]]
+        verdicts = answer(course.stretches(starts, ends)).probabilities.to_numpy()
+        if (doubtful := _unconfirmed(own, ends - starts, verdicts, model is not fitted.model)) is None:
+            break
+        cast[doubtful] = 0
     sure = np.add.reduceat(words * reading.posterior[np.arange(len(hands)), hands], firsts[:-1]) / (
         ends - starts
     )
     # The model knows only how candidates vary. What is known of strangers and of foreign texts caps its confidence.
-    absent = answer(course.stretches(starts, ends)).probabilities[SOMEONE_ELSE].to_numpy()
-    sure = np.minimum(sure * (1 - fitted.doubt), np.where(own < len(model.candidates), 1 - absent, absent))
+    sure = np.minimum(sure * (1 - fitted.doubt), np.where(own < n, 1 - verdicts[:, -1], verdicts[:, -1]))
     spans = [[0, 0], *(_interval(reading, hands, *firsts[n : n + 3]) for n in range(len(own) - 1))]
     earliest, latest = edges[np.array(spans)].T
     table = pd.DataFrame({"start": starts, "end": ends, "author": names[own], "probability": sure})

@@ -1,5 +1,6 @@
 """A corpus: named texts and their metadata."""
 
+import itertools
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -7,12 +8,12 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from .checks import listing, plural
-from .copies import sketches_of
+from .copies import sketch_batch, sketches_of
 from .divisions import text_from
 from .history import History, Step
 from .independence import settled
 from .metadata import complete, positions
-from .parallel import progress
+from .parallel import each, progress
 from .recording import note, note_facts, note_options, recorded
 from .text import Sketch, Text, batches, words_of
 
@@ -55,6 +56,11 @@ class Texts(Mapping[str, str]):
             if split:
                 words_of(list(texts.values()))
             yield from texts.items()
+
+
+def _taken_in(strings: list[str]) -> list[Text]:
+    sketch_batch(texts := [text_from(text) for text in strings])  # while they are in the cache
+    return texts
 
 
 class Corpus:
@@ -104,7 +110,8 @@ class Corpus:
             ]
             if bad:
                 raise ValueError(f"Names and texts must be strings; these are not: {listing(bad)}.")
-            texts = Texts({name: text_from(text) for name, text in texts.items()})
+            made = each(_taken_in, list(batches(texts.values(), len)), "Reading", -1, shared=True)
+            texts = Texts(dict(zip(texts, itertools.chain.from_iterable(made))))
         if meta is not None and not meta.index.isin(list(texts)).any():
             raise ValueError(f"meta must be indexed by text name, such as {next(iter(texts))!r}.")
         # The outline tells two corpora apart that were both typed in.

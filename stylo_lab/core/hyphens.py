@@ -1,14 +1,14 @@
 """Words that a printer broke at the end of a line."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
+import pyarrow.compute as pc
 import regex
 
-from .text import Text, words_of
-from .words import clean, straighten
+from .text import Text, strings, words_of
+from .words import clean
 
 TYPESET_BREAK = "\ufdd5"  # a line end that an edition records, so that a hyphen before it is the printer's
 _HYPHENS = "-\u2010\u2e17¬"
@@ -33,16 +33,17 @@ def with_whole_words(text: str) -> str:
     if not (breaks := sorted(_breaks(text))):
         return text
     (tokens,) = words_of([Text(text)], "-")
-    words: Counter[str] = Counter()
-    for word, uses in zip(tokens.vocabulary.to_pylist(), np.bincount(tokens.ids).tolist()):
-        words[straighten(word).lower()] += uses
-    uses_of = [(words[(a + b).lower()], words[f"{a}-{b}".lower()]) for _, _, a, b in breaks]
+    folded = pc.replace_substring_regex(pc.utf8_lower(tokens.vocabulary), "[\u2010\u2011]", "-")
+    sought = strings(f"{first}{hyphen}{second}" for _, _, first, second in breaks for hyphen in ("", "-"))
+    places = pc.index_in(folded, sought := pc.utf8_lower(sought)).fill_null(len(sought)).to_numpy()
+    uses = np.bincount(places, np.bincount(tokens.ids, minlength=len(places)), len(sought))
+    uses_of = uses[pc.index_in(sought, sought).to_numpy()].reshape(-1, 2).tolist()
     whole = [joined >= max(hyphenated, 1) for joined, hyphenated in uses_of]
     often = 20 * len(breaks) >= text.count("\n")
     throughout = len(breaks) >= _THROUGHOUT and (often or 3 * sum(whole) >= len(breaks))
     parts, done = [], 0
-    for (start, end, first, second), seen in zip(breaks, whole):
-        compound = f"{first}-{second}".lower() in words or second in _SUSPENDED_BEFORE
+    for (start, end, first, second), seen, (_, hyphenated) in zip(breaks, whole, uses_of):
+        compound = hyphenated > 0 or second in _SUSPENDED_BEFORE
         compound |= second[0].isupper() and not first.isupper()
         typeset = throughout or TYPESET_BREAK in text[start:end]
         if text[start] == "¬" or seen or (typeset and not compound):

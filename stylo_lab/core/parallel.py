@@ -3,9 +3,12 @@
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
+from functools import cache
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -52,6 +55,27 @@ def progress(items: Iterable[Item], label: str, total: int | None = None) -> Ite
                 due = time.monotonic() + _PATIENCE_SECONDS / 5
 
 
+@cache
+def _cores() -> int:
+    from joblib import cpu_count
+
+    return cpu_count()
+
+
+def _in_threads(work: Callable[[Any], Result], items: Iterable[Any], threads: int) -> Iterator[Result]:
+    """joblib's own threads are polled every 10 ms, which is much beside a slider's tenth of a second."""
+    pool, running = ThreadPoolExecutor(threads), deque[Future]()
+    try:
+        for item in items:
+            running.append(pool.submit(work, item))
+            if len(running) > 4 * threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
 def each(
     work: Callable[[Any], Result],
     items: Iterable[Any],
@@ -68,9 +92,14 @@ def each(
     total = len(items) if isinstance(items, Sized) else total
     if total == 1 or n_jobs == 1:
         return progress(map(work, items), label, total)
-    from joblib import Parallel, delayed
+    from joblib import Parallel, delayed, effective_n_jobs
+    from joblib.parallel import ThreadingBackend, get_active_backend
 
-    workers = Parallel(n_jobs, "threading" if shared else None, prefer="threads", return_as="generator")
+    if shared or isinstance(get_active_backend(prefer="threads")[0], ThreadingBackend):
+        return progress(
+            _in_threads(work, items, _cores() if n_jobs == -1 else effective_n_jobs(n_jobs)), label, total
+        )
+    workers = Parallel(n_jobs, return_as="generator")
     return progress(workers(delayed(work)(item) for item in items), label, total)
 
 

@@ -19,6 +19,7 @@ _MARKED = regex.compile(
     rf"(?:^|{_GAP}+|(?<=\p{{Ll}})(?=\p{{Lu}}))(?i:(?:{_DIVISION}|(?P<book>{_BOOK}))(?:{_GAP}*\d+|{_GAP}+{_ROMAN}))(?!\p{{L}}{{2}})"
 )
 _NUMBERED = regex.compile(rf"(?P<gap>{_GAP}+)?(?P<number>\d+|(?<={_GAP})(?i:{_ROMAN}))\)?$")
+_WORD = regex.compile(r"[^\W_]+")
 _YEAR = re.compile(r"(?:1\d|20)\d\d(?:\d{4})?")
 # A number after one of these counts documents, not the pieces of one.
 _DOCUMENTS = re.compile(
@@ -37,7 +38,7 @@ class _Piece(NamedTuple):
 
 
 def _words(text: object) -> list[str]:
-    return regex.findall(r"[^\W_]+", text.casefold()) if isinstance(text, str) else []
+    return _WORD.findall(text.casefold()) if isinstance(text, str) else []
 
 
 def _parsed(name: str, author: object) -> _Piece | None:
