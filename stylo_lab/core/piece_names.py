@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 from typing import NamedTuple
 
 import pandas as pd
@@ -37,6 +38,7 @@ class _Piece(NamedTuple):
     how: str  # "marked" as in chapter1, "set off" as in war_1, or "loose" as in war1 and war_ii
 
 
+@lru_cache(maxsize=1024)
 def _words(text: object) -> list[str]:
     return _WORD.findall(text.casefold()) if isinstance(text, str) else []
 
@@ -57,13 +59,14 @@ def _parsed(name: str, author: object) -> _Piece | None:
             stem = stem[: before.start()]
         if _YEAR.fullmatch((_words(stem) or [""])[-1]):  # a date
             return None
-    if not title(stem) and stem:
+    if not (words := title(stem)) and stem:
         return None
     set_off = last["number"].isdecimal() and (last["gap"] or not stem)
-    return _Piece(stem, title(stem), last["number"].lstrip("0").lower(), "set off" if set_off else "loose")
+    return _Piece(stem, words, last["number"].lstrip("0").lower(), "set off" if set_off else "loose")
 
 
-def _counts_documents(words: list[str] | frozenset[str]) -> bool:
+@lru_cache(maxsize=1024)
+def _counts_documents(words: frozenset[str]) -> bool:
     return all(_DOCUMENTS.fullmatch(word) or word.isdecimal() or word in _BOOK.split("|") for word in words)
 
 
@@ -74,14 +77,14 @@ def works_by_name(meta: pd.DataFrame, *, whole_corpus: bool) -> dict[str, str]:
     """
     folders = meta["folder"] if "folder" in meta else [""] * len(meta)
     groups: dict[tuple, dict[str, _Piece]] = defaultdict(dict)
-    for name, author, folder in zip(meta.index, meta["author"], folders):
+    for name, author, folder in zip(meta.index.tolist(), meta["author"].tolist(), folders):
         inner, _, own = str(name).rpartition("/")
         if (piece := _parsed(own, author)) is None:
             continue
         folder = folder if isinstance(folder, str) and folder else inner
         if not piece.title:  # only the folder can name the work
             named = set(_words(folder.rpartition("/")[2])) - set(_words(author))
-            if piece.how != "marked" and _counts_documents(list(named)):
+            if piece.how != "marked" and _counts_documents(frozenset(named)):
                 continue
             label = "/".join(filter(None, [folder, piece.stem])) or str(
                 author if pd.notna(author) else "chapters"

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from .words import code_points, in_word, runs
+from .words import in_word, narrow_points, runs
 
 BATCH_CHARACTERS = 1_000_000  # short texts are split together; a batch this size stays in the cache
 Source = str | Callable[[], str]
@@ -31,10 +31,11 @@ class Tokens:
         return len(self.ids)
 
     @classmethod
-    def of(cls, tokens: pa.Array, starts: Any) -> "Tokens":
-        """Number the strings, and pass over the missing ones."""
+    def of(cls, tokens: pa.Array, starts: Any, step: int = 1) -> "Tokens":
+        """Number the strings. With a step, those in between must be missing."""
         coded = tokens.dictionary_encode()
-        ids = coded.indices.drop_null().to_numpy().astype(np.min_scalar_type(len(coded.dictionary)))
+        numbers = np.frombuffer(coded.indices.buffers()[1] or b"", np.int32, len(coded))
+        ids = numbers[::step].astype(np.min_scalar_type(len(coded.dictionary)))
         return cls(ids, coded.dictionary, np.asarray(starts, np.int32))
 
     @classmethod
@@ -43,13 +44,10 @@ class Tokens:
         data = text.encode("utf-8", "replace")
         offsets = edges if len(edges) else np.zeros(1, np.int64)
         if len(data) > len(text):  # a character beyond ASCII takes several bytes
-            later_bytes = np.flatnonzero(np.frombuffer(data, np.int8) < -64)
-            its_character = later_bytes - np.arange(1, len(later_bytes) + 1)
-            shifted = np.bincount(offsets.searchsorted(its_character, "right"), minlength=len(offsets) + 1)
-            offsets = offsets + np.cumsum(shifted[:-1])
+            offsets = np.flatnonzero(np.frombuffer(data + b" ", np.int8) >= -64).take(offsets)
         every_other = bytes([0b01010101]) * (len(offsets) // 8 + 1)  # what lies between tokens is "missing"
         buffers = [pa.py_buffer(part) for part in (every_other, offsets, data)]
-        return cls.of(pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers), edges[::2])
+        return cls.of(pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers), edges[::2], 2)
 
     def between(self, start: int, end: int) -> "Tokens":
         """The tokens that start in a stretch, with their places counted from its start."""
@@ -185,20 +183,21 @@ def words_of(texts: Sequence[Text], joiners: str = "") -> list[Tokens]:
     found = {text: text.splits[kind] for text in texts if kind in text.splits}
     if new := [text for text in texts if text not in found]:
         joined, stretches = side_by_side([text.read() for text in new])
-        words = Tokens.at(joined, runs(in_word(code_points(joined), joiners)))
+        words = Tokens.at(joined, runs(in_word(narrow_points(joined), joiners)))
         found |= {text: text.keep(kind, words.between(*stretch)) for text, stretch in zip(new, stretches)}
     return [found[text] for text in texts]
 
 
 def batches(items: Iterable[Any], size: Callable[[Any], int] = lambda text: text.size) -> Iterator[list[Any]]:
-    """Runs of texts of about BATCH_CHARACTERS in all. A longer text is a batch of its own."""
-    batch: list[Any] = []
-    total = 0
-    for item in items:
-        if batch and total + size(item) > BATCH_CHARACTERS:
-            yield batch
-            batch, total = [], 0
-        batch.append(item)
-        total += size(item)
-    if batch:
-        yield batch
+    """Runs of texts of about equal size, up to about BATCH_CHARACTERS. A longer text is a batch of its own."""
+    items = list(items)
+    sizes = list(map(size, items))
+    # An even number keeps two cores busy to the end.
+    most = (
+        sum(sizes) / (2 * -(-sum(sizes) // (2 * BATCH_CHARACTERS)))
+        if sum(sizes) > BATCH_CHARACTERS / 4
+        else np.inf
+    )
+    middles = (np.cumsum(sizes) - np.divide(sizes, 2)) // most
+    firsts = np.flatnonzero(np.diff(middles, prepend=-1)).tolist()
+    return (items[first:last] for first, last in itertools.pairwise([*firsts, len(items)]))

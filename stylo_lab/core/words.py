@@ -17,24 +17,26 @@ _LETTER, _MARK, _JOINER, _DOT = 1, 2, 3, 4
 IDEOGRAPHS = r"\p{Han}\p{Hiragana}\p{Katakana}"
 UNSPACED_ALPHABETS = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
+_IN_USE = ((0, 0x40000), (0xE0000, 0xE1000))  # Unicode's other planes are empty or private
 _STRAIGHT = {"'": "’‘ʼ‚‛", '"': "“”„‟", "-": "\u2010\u2011"}
 _SOFT_HYPHEN = regex.compile("\u00ad(?:[ \t]*[\n\ufdd5][ \t\ufdd5]*)?")
 _INVISIBLE = "\ufeff\u2060\u200e\u200f"
 # Long s, ligatures, Arabic's shapes by position and its stretching stroke, and Greek's second letter forms.
 _LETTER_SHAPES = regex.compile("[ſẛĲĳĿŀϐϑϕϖϰϱϵ\u0640\ufb00-\ufb06\ufb50-\ufdcf\ufe70-\ufefc]")
+# A table of these shows at a glance that most texts need nothing done.
+_UNCLEAN = rf"[\u00ad{_INVISIBLE}{_LETTER_SHAPES.pattern[1:-1]}\p{{M}}\p{{NFC_QC=No}}\p{{NFC_QC=Maybe}}]"
 
 
 def clean(text: str) -> str:
     """Undo what saving and typesetting do to a text: line ends, soft hyphens, split accents, long s, ligatures."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if text.isascii():
+    if text.isascii() or (len(text) > 500 and not among(_UNCLEAN, code_points(text)).any()):
         return text
-    if "\u00ad" in text:
-        text = _SOFT_HYPHEN.sub("", text)
+    text = _SOFT_HYPHEN.sub("", text) if "\u00ad" in text else text
     for invisible in _INVISIBLE:
         text = text.replace(invisible, "")
-    if len(text) < 500 or among(_LETTER_SHAPES.pattern, code_points(text)).any():  # the table is the quicker
+    if len(text) < 500 or among(_LETTER_SHAPES.pattern, code_points(text)).any():
         text = _LETTER_SHAPES.sub(lambda shape: unicodedata.normalize("NFKC", shape[0]), text).replace(
             "ـ", ""
         )
@@ -59,6 +61,11 @@ def code_points(text: str) -> np.ndarray:
     return np.frombuffer(text.encode("utf-32-le", "replace"), "<u4")
 
 
+def narrow_points(text: str) -> np.ndarray:
+    """The same in a quarter of the room where that is possible, for a caller that only looks them up."""
+    return np.frombuffer(text.encode(), np.uint8) if text.isascii() else code_points(text)
+
+
 def looked_up(table: np.ndarray, places: np.ndarray) -> np.ndarray:
     """`table[places]`. NumPy would first widen every place to 64 bits, which takes longer than the look-up."""
     values = pa.array(table.view(np.uint8) if table.dtype == bool else table)
@@ -72,10 +79,11 @@ def among(pattern: str, points: np.ndarray) -> np.ndarray:
 
 @cache
 def _members(pattern: str) -> np.ndarray:
-    everything = np.arange(0x110000, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
-    table = np.zeros(len(everything), bool)
-    for run in regex.finditer(f"{pattern}+", everything):
-        table[run.start() : run.end()] = True
+    table = np.zeros(0x110000, bool)
+    for first, last in _IN_USE:
+        everything = np.arange(first, last, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
+        for run in regex.finditer(f"{pattern}+", everything):
+            table[first + run.start() : first + run.end()] = True
     return table
 
 

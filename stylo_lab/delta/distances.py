@@ -50,7 +50,7 @@ def scale(
         last = min(first + step, width)
         values = counts.relative(last, first)
         known = values if reference is None else reference.relative(last, first)
-        varies = varies or not scaling.fitted or bool(np.ptp(known, axis=0).any())
+        varies = varies or not scaling.fitted or not _all_alike(known)
         if last == width and not varies:
             raise ValueError("Every feature is constant: the texts have identical frequencies.")
         part = scaling.apply(values, known, *[components] * scaling.rotates)

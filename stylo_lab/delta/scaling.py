@@ -21,7 +21,8 @@ class Scaling:
 def _standardize(values: np.ndarray, known: np.ndarray, centre: np.ndarray, spread: np.ndarray) -> np.ndarray:
     # A constant feature says nothing. Its spread is rounding noise, so compare the values themselves.
     constant = known.min(axis=0) == known.max(axis=0)
-    return (values - centre) / np.where(constant, np.inf, spread)
+    centred = values - centre
+    return np.divide(centred, np.where(constant, np.inf, spread), out=centred)
 
 
 def z_scores(values: np.ndarray, known: np.ndarray) -> np.ndarray:
