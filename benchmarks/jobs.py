@@ -47,7 +47,7 @@ LINEAR: Jobs = {
     "check_corpus, shared footer": lambda w: call(sl.check_corpus, w.with_footers),
     "divide": lambda w: call(sl.divide, w.in_chapters),
     "normalize": lambda w: call(sl.normalize, w.corpus, "early-modern"),
-    "tag": lambda w: call(sl.tag, w.corpus, _tagger),
+    "tag": lambda w: call(sl.tag, w.corpus, model=_tagger),
     "relabel": lambda w: call(sl.relabel, w.corpus, author=dict.fromkeys(w.names[::2], "new")),
     "sample": lambda w: call(sl.sample, w.corpus, 250),
     "sample, tagged TEI": lambda w: call(sl.sample, w.tagged_tei, 100),

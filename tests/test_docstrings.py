@@ -50,3 +50,11 @@ def test_the_example_runs(name, tmp_path, monkeypatch):
     with np.printoptions(legacy="1.25"):  # True, not np.True_
         failed, attempted = doctest.DocTestRunner(verbose=False).run(example)
     assert attempted and not failed
+
+
+def test_the_speed_benchmark_calls_every_public_function(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[1])
+    from benchmarks import jobs
+
+    timed = jobs.LINEAR | jobs.PAIRWISE | jobs.FIXED
+    assert {name for name in PUBLIC if "." not in name or name.startswith("plot.")} <= set(timed)

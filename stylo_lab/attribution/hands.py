@@ -1,7 +1,7 @@
 """Which hand wrote each block of a text: a hidden Markov model over the blocks' scores.
 
 An author's scores lean one way in one work and another way in the next. So the model allows each hand a level of its
-own in this text, by variational Bayes, as speaker diarization does (Diez et al. 2020).
+own in this text, by variational Bayes, as speaker diarization does.
 """
 
 from typing import NamedTuple

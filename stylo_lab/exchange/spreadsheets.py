@@ -1,14 +1,17 @@
 """Tables for spreadsheet programs, in which a user's text never becomes a formula."""
 
+import math
 import re
-from collections.abc import Callable
+from datetime import date
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..core.checks import choose
 from ..core.files import PathLike, atomic
+from ..core.parallel import progress
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_576, 16_384, 32_767
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -21,10 +24,8 @@ def _defused(cell: Any) -> Any:
     return "'" + cell if risky else cell
 
 
-def _for_xlsx(cell: Any) -> Any:
+def _for_xlsx(cell: str) -> str:
     """XML cannot hold a control character, so Excel has an escape for it."""
-    if not isinstance(cell, str):
-        return cell
     if len(cell) > _MOST_CHARACTERS:
         raise ValueError(
             f"A cell has {len(cell):,} characters, and Excel holds {_MOST_CHARACTERS:,}. Export to .csv."
@@ -32,13 +33,13 @@ def _for_xlsx(cell: Any) -> Any:
     return _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", cell)
 
 
-def _with_text(frame: pd.DataFrame, change: Callable[[Any], Any]) -> pd.DataFrame:
-    """Apply `change` to every label, and to every cell that may be text."""
-    changed = frame.rename(index=change, columns=change)
-    changed.index.names, changed.columns.names = (list(map(change, axis.names)) for axis in frame.axes)
+def _all_defused(frame: pd.DataFrame) -> pd.DataFrame:
+    """Every label, and every cell that may be text."""
+    changed = frame.rename(index=_defused, columns=_defused)
+    changed.index.names, changed.columns.names = (list(map(_defused, axis.names)) for axis in frame.axes)
     for position, dtype in enumerate(changed.dtypes):
         if not pd.api.types.is_numeric_dtype(dtype):
-            changed.isetitem(position, changed.iloc[:, position].astype(object).map(change))
+            changed.isetitem(position, changed.iloc[:, position].astype(object).map(_defused))
     return changed
 
 
@@ -49,13 +50,28 @@ def _write_xlsx(frame: pd.DataFrame, labelled: bool, path: Path) -> None:
             f"The table has {rows:,} rows and {columns:,} columns, and Excel holds {_MOST_ROWS:,} by {_MOST_COLUMNS:,}. "
             "Export fewer features, as with counts.frame(5000), or export to .csv."
         )
-    safe = _with_text(frame, _for_xlsx)
-    with pd.ExcelWriter(path, engine="openpyxl") as writer:
-        safe.to_excel(writer, index=labelled)
-        for row in writer.book.active.iter_rows():
-            for cell in row:
-                if cell.data_type in ("f", "e"):
-                    cell.data_type = "s"
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)  # row by row, where pandas would hold an object for every cell
+    sheet = book.create_sheet("Sheet1")
+
+    def cell(value: Any) -> Any:
+        if isinstance(value, float | int | np.number | np.bool_):
+            return value if math.isfinite(value) else None if value != value else str(value)
+        if isinstance(value, date) or (pd.api.types.is_scalar(value) and pd.isna(value)):
+            return None if pd.isna(value) else value
+        text = WriteOnlyCell(sheet, _for_xlsx(str(value)))
+        text.data_type = "s"
+        return text
+
+    corner = list(frame.index.names) * labelled
+    for level in range(frame.columns.nlevels):
+        sheet.append([cell(name) for name in (*corner, *frame.columns.get_level_values(level))])
+    labels = frame.index.to_frame().to_numpy(object)[:, : len(corner)]
+    for label, row in progress(zip(labels, frame.itertuples(index=False, name=None)), "Writing", len(frame)):
+        sheet.append([cell(value) for value in (*label, *row)])
+    book.save(path)
 
 
 def export(table: pd.DataFrame | pd.Series, path: PathLike, *, for_excel: bool = True) -> None:
@@ -86,7 +102,7 @@ def export(table: pd.DataFrame | pd.Series, path: PathLike, *, for_excel: bool =
         if suffix == ".xlsx":
             _write_xlsx(frame, labelled, scratch)
         else:
-            _with_text(frame, _defused).to_csv(
+            _all_defused(frame).to_csv(
                 scratch,
                 sep="," if suffix == ".csv" else "\t",
                 index=labelled,

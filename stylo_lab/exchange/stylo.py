@@ -15,6 +15,7 @@ from ..core.files import PathLike, write_text
 from ..core.independence import settled
 from ..core.metadata import complete
 from ..core.ngrams import Ngrams
+from ..core.parallel import progress
 from ..core.recording import recorded_start
 from ..core.words import clean
 from ..delta.clustering import square
@@ -23,6 +24,7 @@ from ..reading.entries import entry_for
 
 # R escapes only the quotation mark, so a name may end in a bare backslash.
 _FIELD = re.compile(r'"((?:\\"|[^"])*)"(?=\s|$)|(\S+)')
+_BARE = re.compile(r"\s")
 
 
 def _lines(path: PathLike, encoding: str) -> list[str]:
@@ -33,7 +35,11 @@ def _lines(path: PathLike, encoding: str) -> list[str]:
 def _fields(line: str) -> list[str]:
     if "\t" in line and '"' not in line[:2]:
         return line.rstrip("\t").split("\t")
-    return [bare or quoted.replace('\\"', '"') for quoted, bare in _FIELD.findall(line)]
+    rest = _BARE.search(line, line.rfind('"') + 1)  # only numbers follow the last name, and need no pattern
+    end = rest.start() if rest else len(line)
+    return [bare or quoted.replace('\\"', '"') for quoted, bare in _FIELD.findall(line[:end])] + line[
+        end:
+    ].split()
 
 
 def _texts_in_rows(rows: list[str], columns: list[str], table: np.ndarray) -> bool:
@@ -85,20 +91,22 @@ def read_table(path: PathLike, *, encoding: str = "utf-8") -> Counts:
     >>> sl.read_table("table.txt")
     <Counts: 25 texts, 100 features, percentages>
     """
-    rows = [(number, _fields(line)) for number, line in enumerate(_lines(path, encoding), 1) if line.strip()]
-    if len(rows) < 2 or len(rows[1][1]) < 2:
+    lines = [(number, line) for number, line in enumerate(_lines(path, encoding), 1) if line.strip()]
+    if len(lines) < 2 or (width := len(_fields(lines[1][1]))) < 2:
         raise ValueError(
             f"{str(path)!r} is not a table from stylo: that has the texts' names in its first line, then a "
             "feature and its frequencies in each, separated by spaces or tabs."
         )
-    names = rows[0][1][1:] if len(rows[0][1]) == len(rows[1][1]) else rows[0][1]
+    names = _fields(lines[0][1])
+    names = names[1:] if len(names) == width else names
     features, values = [], []
-    for number, (feature, *cells) in rows[1:]:
+    for number, line in progress(lines[1:], "Reading"):
+        feature, *cells = _fields(line)
         try:
-            numbers = [float(cell) for cell in cells]
+            numbers = np.array(cells, float)
         except ValueError:
-            numbers = []
-        if len(numbers) != len(names) or not all(0 <= value < np.inf for value in numbers):
+            numbers = np.zeros(0)
+        if len(numbers) != len(names) or not ((numbers >= 0) & (numbers < np.inf)).all():
             raise ValueError(
                 f"{str(path)!r}, line {number}: expected a feature and {len(names)} frequencies, "
                 f"written with a decimal point; found {listing([feature, *cells], 4)}."
@@ -127,7 +135,7 @@ def _write_like_r(path: PathLike, rows: Iterable[str], columns: Iterable[str], v
             raise ValueError(f"{name!r} holds a line break, which stylo's format cannot.")
         return '"' + name.replace('"', '\\"') + '"'
 
-    lines = [" ".join([quoted(name), *map(repr, row)]) for name, row in zip(rows, values.tolist())]
+    lines = [" ".join([quoted(name), *map(repr, row.tolist())]) for name, row in zip(rows, values)]
     write_text(path, "\n".join([" ".join(map(quoted, columns)), *lines, ""]))
 
 

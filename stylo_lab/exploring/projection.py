@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 from scipy.linalg import eigh
+from scipy.sparse.linalg import eigsh
 
 from ..core.checks import whole_number
 from ..core.counts import Counts
@@ -15,6 +16,8 @@ from ..core.results import history_of, meta_to_draw, with_meta
 from ..delta.clustering import square
 from ..delta.distances import vectors
 from ..delta.measures import Stage, Width
+
+_FULL_SOLUTION_UP_TO = 200  # texts; its time grows with their cube
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -131,7 +134,10 @@ def mds(d: pd.DataFrame, *, components: int = 2, meta: pd.DataFrame | None = Non
         raise ValueError(f"Too few texts: a map with {components} axes needs at least {components + 1}.")
     inner -= inner.mean(axis=0)
     inner -= inner.mean(axis=1, keepdims=True)
-    values, axes = eigh(inner, subset_by_index=[len(d) - components, len(d) - 1])
+    if len(d) > _FULL_SOLUTION_UP_TO and components < len(d) // 10 and inner.any():
+        values, axes = eigsh(inner, components, which="LA", v0=np.random.default_rng(0).random(len(d)))
+    else:
+        values, axes = eigh(inner, subset_by_index=[len(d) - components, len(d) - 1])
     values = np.maximum(values[::-1], 0)
     places = axes[:, ::-1] * np.sqrt(values)
     names = [f"Axis {number + 1}" for number in range(components)]

@@ -94,3 +94,21 @@ def test_a_damaged_stylo_table_is_read_or_gets_a_clear_error(tmp_path_factory, d
         assert "t.txt" in str(error)
     else:
         assert ((table >= 0) & (table <= 105)).all(axis=None)
+
+
+def test_xlsx_opens_as_the_table_that_was_written(tmp_path):
+    table = pd.DataFrame(
+        {
+            "count": pd.array([1, None], "Int64"),
+            "share": [0.5, float("nan")],
+            "sure": [True, False],
+            "word": ["ä", None],
+        },
+        pd.MultiIndex.from_tuples([("a", 1), ("b", 2)], names=["text", "piece"]),
+    )
+    sl.export(table, tmp_path / "t.xlsx")
+    assert list(openpyxl.load_workbook(tmp_path / "t.xlsx").active.values) == [
+        ("text", "piece", "count", "share", "sure", "word"),
+        ("a", 1, 1, 0.5, True, "ä"),
+        ("b", 2, None, None, False, None),
+    ]
