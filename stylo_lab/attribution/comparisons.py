@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..core.corpus import Corpus
+from ..core.parallel import each
 from ..core.text import strings
 from .cosines import FEATURES, Cosines, Placed, counted
 from .inputs import Authors
@@ -119,9 +120,14 @@ class Comparisons:
             )  # its noise grows with that root
         return np.dstack(scores)
 
+    def _by_fold(self, asked: list[Prepared], known: list[Prepared]) -> list[np.ndarray]:
+        return list(
+            each(lambda n: self._scores(n, asked[n], known[n]), self.folds, "Comparing", -1, shared=True)
+        )
+
     def scores(self, asked: list[Prepared], known: list[Prepared]) -> np.ndarray:
         """Questioned by known by score: the mean over the folds."""
-        return np.mean([self._scores(fold, asked[fold], known[fold]) for fold in self.folds], axis=0)
+        return np.mean(self._by_fold(asked, known), axis=0)
 
     def _sides_of_trials(self, kind: str, words: int) -> tuple[pd.DataFrame, list[Prepared]]:
         sides, table = getattr(self.pairings, kind)(words)
@@ -137,14 +143,14 @@ class Comparisons:
             self._trial_sides("questioned", questioned_words),
         )
         scores, tables = [], []
-        for fold in self.folds:
+        for fold, own in enumerate(self._by_fold(its, theirs)):
             pairs = asked[asked["fold"] == fold].merge(
                 known[known["fold"] == fold], how="cross", suffixes=("", " known")
             )
             pairs["same"] = pairs["work"] == pairs["work known"]
             # The author's other known sides hold the questioned work itself.
             usable = (pairs["same"] | (pairs["author"] != pairs["author known"])).to_numpy()
-            scores.append(self._scores(fold, its[fold], theirs[fold]).reshape(len(pairs), -1)[usable])
+            scores.append(own.reshape(len(pairs), -1)[usable])
             tables.append(pairs[usable])
         return RatioCalibration(np.concatenate(scores), pd.concat(tables, ignore_index=True))
 

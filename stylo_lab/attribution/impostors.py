@@ -91,8 +91,7 @@ def verify(
     products = np.array(
         [sum_by(source, block, weights=1 / np.bincount(source)[source]) for block in lineup.products(windows)]
     )
-    ladder = model.ladder or [model.piece]
-    tested = np.take(ladder, np.maximum(np.searchsorted(ladder, lengths, side="right") - 1, 0))
+    tested = model.tested_length(lengths)
     standards = {length: Standards(model, lineup, int(length)) for length in np.unique(tested)}
     likeness, inside, tables = lineup.cosines(products), given.known_texts.holding(questioned), []
     for name in asked:

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..core.ngrams import numbered
+
 ORDER, DISCOUNT, REFERENCES = 10, 0.75, 10
 
 
@@ -18,28 +20,45 @@ class Grams:
 
     def __init__(self, ids: np.ndarray, firsts: np.ndarray, n_symbols: int, order: int = ORDER) -> None:
         self.n_symbols, self.grams, self.contexts = n_symbols, list[np.ndarray](), list[np.ndarray]()
-        context = np.zeros(len(ids), np.int64)
+        context = np.zeros(len(ids), np.int32)
         for _ in range(order):
             self.contexts.append(context)
-            self.grams.append(np.unique(context * n_symbols + ids, return_inverse=True)[1])
+            self.grams.append(
+                numbered(context * np.int64(n_symbols) + ids, (int(context.max()) + 1) * n_symbols)[1]
+            )
             context = np.where(firsts, 0, np.roll(self.grams[-1], 1) + 1)
+        self._scratch = np.zeros(len(ids) + 1, np.int32)
+
+    def _times(self, among: np.ndarray, sought: np.ndarray) -> np.ndarray:
+        """How often each sought number is among the others. A small model must not pay for a large table."""
+        np.add.at(self._scratch, among, np.int32(1))
+        found, self._scratch[among] = self._scratch.take(sought), 0
+        return found
+
+    def _distinct(self, grams: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """One of the places for each n-gram at them."""
+        own = grams.take(places)
+        self._scratch[own] = places
+        kept, self._scratch[own] = self._scratch.take(own) == places, 0
+        return places[kept]
 
     def log10_probabilities(self, learned: np.ndarray, asked: np.ndarray) -> np.ndarray:
         """At the places `asked`, under interpolated Kneser-Ney smoothing of the places `learned`."""
-        size, probabilities, carried = len(self.grams[0]) + 1, np.zeros(len(asked)), np.ones(len(asked))
-        for grams, contexts in zip(self.grams[::-1], self.contexts[::-1]):
-            distinct, firsts, uses = np.unique(grams[learned], return_index=True, return_counts=True)
-            counts = np.zeros(size, np.int32)
-            counts[distinct] = uses
-            totals = np.bincount(contexts[learned], minlength=size)[contexts[asked]]
-            learned = learned[firsts]  # a shorter n-gram counts the longer ones that end in it
-            seen = np.flatnonzero(totals)
-            kinds = np.bincount(contexts[learned], minlength=size)[contexts[asked[seen]]]
-            probabilities[seen] += (
-                carried[seen] * np.maximum(counts[grams[asked[seen]]] - DISCOUNT, 0) / totals[seen]
-            )
-            carried[seen] *= DISCOUNT * kinds / totals[seen]
-        return np.log10(probabilities + carried / self.n_symbols)
+        counted = [learned]
+        for grams in self.grams[::-1]:  # a shorter n-gram counts the longer ones that end in it
+            counted.insert(0, self._distinct(grams, counted[0]))
+        probabilities, seen = np.full(len(asked), 1 / self.n_symbols), np.arange(len(asked))
+        for grams, contexts, distinct, uses in zip(self.grams, self.contexts, counted, counted[1:]):
+            own = contexts.take(asked)
+            known = np.flatnonzero(totals := self._times(contexts.take(uses), own))
+            seen, asked = (
+                seen.take(known),
+                asked.take(known),
+            )  # no longer context is known where a shorter is not
+            kept = np.maximum(self._times(grams.take(uses), grams.take(asked)) - DISCOUNT, 0)
+            freed = DISCOUNT * self._times(contexts.take(distinct), own.take(known))
+            probabilities[seen] = (kept + freed * probabilities.take(seen)) / totals.take(known)
+        return np.log10(probabilities)
 
 
 def lambda_g(

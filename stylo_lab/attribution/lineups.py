@@ -19,7 +19,7 @@ class Lineup:
     def __init__(self, model: Model, rounds: int) -> None:
         known, random = model.known, np.random.default_rng(model.seed)
         self.space, self.authors = Space(known, 0, model.method.n_mfw), model.author_of_work
-        self.works = self.space.vectors(known.rows).combined(np.eye(len(self.authors))[known.works])
+        self.works = self.space.vectors(known.rows).summed(known.works)
         self.blocks = np.array_split(random.permutation(len(self.works)), _BLOCKS)
         self.halves = random.permuted(np.tile(np.arange(_BLOCKS) % 2.0, (rounds, 1)), axis=1)
         self.orders = random.permuted(np.tile(np.arange(len(self.authors)), (rounds, 1)), axis=1)

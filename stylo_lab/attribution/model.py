@@ -118,6 +118,11 @@ class Model:
         steps = [length for length in _TESTED if length <= reach]
         return steps + [reach] * (not steps or 1.25 * steps[-1] < reach < max(_TESTED))
 
+    def tested_length(self, lengths: Any) -> Any:
+        """The next shorter length that was tested, or else the shortest."""
+        ladder = self.ladder or [self.piece]
+        return np.take(ladder, np.maximum(np.searchsorted(ladder, lengths, side="right") - 1, 0))
+
     def _folds(self, work_of_test: np.ndarray, strangers: bool) -> list[Fold]:
         authors, (by_work, by_author) = self.author_of_work, self.method.most_folds
         lots = np.random.default_rng(self.seed).random(len(authors))

@@ -98,15 +98,11 @@ class Attribution:
     def facts(self) -> dict[str, Any]:
         """For the methods paragraph: how many texts were asked about, and the accuracy at their usual length."""
         trials = self.fitted.trials
-        tested = trials and trials.accuracy(self._tested_length(self.lengths.median()))
+        tested = trials and trials.accuracy(int(self.model.tested_length(self.lengths.median())))
         return {"questioned": len(self.lengths), "tested": tested, "whole": not self.has_lengths}
 
     def _labelled(self, values: np.ndarray, columns: Any) -> pd.DataFrame:
         return pd.DataFrame(values, self.questioned.meta.index, list(columns))
-
-    def _tested_length(self, length: float) -> int:
-        ladder = self.model.ladder
-        return ladder[max(0, int(np.searchsorted(ladder, length, side="right")) - 1)]
 
     def _trials(self) -> Trials:
         if self.fitted.trials is None:
@@ -144,7 +140,7 @@ class Attribution:
         (3, 3)
         """
         trials, names = self._trials(), self.model.candidates
-        tested = self._tested_length(self.lengths.median() if length is None else length)
+        tested = self.model.tested_length(self.lengths.median() if length is None else length)
         rows, scores, _ = trials.at(tested, absent=False)
         table = np.zeros((len(names), len(names)), dtype=int)
         np.add.at(table, (rows["author"], scores.argmax(axis=1)), 1)
@@ -167,7 +163,7 @@ class Attribution:
                 "Cannot tell: ranking only. Calibration needs at least two candidates with two works each."
             )
             return self._without_known(table)
-        tested = self.lengths.map(self._tested_length)
+        tested = pd.Series(self.model.tested_length(self.lengths), self.lengths.index)
         table["probability"] = self.probabilities.iloc[:, :-1].max(axis=1)
         table[SOMEONE_ELSE] = self.probabilities[SOMEONE_ELSE]
         table["right in tests"] = tested.map(self.accuracy.set_index("length")["accuracy"])

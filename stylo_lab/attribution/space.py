@@ -51,6 +51,12 @@ class Vectors(NamedTuple):
         scaled = factors / self.length[:, None]
         return self.part.T @ scaled - np.outer(self.mean, scaled.sum(axis=0))
 
+    def summed(self, groups: np.ndarray) -> np.ndarray:
+        """The same for factors that only put each vector in a group."""
+        sums = sum_by(groups, self.part, weights=1 / self.length).T.toarray(order="C")
+        sums -= np.outer(self.mean, np.bincount(groups, 1 / self.length))
+        return sums
+
     def products(self, other: "Vectors") -> np.ndarray:
         """Common features are multiplied as dense blocks, and the rare ones as they are."""
         uses = np.bincount(other.part.indices, minlength=len(self.mean))

@@ -1,6 +1,7 @@
 """What a heading says of its division: "ACT II", "Erstes Kapitel", "Actus primus, Scena prima"."""
 
 import itertools
+import re
 import statistics
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ _NUMBER_AFTER = (
     r"|\w+ty(?:-\w+)?|(?:prim|secund|terti|quart|quint|sext|septim|octav)(?:us|[aio]|ero?)"
 )
 _NAMED = rf"(?i:(?:{_KIND})\.? *(?P<number>{_NUMBER_AFTER})|(?:the )?(?P<number>{_ORDINAL}|\w+te[rs]?) (?:{_KIND}))\b"
+_A_NUMERAL, _A_KIND = (regex.compile(one, regex.IGNORECASE) for one in (_ROMAN, _KIND))
 _ONE = regex.compile(rf"\W*{_NAMED}")
 # In plain text it fills a short line, or a title follows it.
 _LINE = regex.compile(
@@ -42,13 +44,13 @@ class Heading(NamedTuple):
 
 
 def kind_named(word: str) -> str | None:
-    found = regex.fullmatch(_KIND, word, regex.IGNORECASE)
+    found = _A_KIND.fullmatch(word)
     return found and found.lastgroup
 
 
 def arabic(number: str) -> str:
     """Of a Roman numeral; anything else stays."""
-    if not regex.fullmatch(_ROMAN, number, regex.IGNORECASE):
+    if not _A_NUMERAL.fullmatch(number):
         return number
     digits = [{"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}[letter] for letter in number.lower()]
     return str(sum(-one if one < after else one for one, after in zip(digits, [*digits[1:], 0])))
@@ -97,7 +99,7 @@ def _numerals(text: str) -> list[Heading]:
 
 def _without_contents(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
     """A table of contents is a run of headings close together, after which the first comes again."""
-    keys = [regex.findall(r"\w+", title.casefold())[:2] for _, title in lines]
+    keys = [re.findall(r"\w+", title.casefold())[:2] for _, title in lines]
     if not keys or keys[0] not in keys[2:-1]:
         return lines
     again, gaps = keys.index(keys[0], 2), [after[0] - one[0] for one, after in itertools.pairwise(lines)]

@@ -109,6 +109,7 @@ def _pam(grid: np.ndarray, most: int) -> Callable[[int], np.ndarray]:
     """For any k up to `most`. FastPAM1 makes classic PAM's swaps, k times as fast, and one BUILD serves every k."""
     import kmedoids
 
+    grid = np.asfortranarray(grid)  # kmedoids reads it by columns
     if len(grid) > _CLASSIC_PAM_TEXTS:
         return lambda k: kmedoids.fasterpam(grid, k, random_state=0, n_cpu=1).labels
     built = kmedoids.pam_build(grid, most).medoids

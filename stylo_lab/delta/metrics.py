@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from ..core.checks import choose
-from ..core.parallel import progress
+from ..core.parallel import each, progress
 from ..core.recording import name_of
 from .transforms import normalize
 
@@ -59,14 +59,22 @@ def by_scipy(metric: Any) -> Callable[[np.ndarray, np.ndarray], np.ndarray]:
         from scipy.spatial.distance import cdist, pdist, squareform
 
         result = np.empty((len(vectors), len(others)))
-        for first in progress(range(0, len(vectors), _ROWS_AT_ONCE), "Measuring"):
+
+        def across(few: np.ndarray, many: np.ndarray) -> np.ndarray:
+            """SciPy runs through the second for each row of the first, so the one that fits the cache goes second."""
+            return cdist(few, many, metric) if callable(metric) else cdist(many, few, metric).T
+
+        def fill(first: int) -> None:
             block, later = slice(first, first + _ROWS_AT_ONCE), slice(first + _ROWS_AT_ONCE, None)
             if others is vectors:
                 result[block, block] = squareform(pdist(vectors[block], metric))
-                result[block, later] = cdist(vectors[block], vectors[later], metric)
+                result[block, later] = across(vectors[block], vectors[later])
                 result[later, block] = result[block, later].T
             else:
-                result[block] = cdist(vectors[block], others, metric)
+                result[block] = across(vectors[block], others)
+
+        firsts = range(0, len(vectors), _ROWS_AT_ONCE)
+        list(each(fill, firsts, "Measuring", 1 if callable(metric) else -1, shared=True))
         return result
 
     return measure

@@ -12,7 +12,7 @@ from ..core.independence import labels_that_count, works
 from ..core.parallel import each
 from ..core.recording import note, recorded, recorded_start
 from ..core.results import meta_of, meta_to_draw, with_meta
-from ..delta.clustering import square
+from ..delta.clustering import name_order, square
 from .ranks import Ranks
 
 
@@ -46,15 +46,17 @@ def ranked_pairs(d: pd.DataFrame, *, by: Any = "author", meta: pd.DataFrame | No
     300
     """
     require_memory(60 * len(d) ** 2, f"The list of all pairs of {len(d):,} texts", "Take fewer texts.")
-    first, second = np.triu_indices(len(square(d)), 1)
-    meta = meta_of(d, meta, by=by)
+    matrix, meta = square(d), meta_of(d, meta, by=by)
+    first, second = (one.astype(np.int32) for one in np.triu_indices(len(d), 1))
+    by_name = np.argsort(name_order(d.index)).astype(np.int32)
+    order = np.lexsort((by_name[second], by_name[first], matrix[first, second]))
+    first, second = first[order], second[order]
     category, work = pd.factorize(labels_that_count(meta, by))[0], pd.factorize(works(meta))[0]
     table = pd.DataFrame(
-        {"first": d.index[first], "second": d.index[second], "distance": square(d)[first, second]}
+        {"first": d.index[first], "second": d.index[second], "distance": matrix[first, second]}
     )
     table["same category"] = (category[first] == category[second]) & (category[first] >= 0)
     table["same work"] = work[first] == work[second]
-    table = table.sort_values(["distance", "first", "second"], ignore_index=True)
     return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="rank"))
 
 
