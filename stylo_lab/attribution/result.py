@@ -21,10 +21,9 @@ from .inputs import SOMEONE_ELSE, in_known_text, same_form
 from .limits import limits_of
 from .model import per_text
 from .segments import BLOCK, WINDOW, segments_of
+from .verdicts import is_tie, sentence
 
-CONFIDENT = 0.9
 _MOST_COLOURED = 2000
-_TIE = 0.98  # of the leader's probability: the two would print alike
 _NEEDS_TEXT = "The model was fitted on running text. Pass a corpus, or call sl.attribute again."
 _NOVEL = "Cannot tell: it is unlike all the known texts. Is it another author, genre or language?"
 
@@ -151,7 +150,7 @@ class Attribution:
         """Nobody, in a tie."""
         tied = (self.ranking == 1).sum(axis=1) > 1
         if self.probabilities is not None:
-            tied |= _is_tie(self.probabilities.to_numpy()) & (self._obstacles == "")
+            tied |= is_tie(self.probabilities.to_numpy()) & (self._obstacles == "")
         return self.scores.idxmax(axis=1).mask(tied)
 
     @cached_property
@@ -169,7 +168,7 @@ class Attribution:
         table["right in tests"] = tested.map(self.accuracy.set_index("length")["accuracy"])
         table["tested at"] = tested
         table["tested on"] = "other known works" if self.has_lengths else "other known works, whole"
-        sentences = [_sentence(row, self._obstacles[name]) for name, row in self.probabilities.iterrows()]
+        sentences = [sentence(row, self._obstacles[name]) for name, row in self.probabilities.iterrows()]
         seen = works(self.questioned.meta).isin(self.given.works)
         table["verdict"] = np.char.add(
             sentences, np.where(seen, " This work is also among the known texts.", "")
@@ -265,7 +264,9 @@ class Attribution:
         table = answer.scores if answer.probabilities is None else answer.probabilities
         note(window=size)
         note_facts(step=step)
-        return _marked(table.set_axis(pd.Index((starts + ends) // 2, name="position")), course)
+        return _marked(
+            table.set_axis(pd.Index((starts + ends) // 2, name="position")), course, self.model.candidates
+        )
 
     def _course(self, text: Corpus | Counts | str) -> Course:
         if isinstance(text, str):
@@ -321,7 +322,7 @@ class Attribution:
             divisions=bool(course.marks),
             quotes="words" in table,
         )
-        return _marked(table, course)
+        return _marked(table, course, self.model.candidates)
 
     @recorded
     def evidence(self, text: str, candidate: Any = None) -> pd.DataFrame:
@@ -408,26 +409,8 @@ class Attribution:
         return pd.DataFrame({"limit": list(limits_of(self.given, self.calibrated))})
 
 
-def _marked(table: pd.DataFrame, course: Course) -> pd.DataFrame:
-    """The plots name the text's divisions from these."""
+def _marked(table: pd.DataFrame, course: Course, candidates: pd.Index) -> pd.DataFrame:
+    """The plots name the text's divisions, and colour its authors, from these."""
     table.attrs |= {"marks": [list(mark) for mark in course.marks], "words": course.length}
+    table.attrs["candidates"] = [str(name) for name in candidates]
     return table
-
-
-def _is_tie(probabilities: np.ndarray) -> np.ndarray:
-    second, first = np.sort(probabilities[..., :-1]).T[-2:]
-    return (first >= probabilities[..., -1]) & (second >= _TIE * first)
-
-
-def _sentence(probabilities: pd.Series, obstacle: str) -> str:
-    if obstacle and probabilities[SOMEONE_ELSE] < CONFIDENT:
-        return obstacle
-    top, value = probabilities.idxmax(), probabilities.max()
-    percent = f"{min(round(value * 100), 99 if value >= CONFIDENT else 89)}%"
-    if value >= CONFIDENT:
-        return f"Probably {'none of these' if top == SOMEONE_ELSE else top} ({percent})."
-    if _is_tie(probabilities.to_numpy()):
-        return f"Cannot tell. The likeliest candidates tie ({percent} each)."
-    if top != SOMEONE_ELSE and value >= CONFIDENT * (1 - probabilities[SOMEONE_ELSE]):
-        return f"Cannot tell. Probably {top} if it is one of these, but someone else is not ruled out."
-    return f"Cannot tell. The likeliest is {top} ({percent})."

@@ -4,8 +4,9 @@ import itertools
 import re
 from collections.abc import Sequence
 
-from .headings import RANKS, SECTION, Heading, arabic, headings_in
+from .headings import RANKS, SECTION, Heading, headings_in
 from .hyphens import tidy
+from .numerals import value_of
 from .text import Division, Text
 
 KINDS = (*RANKS, SECTION)
@@ -30,8 +31,9 @@ def numbered(headings: Sequence[Heading]) -> tuple[Division, ...]:
             last = {kind: n for kind, n in last.items() if RANKS[kind] <= RANKS[heading.kind]}
         numbers = dict(around[-1].numbers) if around else {}
         if heading.kind in RANKS:
-            stated = arabic(heading.number.strip(" .").rpartition(".")[2])  # scene "2.3" is the third
-            last[heading.kind] = int(stated) if stated.isdecimal() else last.get(heading.kind, 0) + 1
+            own = heading.number.strip(" .").rpartition(".")[2]  # scene "2.3" is the third
+            stated = value_of(re.sub(r"(?<=\d)\D+$", "", own))
+            last[heading.kind] = int(stated) if stated else last.get(heading.kind, 0) + 1
             numbers[heading.kind] = last[heading.kind]
         divisions.append(Division(heading.start, heading.kind, heading.depth, heading.title, numbers))
         around.append(divisions[-1])

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import regex
 
+from .numerals import ROMAN, arabic, value_of
+
 SECTION = "section"  # a division of no known kind
 RANKS = {"book": 0, "act": 1, "chapter": 1, "scene": 2}
 _NAMES = {
@@ -16,20 +18,26 @@ _NAMES = {
     "scene": "sc(?:[ao]?e|[æœè])n[ae]?|szene|auftritt|escena|toneel|явление",
 }
 _KIND = "|".join(f"(?P<{kind}>{names})" for kind, names in _NAMES.items())
-_ROMAN = r"(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,4})"
 _ORDINAL = r"(?:\w+-)?(?:first|second|third|\w{3,}th|last)|premi[eè]re?|\w+ième"
 _NUMBER_AFTER = (
-    rf"\d+|{_ROMAN}|(?:the )?(?:{_ORDINAL})|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
+    rf"\d+|{ROMAN}|(?:the )?(?:{_ORDINAL})|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
     r"|\w+ty(?:-\w+)?|(?:prim|secund|terti|quart|quint|sext|septim|octav)(?:us|[aio]|ero?)"
 )
 _NAMED = rf"(?i:(?:{_KIND})\.? *(?P<number>{_NUMBER_AFTER})|(?:the )?(?P<number>{_ORDINAL}|\w+te[rs]?) (?:{_KIND}))\b"
-_A_NUMERAL, _A_KIND = (regex.compile(one, regex.IGNORECASE) for one in (_ROMAN, _KIND))
+_A_KIND = regex.compile(_KIND, regex.IGNORECASE)
 _ONE = regex.compile(rf"\W*{_NAMED}")
 # In plain text it fills a short line, or a title follows it.
 _LINE = regex.compile(
     rf"(?m)^[ \t*_#\[]*(?=\p{{Lu}})(?P<title>{_NAMED}(?:[^\w\n]*|[^\w\n]+\p{{Lu}}.{{0,100}}))$"
 )
-_NUMERAL = regex.compile(rf"(?m)^[ \t]*(?P<number>{_ROMAN.upper()})\.?[ \t]*$")
+_NUMERAL = regex.compile(rf"(?m)^[ \t]*(?P<number>{ROMAN.upper()})\.?[ \t]*$")
+_BEFORE, _AFTER = (
+    regex.compile(rf"(?mi)^[ \t*_]*(?P<title>(?:the )?(?:{names}))[.*_ \t]*$")
+    for names in (
+        "prolog(?:ue|us)?|induction|pr[eé]face|introduction|vorwort|vorrede",
+        "epilog(?:ue|us)?|appendix|nachwort",
+    )
+)
 _ENTRY = 200  # characters; a table of contents has less between two headings
 
 
@@ -48,22 +56,14 @@ def kind_named(word: str) -> str | None:
     return found and found.lastgroup
 
 
-def arabic(number: str) -> str:
-    """Of a Roman numeral; anything else stays."""
-    if not _A_NUMERAL.fullmatch(number):
-        return number
-    digits = [{"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}[letter] for letter in number.lower()]
-    return str(sum(-one if one < after else one for one, after in zip(digits, [*digits[1:], 0])))
-
-
 def read_heading(start: int, title: str, depth: int | None = None) -> list[Heading]:
     """One heading may open an act and its first scene. Without markup, the kind gives the depth."""
     title, at = " ".join(title.split()), 0
     found: list[Heading] = []
     while named := _ONE.match(title, at):
-        kind, number = next(kind for kind in RANKS if named[kind]), arabic(named["number"])
+        kind, number = next(kind for kind in RANKS if named[kind]), value_of(named["number"])
         own_depth = RANKS[kind] if depth is None else depth
-        found.append(Heading(start, kind, own_depth, title, number if number.isdecimal() else ""))
+        found.append(Heading(start, kind, own_depth, title, number))
         at = named.end()
     return found or [Heading(start, SECTION, len(RANKS) if depth is None else depth, title)]
 
@@ -79,22 +79,33 @@ def headings_in(text: str, pattern: regex.Pattern | None = None) -> list[Heading
             for one in matches
             if one[0]
         ]
+    # A half-title repeats the heading that follows it.
+    again = {after for one, after in itertools.pairwise(lines) if text[one[0] : after[0]].strip() == after[1]}
+    lines = [line for line in lines if line not in again]
     found = [heading for line in _without_contents(lines) for heading in read_heading(*line)]
-    return (
-        sorted(found + _numerals(text))
-        if pattern is None and all(one.kind == "book" for one in found)
-        else found
+    if pattern is not None:
+        return found
+    found = sorted(found + _numerals(text)) if all(one.kind == "book" for one in found) else found
+    # Elsewhere in a play, "Prologue" is the name of a speaker.
+    ends = [_BEFORE.search(text, 0, found[0].start), _AFTER.search(text, found[-1].start)] if found else []
+    return sorted(
+        found
+        + [
+            Heading(line.start(), SECTION, depth, line["title"])
+            for line, depth in zip(ends, (len(RANKS), 0))
+            if line
+        ]
     )
 
 
 def _numerals(text: str) -> list[Heading]:
-    """Roman numerals on lines of their own are chapters, as long as they count up from I."""
-    found, last = [], 0
+    """Roman numerals on lines of their own are chapters, as long as they count up."""
+    found, last = list[Heading](), 0
     for line in _NUMERAL.finditer(text):
-        if (number := int(arabic(line["number"]))) in (1, last + 1):
+        if (number := int(arabic(line["number"]))) in (1, last + 1) or (number == 2 and not found):
             found.append(Heading(line.start(), "chapter", RANKS["chapter"], line[0].strip(), str(number)))
             last = number
-    return found if any(one.number == "3" for one in found) else []
+    return found if any(int(one.number) > 2 for one in found) and len(found) > 2 else []
 
 
 def _without_contents(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:

@@ -18,8 +18,8 @@ from scipy.sparse.csgraph import connected_components
 from .authors import is_joint, one_label_each, single_authors
 from .checks import listing
 from .copies import COINCIDENCE_BELOW, Originals
-from .headings import arabic
 from .metadata import column
+from .numerals import arabic
 from .piece_names import works_by_name
 from .text import Sketch
 

@@ -233,6 +233,8 @@ def neighbours(
     counts, width = cut_to(counts, chosen, n_mfw, reference)
     groups = pd.factorize(works(counts.meta))[0] if other_works else None
     found, distances = nearest(counts, chosen, width, k, groups=groups, reference=reference, n_jobs=n_jobs)
+    if (found < 0).all():
+        raise ValueError("All these texts are pieces of one work, so none has a neighbour in another.")
     (rows, places), names = np.nonzero(found >= 0), counts.meta.index
     table = {"rank": places + 1, "neighbour": names[found[rows, places]], "distance": distances[rows, places]}
     note(k=k, other_works=other_works or None)

@@ -83,6 +83,8 @@ class Truth:
 
 def _accuracy_of_list(near: pd.DataFrame, by: Any, meta: Any) -> float:
     names = near.index.unique()
+    if not near["neighbour"].isin(names).all():
+        raise ValueError("This is a part of a list of neighbours. Score the whole list.")
     meta = meta_of(near, meta, by=by)[~near.index.duplicated()]
     truth = Truth(labels_that_count(meta, by), works(meta))
     texts, others = (names[truth.known].get_indexer(side) for side in (near.index, near["neighbour"]))

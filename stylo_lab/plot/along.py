@@ -1,8 +1,9 @@
 """Figures along one text, with its acts, scenes or chapters."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,13 +13,21 @@ from matplotlib.ticker import StrMethodFormatter
 
 from ..core.recording import recorded
 from ..core.results import history_of
-from .style import DASHES, canvas, figure_of, finish, inches, look, shorten, side_legend, styled
+from .style import DASHES, canvas, figure_of, finish, inches, look, printable, shorten, side_legend, styled
 
 Marks = Mapping[str, int] | Sequence[int]
 _MOST_LINES = 6
 _STRANGER = "someone else"
 _HATCHES = ("", "//", "..", "\\\\", "xx", "||")
 _NAME_SIZE, _ROW = 7, 11  # points
+
+
+class _Name(NamedTuple):
+    place: float
+    text: str
+    level: int
+    line: int
+    is_late: bool  # it ends at its mark, for lack of room after it
 
 
 def _rows_of_marks(table: pd.DataFrame, marks: Marks | None, end: float) -> list[list[tuple[float, str]]]:
@@ -40,37 +49,57 @@ def _rows_of_marks(table: pd.DataFrame, marks: Marks | None, end: float) -> list
     return [*rows, sorted((place, str(name)) for name, place in given)]
 
 
-def _draw_marks(ax: Axes, rows: list[list[tuple[float, str]]], end: float) -> None:
-    """Names stand in rows above the data. A division's name that has no room is left out, and the user's never is."""
+def _look_of(table: pd.DataFrame, author: object) -> tuple[int, str, str]:
+    """An author's number, colour and marker, which are the same in every picture of one result."""
+    names = table.attrs.get("candidates") or sorted(map(str, set(table.get("author", table.columns))))
+    number = names.index(str(author)) if str(author) in names else len(names)
+    return (0, "#999999", ".") if author == _STRANGER else (number, *look(number))
+
+
+def _place_names(
+    rows: list[list[tuple[float, str]]], end: float, width: float, first: set[float]
+) -> list[_Name]:
+    """A division's name that has no room is left out, unless it is among the `first`. The user's go a line down."""
+    placed: list[_Name] = []
+    for level, row in enumerate(rows):
+        top = max((one.line + 1 for one in placed), default=0)
+        # A scene's name must not reach into the next act.
+        taken = [(top, place - end / 1e6, place - end / 2e6) for place, _ in rows[0]] * (level == 1)
+        for place, name in sorted(row, key=lambda mark: mark[0] not in first):
+            most = 40 if level == 2 else 24
+            name = printable(name if len(name) <= most else name[: most - 1].rstrip() + "…")
+            span = (inches(name, _NAME_SIZE) + 0.06) / width * end
+            left = place - span * (is_late := place + span > end)
+            full = {line for line, low, high in taken if low < left + span and left < high}
+            line = next(n for n in itertools.count(top) if n not in full)
+            if level == 2 or (line == top and not is_late):
+                taken.append((line, left, left + span))
+                placed.append(_Name(place, name, level, line, is_late))
+    return placed
+
+
+def _draw_marks(ax: Axes, rows: list[list[tuple[float, str]]], end: float, first: set[float]) -> None:
+    """Names stand in lines above the data."""
     figure = figure_of(ax)
     ax.set_xlim(0, end)
     ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     figure.draw_without_rendering()
     width, height = ax.get_position().size * figure.get_size_inches()
-    placed: list[tuple[float, str, int, bool]] = []  # position, name, line, and whether it ends at its mark
-    first_lines = []
-    for level, row in enumerate(rows):
-        first_lines.append(max((line + 1 for _, _, line, _ in placed), default=0))
-        taken = [-1.0]
-        for place, name in row:
-            span = (inches(name := shorten(name, 22), _NAME_SIZE) + 0.06) / width * end
-            is_late = place + span > end
-            left = place - span * is_late
-            line = next((n for n, edge in enumerate(taken) if edge <= left), len(taken))
-            if level == 2 or (line == 0 and not is_late):
-                taken[line : line + 1] = [left + span]
-                placed.append((place, name, first_lines[level] + line, is_late))
-    lines = max((line + 1 for _, _, line, _ in placed), default=0)
+    placed = _place_names(rows, end, width, first)
+    lines = max((one.line + 1 for one in placed), default=0)
     share, (low, high) = min(lines * _ROW / 72 / height, 0.6), ax.get_ylim()
     ax.set_yticks([tick for tick in ax.get_yticks() if low <= tick <= high])
     ax.set_ylim(low, low + (high - low) / (1 - share))
     ax.spines["left"].set_bounds(low, high)
     styles: Any = (("black", 0.8, "-"), ("#333333", 0.6, ":"), ("black", 1.1, "--"))
     for level, (row, (colour, weight, dashes)) in enumerate(zip(rows, styles)):
-        top = 1 - share * first_lines[level] / max(lines, 1)
+        named = {one.place: one.line for one in placed if one.level == level}
         places = [place for place, _ in row]
-        ax.vlines(places, 0, top, colour, dashes, transform=ax.get_xaxis_transform(), linewidth=weight)
-    for place, name, line, is_late in placed:
+        # Where rules would crowd out the data, those without a name shrink to ticks.
+        bottoms = [0 if place in named or len(row) < 3 * width else 1 - share - 0.03 for place in places]
+        tops = [1 - share * (named[place] / lines if place in named else 1) for place in places]
+        ax.vlines(places, bottoms, tops, colour, dashes, transform=ax.get_xaxis_transform(), linewidth=weight)
+    for place, name, _, line, is_late in placed:
         where = (place, 1 - share * (line + 0.5) / lines)
         side: dict = {
             "xytext": (-2 if is_late else 2, 0),
@@ -118,13 +147,15 @@ def rolling(
     >>> result = sl.attribute(known, papers.subset("federalist_51"))
     >>> ax = sl.plot.rolling(result.rolling(sl.load_counts("federalist-joint-pieces")))
     """
+    if not (isinstance(table, pd.DataFrame) and len(table.select_dtypes("number").columns) == table.shape[1]):
+        raise TypeError("Expected the table that result.rolling(text) returns.")
     end = table.attrs.get("words", table.index.max())
     named = _rows_of_marks(table, marks, end)
     ax = canvas(ax, 9, 3.6)
     leading = table.columns[np.sort(np.argsort(-table.max().to_numpy(), kind="stable")[:_MOST_LINES])]
     handles = []
     for number, name in enumerate(leading):
-        colour, marker = look(number)
+        _, colour, marker = _look_of(table, name)
         every = -(-len(table) // 25)
         handles += ax.plot(
             table.index, table[name], color=colour, marker=marker, markersize=4, markevery=every
@@ -139,7 +170,7 @@ def rolling(
         ax.set_ylim(-0.03, 1.03)
     side_legend(ax, handles, [shorten(name, 30) for name in leading])
     finish(ax, table, history_of(table), title)
-    _draw_marks(ax, named, end)
+    _draw_marks(ax, named, end, set())
     return ax
 
 
@@ -173,15 +204,16 @@ def segments(
     >>> pieces = sl.load_counts("plays-en-false-one-pieces")
     >>> ax = sl.plot.segments(sl.attribute(known, sl.join(pieces, "work")).segments(pieces))
     """
+    if not (isinstance(table, pd.DataFrame) and {"start", "end", "author", "earliest"} <= set(table)):
+        raise TypeError("Expected the table that result.segments(text) returns.")
     rows, end = table.reset_index(drop=True), int(table["end"].max())
     named = _rows_of_marks(table, marks, end)
     ax, handles = canvas(ax, 9, 2.7), list[Any]()
     authors = sorted(set(rows["author"]), key=lambda name: (name == _STRANGER, str(name)))
-    for number, name in enumerate(authors):
+    for name in authors:
         own = rows[rows["author"] == name]
-        colour, hatch = (
-            ("#BBBBBB", "") if name == _STRANGER else (look(number).colour, _HATCHES[number % len(_HATCHES)])
-        )
+        number, colour, _ = _look_of(table, name)
+        hatch = _HATCHES[number % len(_HATCHES)]
         paint: dict = {"facecolor": colour, "hatch": hatch, "edgecolor": "white", "linewidth": 0}
         ax.bar(own["start"], own["probability"], own["end"] - own["start"], align="edge", **paint)
         handles.append(Patch(**paint))
@@ -198,5 +230,5 @@ def segments(
     )
     side_legend(ax, handles, labels)
     finish(ax, rows.drop(columns="words", errors="ignore"), history_of(table), title)
-    _draw_marks(ax, named, end)
+    _draw_marks(ax, named, end, set(handovers["start"]))
     return ax

@@ -42,7 +42,7 @@ def _stretches(text: Text, chosen: list[Division]) -> list[tuple[int, int, Divis
     for one, end in spans:
         if own := inner.get(one.start):
             covered = max(covered, end_of[own.start, own.kind, own.depth])
-        elif one.start >= covered:
+        elif one.start >= covered and RANKS.get(one.kind, 0) <= RANKS.get(chosen[0].kind, 2):
             starts[one.start] = one
             covered = end if not any(one.start <= start < end for start in inner) else covered
     stretches: list[tuple[int, int, Division | None]] = []
@@ -75,6 +75,8 @@ def _kinds_in(divisions: tuple[Division, ...]) -> str:
 def in_divisions(corpus: Corpus, kind: str) -> tuple[dict[str, Text], pd.DataFrame, list[Note]]:
     """The texts, their metadata and the notes. A text without that kind keeps its acts or books, or stays whole."""
     records, lacking = corpus.texts.records, {}
+    is_divided = {"source", "order"} <= set(corpus.meta)
+    whole = corpus.meta["source"] if is_divided else corpus.meta.index.to_series()
     texts: dict[str, Text] = {}
     rows: list[dict[str, Any]] = []
     for name in corpus.meta.index[reading_order(corpus.meta)]:
@@ -87,7 +89,7 @@ def in_divisions(corpus: Corpus, kind: str) -> tuple[dict[str, Text], pd.DataFra
             texts[name] = records[name]
             rows.append({"source": name})
         for start, end, division in stretches:
-            stem = f"{name}/{_part_name(division)}"
+            stem = f"{whole[name]}/{_part_name(division)}"
             own = next(one for n in itertools.count(1) if (one := stem + f"-{n}" * (n > 1)) not in texts)
             texts[own] = text.piece(start, end, at_words=False)
             rows.append(
@@ -98,13 +100,18 @@ def in_divisions(corpus: Corpus, kind: str) -> tuple[dict[str, Text], pd.DataFra
     if len(lacking) == len(corpus):
         raise ValueError(
             f"No text marks its {kind}s: {told}. Ask for a kind that it has, or say how its headings look with "
-            'read_corpus(..., divisions="^LETTER").'
+            'a pattern that matches them, as in read_corpus(..., divisions="^LETTER").'
         )
     if lacking:
-        warnings.warn(f"No {kind}s are marked in {plural(len(lacking), 'text')}: {told}.", stacklevel=4)
+        rest = f"They stay whole{f', or in {_INSTEAD[kind]}s' if kind in _INSTEAD else ''}; sl.check_corpus lists them all."
+        warnings.warn(
+            f"No {kind}s are marked in {plural(len(lacking), 'text')}: {told}. " + rest, stacklevel=4
+        )
     own_columns = pd.DataFrame(rows, list(texts)).assign(order=range(1, len(rows) + 1))
     meta = corpus.meta.assign(work=works(corpus.meta)).loc[own_columns["source"]].set_axis(list(texts))
     for column, values in own_columns.dropna(axis=1, how="all").items():
+        if column in meta and not is_divided:  # the user's own
+            meta[f"source_{column}"] = meta[column]
         meta[column] = values.astype("Int64" if values.hasnans else int) if column in KINDS else values
     remarks = [
         *corpus.notes,

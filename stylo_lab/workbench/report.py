@@ -10,7 +10,8 @@ import pandas as pd
 from .. import plot
 from ..attribution.likelihood import LikelihoodRatios
 from ..attribution.passages import checksums, has_lengths
-from ..attribution.result import CONFIDENT, Attribution
+from ..attribution.result import Attribution
+from ..attribution.verdicts import CONFIDENT
 from ..core.counts import Counts
 from ..core.files import PathLike, write_text
 from ..plot.style import figure_of, house_style

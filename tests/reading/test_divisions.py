@@ -3,6 +3,7 @@
 import io
 
 import docx
+import pandas as pd
 import pytest
 from files import TEI, zipped
 from hypothesis import given, settings
@@ -183,3 +184,44 @@ def test_marking_divisions_changes_no_character_and_splitting_loses_none(parts):
     unmarked = body.replace("<div", "<ab").replace("</div", "</ab").replace(' unit="scene"', "")
     assert whole == read("a.xml", tei(unmarked)).texts["a"]
     assert "".join(read("a.xml", tei(body), split="scene").texts.values()) == whole
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "kind", "expected"),
+    [
+        (
+            "a.txt",
+            "Chapter Nineteen\na\nChapter Twenty-Five\nb\nZwölftes Kapitel\nc",
+            "chapter",
+            ["19", "25", "12"],
+        ),
+        (
+            "a.txt",
+            "PROLOGUE\na\nACT I\n\nACT I\nPROLOGUE.\nb\nEPILOGUE\nc",
+            "act",
+            ["prologue", "1", "epilogue"],
+        ),
+        (
+            "a.txt",
+            f"CHAPTER I\n{'a ' * 40}\nCHAPTER II\nb\nVOLUME THE SECOND.\nCHAPTER I\nc",
+            "book",
+            ["opening", "2"],
+        ),
+        ("a.txt", "a\nII\nb\nIII\nc\nIV\nd", "chapter", ["2", "3", "4"]),
+        ("a.md", "# Book Club\na\n# Storm\nb", "chapter", ["1", "2"]),
+        (
+            "a.xml",
+            tei(div("scene", "<l>a</l>", n="2a"), div("scene", "<l>b</l>", n="2b")),
+            "scene",
+            ["2", "2-2"],
+        ),
+    ],
+)
+def test_divisions_keep_the_numbers_that_the_edition_gives_them(name, content, kind, expected):
+    assert list(pieces(read(name, content, split=kind))) == expected
+
+
+def test_a_column_of_the_users_is_not_overwritten():
+    table = pd.DataFrame({"id": ["a"], "chapter": ["mine"], "text": ["CHAPTER 1\na\nCHAPTER 2\nb"]})
+    meta = sl.read_corpus(table, split="chapter").meta
+    assert meta.chapter.tolist() == [1, 2] and set(meta.source_chapter) == {"mine"}
