@@ -85,8 +85,10 @@ def segments_of(fitted: Fitted, course: Course, prior: float, answer: Callable[[
     n, names = len(model.candidates), np.array([*model.candidates, SOMEONE_ELSE], dtype=object)
     # Two authors alone cannot show what a stranger looks like.
     cast = np.append(np.full(n, (1 - prior) / n), prior * (scores.shape[1] > 2))
+    posteriors = []
     while True:
         reading = read_hands(scores, words, opens, habits, cast)
+        posteriors.append(reading.posterior)
         hands = _hands(reading.posterior, edges)
         firsts = _firsts(hands)
         starts, ends, own = edges[firsts[:-1]], edges[firsts[1:]], hands[firsts[:-1]]
@@ -94,9 +96,8 @@ def segments_of(fitted: Fitted, course: Course, prior: float, answer: Callable[[
         if (doubtful := _unconfirmed(own, ends - starts, verdicts, model is not fitted.model)) is None:
             break
         cast[doubtful] = 0
-    sure = np.add.reduceat(words * reading.posterior[np.arange(len(hands)), hands], firsts[:-1]) / (
-        ends - starts
-    )
+    posterior = np.mean(posteriors, axis=0)  # a hand that was dropped still leaves some doubt
+    sure = np.add.reduceat(words * posterior[np.arange(len(hands)), hands], firsts[:-1]) / (ends - starts)
     # The model knows only how candidates vary. What is known of strangers and of foreign texts caps its confidence.
     sure = np.minimum(sure * (1 - fitted.doubt), np.where(own < n, 1 - verdicts[:, -1], verdicts[:, -1]))
     spans = [[0, 0], *(_interval(reading, hands, *firsts[n : n + 3]) for n in range(len(own) - 1))]

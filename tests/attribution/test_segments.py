@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import stylo_lab as sl
 from stylo_lab.attribution.hands import forward_backward
+from stylo_lab.workbench.examples import PREPARED
 
 CORPUS = synthetic.corpus(authors=8, works=4, words=6000, habit=0.3)
 HELD = CORPUS.meta.index.str.endswith("w03")
@@ -112,3 +113,17 @@ def test_pictures_name_the_divisions_and_the_users_marks(result):
     assert names_in(sl.plot.segments(result.segments(play), marks={"$the$ song": 3900})) == expected
     with pytest.raises(ValueError, match="from 0 to 4,008"):
         sl.plot.rolling(result.rolling(play), marks=[5000])
+
+
+def test_the_running_text_of_the_two_shared_plays_falls_as_notebook_12_says(corpora):
+    plays = PREPARED["collaborations"]()
+    joint, others = plays.meta.author.str.contains("&"), plays.meta.role == "background"
+    result = sl.attribute(
+        plays.subset(~joint & ~others), plays.subset(joint), background=plays.subset(others)
+    )
+    assert result.segments("fletcher-massinger-the-false-one").division.tolist() == ["1.1", "2.1", "5.1"]
+    rowley = result.segments("middleton-rowley-the-changeling").query("author == 'William Rowley'")
+    assert (
+        rowley.division.tolist() == ["Act 1", "Act 3", "Act 4", "Act 5"]
+        and rowley.probability[1:].max() < 0.5
+    )

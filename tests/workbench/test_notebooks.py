@@ -129,5 +129,4 @@ def test_the_two_shared_plays_fall_as_the_notebook_says(runs):
     folder = runs / "12_who_wrote_which_part"
     scenes, changeling = (pd.read_csv(folder / f"{name}.csv") for name in ("scenes", "changeling"))
     assert len(scenes) == 16 and (scenes.nearest == scenes.accepted).sum() >= 15
-    assert changeling.author.iloc[[0, -1]].tolist() == ["William Rowley"] * 2
-    assert changeling.division[changeling.author == "someone else"].tolist() == ["Act 1", "Act 3", "Act 4"]
+    assert changeling.author.tolist() == ["Thomas Middleton"] and changeling.probability.item() < 0.9
