@@ -13,10 +13,13 @@ from .fitting import Fitted
 from .hands import Reading, read_hands
 from .inputs import SOMEONE_ELSE, same_form
 from .passages import whole
+from .verdicts import CONFIDENT
 
 BLOCK, WINDOW = 100, 250  # words; a block is judged by the window around it
 _CANDIDATE_HOLDS = 0.8  # a probability among the candidates
-_STRANGER_HOLDS = (0.9, 0.6)  # without a background, and with one
+_STRANGER_HOLDS = 0.6
+# Without a background, a stranger with this much of the text is more often a candidate in an unusual work.
+_LARGE_SHARE = 0.25
 _MAIN_SHARE = 0.15  # of the words; a long text has odd passages by chance, but not so many
 _INTERVAL = (0.05, 0.95)
 
@@ -60,7 +63,10 @@ def _unconfirmed(
     def holds(hand: int) -> bool:
         own, sizes = verdicts[hands == hand], words[hands == hand]
         if hand == verdicts.shape[1] - 1:
-            return bool(np.average(own[:, -1], weights=sizes) >= _STRANGER_HOLDS[has_background])
+            needs_verdict = not has_background and sizes.sum() > _LARGE_SHARE * words.sum()
+            return bool(
+                np.average(own[:, -1], weights=sizes) >= (CONFIDENT if needs_verdict else _STRANGER_HOLDS)
+            )
         return sizes.sum() >= _MAIN_SHARE * words.sum() or any(
             own[:, hand] >= _CANDIDATE_HOLDS * (1 - own[:, -1])
         )

@@ -35,8 +35,8 @@ def inside_wrapper(text: str, *, from_gutenberg: bool = False) -> tuple[int, int
 
     from_gutenberg: the file's markup has shown that, and has already lost its header.
     """
-    head, tail = text[:_MARGIN], text[-_MARGIN:]
-    if not (from_gutenberg or "gutenberg" in head.lower() or "gutenberg" in tail.lower()):
+    margins = text[:_MARGIN] + text[-_MARGIN:]
+    if not (from_gutenberg or "utenberg" in margins or "UTENBERG" in margins):
         return 0, len(text)
     start = _START.search(text, 0, _MARGIN)
     end = _END.search(text, max(start.end() if start else 0, len(text) - _MARGIN))

@@ -127,3 +127,15 @@ def test_the_running_text_of_the_two_shared_plays_falls_as_notebook_12_says(corp
         rowley.division.tolist() == ["Act 1", "Act 3", "Act 4", "Act 5"]
         and rowley.probability[1:].max() < 0.5
     )
+
+
+def test_an_interpolated_chapter_in_another_genre_than_its_authors_known_works_is_not_the_hosts(corpora):
+    irish = sl.fetch_corpus("irish")
+    held = ["edgeworth_the-absentee", "shaw_cashel-byrons-profession"]
+    host, guest = (list(sl.divide(irish.subset(name)).texts.values()) for name in held)
+    known = irish.subset(irish.meta.index.str.match("edgeworth|shaw|wilde") & ~irish.meta.index.isin(held))
+    table = sl.attribute(known, sl.Corpus({"novel": "".join([*host[:3], guest[4], *host[4:6]])})).segments(
+        "novel"
+    )
+    assert table.division.tolist() == ["Chapter 1", "Chapter 4", "Chapter 5"]
+    assert table.author.str.endswith("Edgeworth").tolist() == [True, False, True]
