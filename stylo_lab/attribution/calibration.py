@@ -48,14 +48,18 @@ class Trials:
 
         The same works are scored at both lengths, so what is peculiar to them cancels out.
         """
-        means = np.array(
-            [weights @ scores for _, scores, weights in (self.at(n, absent=False) for n in ladder)]
-        )
-        leads, usual = (
-            np.array([self.lead(n) for n in ladder]),
-            np.abs(np.log(np.divide(ladder, piece))).argmin(),
-        )
-        return means - np.outer(leads / leads[usual], means[usual]) if (leads > 0).all() else 0 * means
+        usual = ladder[np.abs(np.log(np.divide(ladder, piece))).argmin()]
+        drifts = []
+        for length in ladder:
+            works = self.at(max(length, usual), absent=False)[0]["work"]  # a short work has no long passage
+            shared = self.table["work"].isin(works).to_numpy()
+            both = replace(self, table=self.table[shared], scores=self.scores[shared])
+            here, there = (
+                weights @ scores for _, scores, weights in (both.at(n, absent=False) for n in (length, usual))
+            )
+            leads = np.array([both.lead(length), both.lead(usual)])
+            drifts.append(here - leads[0] / leads[1] * there if (leads > 0).all() else 0 * here)
+        return np.array(drifts)
 
     def at(self, length: int, *, absent: bool) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
         """The rows, their scores, and weights that sum to 1 and treat all authors, then works, alike."""

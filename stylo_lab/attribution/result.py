@@ -257,7 +257,7 @@ class Attribution:
         course = self._course(text)
         if course.length < size:
             raise ValueError(f"The text is shorter than a window of {size:,}. Lower the size.")
-        if step > size:
+        if step > size and isinstance(course.data, Corpus):
             raise ValueError(f"A step of {step:,} would pass over words. Take one no larger than the size.")
         starts, ends = course.windows(size, step)
         answer = self.answer(course.stretches(starts, ends))

@@ -18,12 +18,16 @@ _NAMES = {
     "scene": "sc(?:[ao]?e|[æœè])n[ae]?|szene|auftritt|escena|toneel|явление",
 }
 _KIND = "|".join(f"(?P<{kind}>{names})" for kind, names in _NAMES.items())
-_ORDINAL = r"(?:\w+-)?(?:first|second|third|\w{3,}th|last)|premi[eè]re?|\w+ième"
+_ORDINAL = (
+    r"(?:\w+-)?(?:first|second|third|last|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th)"
+    r"|premi[eè]re?|\w+ième|(?:ers|zwei|drit|vier|fünf|sechs|sieb(?:en)?|ach|neun|\w*zehn|ei?lf|zwölf|\w+igs|letz)te[rs]?"
+)
 _NUMBER_AFTER = (
     rf"\d+|{ROMAN}|(?:the )?(?:{_ORDINAL})|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
-    r"|\w+ty(?:-\w+)?|(?:prim|secund|terti|quart|quint|sext|septim|octav)(?:us|[aio]|ero?)"
+    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:-\w+)?"
+    r"|(?:prim|secund|terti|quart|quint|sext|septim|octav)(?:us|[aio]|ero?)"
 )
-_NAMED = rf"(?i:(?:{_KIND})\.? *(?P<number>{_NUMBER_AFTER})|(?:the )?(?P<number>{_ORDINAL}|\w+te[rs]?) (?:{_KIND}))\b"
+_NAMED = rf"(?i:(?:{_KIND})\.? *(?P<number>{_NUMBER_AFTER})|(?:the )?(?P<number>{_ORDINAL}) (?:{_KIND}))\b"
 _A_KIND = regex.compile(_KIND, regex.IGNORECASE)
 _ONE = regex.compile(rf"\W*{_NAMED}")
 # In plain text it fills a short line, or a title follows it.

@@ -12,6 +12,8 @@ from sklearn.svm import LinearSVC
 
 import stylo_lab as sl
 from stylo_lab.attribution.calibration import Calibration, Trials
+from stylo_lab.attribution.inputs import labelled
+from stylo_lab.attribution.model import Model, method_for
 from stylo_lab.attribution.ridge import PENALTY, Solver
 
 CORPUS = synthetic.corpus(authors=9, works=5, words=3000, habit=0.4)
@@ -343,3 +345,50 @@ def test_the_report_stands_alone_and_keeps_text_as_text(tmp_path):
 def test_refusals(known, options, message):
     with pytest.raises(ValueError, match=message):
         sl.attribute(known, QUESTIONED, **options)
+
+
+def trials_of(rows):
+    """From (author, work, length, absent, scores)."""
+    table = pd.DataFrame([row[:4] for row in rows], columns=["author", "work", "length", "absent"])
+    return Trials(table, np.array([row[4] for row in rows], float), len(rows[0][4]))
+
+
+def test_drift_is_what_length_alone_adds_even_if_an_author_has_no_long_work():
+    added = {250: np.array([0.3, -0.1, -0.2]), 1000: 0, 4000: 0}
+    rows = [
+        (author, author, length, False, lead * (np.eye(3)[author] - 1 / 3) + added[length])
+        for length, lead in ((250, 0.5), (1000, 1), (4000, 2))
+        for author in range(2 if length == 4000 else 3)
+    ]
+    np.testing.assert_allclose(
+        trials_of(rows).drift([250, 1000, 4000], 1000), [added[250], [0] * 3, [0] * 3], atol=1e-9
+    )
+
+
+def test_a_lead_counts_against_that_candidates_usual_one():
+    own = [
+        (a, 4 * a + n, 500, False, (lead + n / 20) * np.eye(3)[a])
+        for a, lead in enumerate([3, 1, 1])
+        for n in range(4)
+    ]
+    absent = [
+        (a, 4 * a, 500, True, np.where(np.arange(3) == a, np.nan, 0.3 * np.eye(3)[a - 1])) for a in range(3)
+    ]
+    trials, asked = trials_of(own + absent), np.eye(3)[:2]
+    strangers = Calibration(trials, trials, [500]).probabilities(asked, asked, np.array([500, 500]), 0.5)[
+        :, -1
+    ]
+    assert strangers[0] > 0.5 > strangers[1]
+
+
+def test_two_fits_share_out_long_works_and_are_averaged():
+    given = labelled(KNOWN.subset(KNOWN.meta.author < "a02"), "author")
+    model = Model(given, method_for("ridge"), 0, 1, most_rows=8)
+    assert [model._pieces(deal, "a00_w00", 3000) for deal in (0, 1)] == [[(0, 1000)], [(2000, 1000)]]
+    asked = model.cutter.cut(QUESTIONED, model.windows)
+    first = model.method.fit(model.known).predict(asked)
+    model.method.average_with(model.known)
+    np.testing.assert_allclose(model.method.predict(asked), first, atol=1e-6)
+    model.learn_the_rest()
+    both = model.method.predict(asked)
+    assert np.abs(both - first).max() > 1e-3 and both[:2].argmax(axis=1).tolist() == [0, 1]

@@ -208,7 +208,7 @@ def test_marking_divisions_changes_no_character_and_splitting_loses_none(parts):
             ["opening", "2"],
         ),
         ("a.txt", "a\nII\nb\nIII\nc\nIV\nd", "chapter", ["2", "3", "4"]),
-        ("a.md", "# Book Club\na\n# Storm\nb", "chapter", ["1", "2"]),
+        ("a.md", "# Book Club\na\n# The Death Scene\nb", "chapter", ["1", "2"]),
         (
             "a.xml",
             tei(div("scene", "<l>a</l>", n="2a"), div("scene", "<l>b</l>", n="2b")),
