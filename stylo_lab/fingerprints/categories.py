@@ -45,7 +45,7 @@ def ranked_pairs(d: pd.DataFrame, *, by: Any = "author", meta: pd.DataFrame | No
     >>> len(sl.ranked_pairs(d))
     300
     """
-    require_memory(60 * len(d) ** 2, f"The list of all pairs of {len(d):,} texts", "Take fewer texts.")
+    require_memory(150 * len(d) ** 2, f"The list of all pairs of {len(d):,} texts", "Take fewer texts.")
     matrix, meta = square(d), meta_of(d, meta, by=by)
     first, second = (one.astype(np.int32) for one in np.triu_indices(len(d), 1))
     by_name = np.argsort(name_order(d.index)).astype(np.int32)
