@@ -83,7 +83,7 @@ def from_json(text: str) -> pd.DataFrame:
     index = pd.Index(stored["texts"], name="text")
     columns = {
         # Before pandas 3 the type "str" would turn a missing value into the word "None".
-        name: pd.Series(values, index=index, dtype=None if dtype == "str" else dtype)
+        name: pd.Series(values, index=index, dtype=pd.Series([""]).dtype if dtype == "str" else dtype)
         for name, dtype, values in stored["columns"]
     }
     return pd.DataFrame(columns, index=index)

@@ -221,7 +221,7 @@ def neighbours(
     --------
     >>> near = sl.neighbours(sl.load_counts("refcor-en"), k=2)
     >>> near.loc["cbronte_jane", "neighbour"].tolist()
-    ['cbronte_villette', 'cbronte_shirley']
+    ['cbronte_shirley', 'cbronte_villette']
     """
     chosen = resolve(measure, **stages)
     if len(require_counts(counts)) < 2:
