@@ -49,10 +49,15 @@ class Ngrams:
 
     def places_in(self, other: "Ngrams") -> np.ndarray:
         """The row of each feature in `other`, or -1."""
-        merged, (mine, theirs) = merge([self, other])
-        places = np.full(len(merged), -1)
-        places[theirs] = np.arange(len(other))
-        return places[mine]
+        return places_among([self], other)[0]
+
+
+def places_among(parts: Sequence[Ngrams], features: Ngrams) -> list[np.ndarray]:
+    """For each part, the row of each of its features in `features`, or -1."""
+    merged, (wanted, *places) = merge([features, *parts])
+    row = np.full(len(merged), -1, np.int32)
+    row[wanted] = np.arange(len(features))
+    return [row[own] for own in places]
 
 
 def _cut(features: Ngrams, gap: str) -> Ngrams:

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from .ngrams import Ngrams, Packing, merge
+from .ngrams import Ngrams, Packing, merge, places_among
 from .parallel import each
 from .text import Tokens, on_one_vocabulary
 
@@ -75,10 +75,7 @@ def _rows_of(tables: Sequence, places: Sequence[np.ndarray], width: int, n_jobs:
 def onto(tallies: Iterable[Tally], features: Ngrams, n_jobs: int = 1) -> sparse.csr_array:
     """The rows of several tallies over the given features. One that never occurs counts zero."""
     parts, tables = zip(*tallies)
-    merged, (wanted, *places) = merge([features, *parts])
-    column = np.full(len(merged), -1, np.int32)
-    column[wanted] = np.arange(len(features))
-    return _rows_of(tables, [column[own] for own in places], len(features), n_jobs)
+    return _rows_of(tables, places_among(parts, features), len(features), n_jobs)
 
 
 def stack(
