@@ -1,7 +1,7 @@
 import importlib
 import sys
 
-from stylo_lab.core.checks import choose
+from stylo_lab.core.checks import check_choice
 
 NAMES = (
     "speed",
@@ -14,5 +14,5 @@ NAMES = (
     "significance",
 )
 
-for name in [choose("benchmark", name, NAMES) for name in sys.argv[1:]] or NAMES:
+for name in [check_choice("benchmark", name, NAMES) for name in sys.argv[1:]] or NAMES:
     importlib.import_module(f"benchmarks.{name}").main()

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 import stylo_lab as sl
-from stylo_lab.core.independence import works
+from stylo_lab.core.independence import get_works
 from stylo_lab.core.words import WORD
 
 from . import cases, show
@@ -114,7 +114,9 @@ def main() -> None:
     }
     for language in ("en", "fr", "de"):
         novels = sl.fetch_corpus(f"refcor-{language}")
-        novels = novels.subset(works(novels.meta).groupby(novels.meta["author"]).transform("nunique") == 3)
+        novels = novels.subset(
+            get_works(novels.meta).groupby(novels.meta["author"]).transform("nunique") == 3
+        )
         sets[f"two novelists, {language}"] = draws(novels, 2, 0, 6)
     show("segments", pd.DataFrame({name: scores(problems) for name, problems in sets.items()}).T)
     show("false_one_scenes", false_one())

@@ -11,7 +11,7 @@ import regex
 
 import stylo_lab as sl
 from stylo_lab.core.corpus import Texts
-from stylo_lab.core.files import bundled, write_text
+from stylo_lab.core.files import find_bundled, write_text
 from stylo_lab.core.text import Text
 from stylo_lab.core.words import WORD
 from stylo_lab.features.early_modern import LEXICON
@@ -144,8 +144,8 @@ RECIPES: dict[str, Callable[[], Tables]] = {
 }
 
 if __name__ == "__main__":
-    write_text(bundled("data") / LEXICON, english_words())
+    write_text(find_bundled("data") / LEXICON, english_words())
     for recipe in sys.argv[1:] or RECIPES:
         for table_name, table in RECIPES[recipe]():
-            table.save(bundled("data") / "counts" / recipe.removesuffix("-pos") / f"{table_name}.counts")
+            table.save(find_bundled("data") / "counts" / recipe.removesuffix("-pos") / f"{table_name}.counts")
             print(table_name, table)

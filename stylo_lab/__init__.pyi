@@ -10,7 +10,7 @@ from .delta.clustering import linkage as linkage
 from .delta.clustering import medoids as medoids
 from .delta.distances import distances as distances
 from .delta.distances import vectors as vectors
-from .delta.nearest import neighbours as neighbours
+from .delta.neighbours import neighbours as neighbours
 from .delta.scoring import score as score
 from .delta.sweeps import sweep as sweep
 from .exchange.bundled import bundled_tables as bundled_tables
@@ -35,8 +35,8 @@ from .exploring.projection import mds as mds
 from .exploring.projection import pca as pca
 from .exploring.zeta import zeta as zeta
 from .features.balancing import balance as balance
+from .features.concatenating import concat as concat
 from .features.counting import count as count
-from .features.joining import concat as concat
 from .features.joining import join as join
 from .features.normalizing import normalize as normalize
 from .features.pronouns import pronouns as pronouns
@@ -44,12 +44,12 @@ from .features.relabelling import relabel as relabel
 from .features.sampling import sample as sample
 from .features.selection import select as select
 from .features.tagging import tag as tag
-from .fingerprints.categories import agreement as agreement
 from .fingerprints.categories import category_test as category_test
-from .fingerprints.categories import combine_tests as combine_tests
 from .fingerprints.categories import kruskal_test as kruskal_test
-from .fingerprints.categories import ranked_pairs as ranked_pairs
 from .fingerprints.categories import shuffled_rate as shuffled_rate
+from .fingerprints.combining import agreement as agreement
+from .fingerprints.combining import combine_tests as combine_tests
+from .fingerprints.pairs import ranked_pairs as ranked_pairs
 from .fingerprints.summaries import category_scores as category_scores
 from .fingerprints.summaries import homogeneity as homogeneity
 from .fingerprints.summaries import verdicts as verdicts

@@ -2,7 +2,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from stylo_lab.core.files import bundled
+from stylo_lab.core.files import find_bundled
 from stylo_lab.workbench import cli
 
 
@@ -17,7 +17,7 @@ def test_a_wheel_brings_its_tables_and_notebooks(tmp_path):
     ).stdout
     assert printed.startswith(f"{tmp_path / 'stylo_lab' / '__init__.py'} 75")
     assert {path.name for path in (tmp_path / "mine").glob("*.ipynb")} == {
-        path.name for path in bundled("notebooks").glob("*.ipynb")
+        path.name for path in find_bundled("notebooks").glob("*.ipynb")
     }
 
 

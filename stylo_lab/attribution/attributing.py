@@ -5,8 +5,9 @@ from typing import Any
 import pandas as pd
 
 from ..core.corpus import Corpus
-from ..core.counts import Counts, described
-from ..core.recording import note, note_facts, recorded
+from ..core.counts import Counts, override_meta
+from ..core.recording import describe, recorded
+from ..core.wording import join_with_and, pluralize
 from .fitting import Fitted
 from .inputs import in_one_form, labelled
 from .methods import Delta
@@ -75,18 +76,34 @@ def attribute(
     """
     chosen = method_for(method)
     check_prior(prior)
-    known, questioned, background = in_one_form(described(known, meta), questioned, background)
+    known, questioned, background = in_one_form(override_meta(known, meta), questioned, background)
     if not isinstance(chosen, Delta) and isinstance(known, Counts):
         known.require_raw(f'The method {chosen.name!r}, unlike "delta" and "centroid",')
     given = labelled(known, by, background, as_typed=as_typed)
     result = Attribution(Fitted(given, chosen, seed, n_jobs), questioned, prior)
-    note(**result.settings)
-    note_facts(
-        **result.facts,
-        candidates=[str(name) for name in given.candidates],
-        works=given.candidate_texts["work"].nunique(),
-        strangers=given.background_authors,
-        description=chosen.description,
-        most_features=min(chosen.n_mfw, max(map(len, result.model.cutter.features))),
+    compared = (
+        f"We compared {pluralize(len(questioned), 'questioned text')} with "
+        f"{given.candidate_texts['work'].nunique():,} works by {len(given.candidates)} candidates "
+        f"({join_with_and(map(str, given.candidates))})"
     )
+    if given.background_authors:
+        compared += f", and with a background by {pluralize(given.background_authors, 'other author')}"
+    features = result.settings["features"]
+    kinds = f"features of each kind ({features})" if ";" in str(features) else features
+    most_features = min(chosen.n_mfw, max(map(len, result.model.cutter.features)))
+    sentences = [
+        f"{compared}.",
+        f"The method was {chosen.description}, with at most {most_features:,} {kinds}.",
+    ]
+    if as_typed:
+        sentences.append("Quotation marks, spacing and line breaks counted as typed.")
+    sentences.append("Vocabulary, scaling and weights were fitted without the questioned texts.")
+    if result.calibrated:
+        held_out = "whole works"
+        if len(given.candidates) + given.background_authors > 2:
+            held_out += ", and whole authors for the answer “someone else”"
+        sentences.append(f"Scores became probabilities by cross-validation that held out {held_out}.")
+    sentences.append(result.describe_validation())
+    caption = f"{chosen.description}; prior {prior:g} for someone else"
+    describe(" ".join(sentences), caption=caption, **result.settings)
     return result

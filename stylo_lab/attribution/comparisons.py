@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..core.corpus import Corpus
-from ..core.parallel import each
-from ..core.text import strings
+from ..core.parallel import map_parallel
+from ..core.tokens import to_arrow
 from .cosines import FEATURES, Cosines, Placed, counted
 from .inputs import Authors
 from .lambdag import lambda_g
@@ -71,7 +71,7 @@ class Comparisons:
             ]
         if method != "cosine":
             self.symbols = pa.concat_arrays(
-                [strings([*_SENTENCE_ENDS, *_PAUSES, NAME, RARE]), self.cutter.lexicon.widespread]
+                [to_arrow([*_SENTENCE_ENDS, *_PAUSES, NAME, RARE]), self.cutter.lexicon.widespread]
             )
             tokens = self._tokens(self.data, [[passage] for passage in rows.meta.itertuples(index=False)])
             self.references = [
@@ -122,7 +122,9 @@ class Comparisons:
 
     def _by_fold(self, asked: list[Prepared], known: list[Prepared]) -> list[np.ndarray]:
         return list(
-            each(lambda n: self._scores(n, asked[n], known[n]), self.folds, "Comparing", -1, shared=True)
+            map_parallel(
+                lambda n: self._scores(n, asked[n], known[n]), self.folds, "Comparing", -1, shared=True
+            )
         )
 
     def scores(self, asked: list[Prepared], known: list[Prepared]) -> np.ndarray:

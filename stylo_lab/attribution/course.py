@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..core.checks import listing
-from ..core.corpus import Corpus, Texts
+from ..core.corpus import Corpus
 from ..core.counts import Counts
-from ..core.divisions import divisions_of, main_sections, name_of
+from ..core.divisions import find_divisions, format_division, select_main_sections
 from ..core.headings import RANKS
-from ..core.independence import works
+from ..core.independence import get_works
 from ..core.text import Text
-from ..features.joining import combine, join
+from ..core.wording import quote_names
+from ..features.joining import join, join_groups
 from .tokens import word_starts
 
 _QUOTED_WORDS = 8
@@ -36,25 +36,25 @@ class Running:
     """Running text can be cut at any word."""
 
     def __init__(self, corpus: Corpus) -> None:
-        if works(corpus.meta).nunique() > 1:
+        if get_works(corpus.meta).nunique() > 1:
             raise ValueError(
-                f"These are {len(corpus)} texts: {listing(corpus.texts, 3)}. Pass one, as corpus.subset(name), "
+                f"These are {len(corpus)} texts: {quote_names(corpus.texts, 3)}. Pass one, as corpus.subset(name), "
                 "or the pieces of one work."
             )
         self.data = join(corpus, "work") if len(corpus) > 1 else corpus
-        self._text = next(iter(self.data.texts.records.values())).held()
+        self._text = next(iter(self.data.texts.records.values())).load()
         starts = word_starts(self._text)
         self.length, self._edges = len(starts), np.concatenate([[0], starts[1:], [self._text.size]])
         if not self.length:
-            raise ValueError(f"No words in {listing(corpus.texts)}.")
-        divisions = divisions_of(self._text)
+            raise ValueError(f"No words in {quote_names(corpus.texts)}.")
+        divisions = find_divisions(self._text)
         named = [
-            (one.start, name_of(one.kind, one.numbers), RANKS[one.kind])
+            (one.start, format_division(one.kind, one.numbers), RANKS[one.kind])
             for one in divisions
             if one.kind in RANKS
         ]
         named = named or [
-            (one.start, one.title or str(n), 0) for n, one in enumerate(main_sections(divisions), 1)
+            (one.start, one.title or str(n), 0) for n, one in enumerate(select_main_sections(divisions), 1)
         ]
         self.marks = _levelled(
             [Mark(int(starts.searchsorted(start)), name, level) for start, name, level in named]
@@ -78,16 +78,13 @@ class Running:
         texts = {
             str(n): Text(content[a:b]) for n, (a, b) in enumerate(zip(self._edges[starts], self._edges[ends]))
         }
-        return Corpus(
-            Texts(texts, self.data.history), pd.DataFrame({"author": None, "source": ""}, list(texts))
-        )
+        return self.data.derive(texts, pd.DataFrame({"author": None, "source": ""}, list(texts)))
 
     def words_from(self, position: int) -> str:
         """As the file spells them."""
-        text, span = self._text, self._edges[[position, min(position + _QUOTED_WORDS, self.length)]]
-        while (original := text.original) is not None:
-            text, span = original.text, original.place(span)
-        return " ".join(text.read()[span[0] : span[1]].split())
+        span = self._edges[[position, min(position + _QUOTED_WORDS, self.length)]]
+        content, (start, end) = self._text.find_as_printed(span)
+        return " ".join(content[start:end].split())
 
 
 class Sampled:
@@ -102,7 +99,7 @@ class Sampled:
             numbers = {kind: int(number) for kind, number in row.items() if pd.notna(number)}
             for depth, kind in enumerate(numbers, 1):
                 if (own := dict(list(numbers.items())[:depth])).items() - before.items():
-                    marks.append(Mark(position, name_of(kind, own), RANKS[kind]))
+                    marks.append(Mark(position, format_division(kind, own), RANKS[kind]))
             before = numbers
         if not marks and "source" in meta and meta["source"].nunique() > 1:
             firsts = np.flatnonzero(meta["source"] != meta["source"].shift())
@@ -123,7 +120,9 @@ class Sampled:
         middles = (self._edges[:-1] + self._edges[1:]) / 2
         firsts = np.minimum(middles.searchsorted(starts), len(middles) - 1)
         lasts = np.maximum(middles.searchsorted(ends), firsts + 1)
-        return combine(self.data, {str(n): list(range(a, b)) for n, (a, b) in enumerate(zip(firsts, lasts))})
+        return join_groups(
+            self.data, {str(n): list(range(a, b)) for n, (a, b) in enumerate(zip(firsts, lasts))}
+        )
 
     def words_from(self, position: int) -> str:
         return ""

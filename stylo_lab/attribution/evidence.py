@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from ..core.characters import to_code_points
 from ..core.corpus import Corpus
-from ..core.parallel import progress
-from ..core.words import code_points, in_word, runs
+from ..core.progress import show_progress
+from ..core.words import find_run_edges, mask_words
 from .model import Model, per_text
 from .passages import Rows, Texts
 from .tokens import prepared
@@ -43,7 +44,7 @@ def weigh_features(model: Model, windows: Rows, text: str, candidate: int) -> pd
         changes = sparse.csr_array((change, (np.arange(len(columns)), columns)), (len(columns), len(rates)))
         losses.append(_lost_leads(model, window, [changes], candidate))
     table = {"weight": np.mean(losses, axis=0), "uses": used[columns], "usual": usual[columns]}
-    features = pd.Index(model.cutter.features[0][columns].spelled, name="feature")
+    features = pd.Index(model.cutter.features[0][columns].strings, name="feature")
     return pd.DataFrame(table, features).sort_values("weight", ascending=False, kind="stable")
 
 
@@ -54,7 +55,7 @@ def weigh_phrases(model: Model, text: Corpus, candidate: int, start: int, end: i
     rows = model.cutter.cut(text, lambda *_: [(start, end - start), *zip(firsts, ends - firsts)])
     weights = _lost_leads(model, rows[[0]], [-table[1:] for table in rows.counts], candidate)
     plain = prepared(next(iter(text.texts.records.values())), model.given.as_typed)
-    places = np.append(runs(in_word(code_points(plain)))[::2], len(plain) - 1)
+    places = np.append(find_run_edges(mask_words(to_code_points(plain)))[::2], len(plain) - 1)
     phrases = [plain[first:last] for first, last in zip(places[firsts], places[ends])]
     return pd.DataFrame({"phrase": phrases, "weight": weights}, pd.Index(firsts, name="position"))
 
@@ -63,7 +64,7 @@ def vary_features(model: Model, questioned: Texts) -> pd.DataFrame:
     """The nearest candidate under each kind and number of features."""
     data, rows = model.given.data, {}
     kinds = [model.method.views[0], "words", "character 3-grams"] if isinstance(data, Corpus) else [data.kind]
-    for kind in progress(list(dict.fromkeys(kinds)), "Trying other features"):
+    for kind in show_progress(list(dict.fromkeys(kinds)), "Trying other features"):
         method = replace(model.method, views=(kind,), n_mfw=5000)
         other = Model(model.given, method, model.seed, model.n_jobs, _ROWS_FOR_STABILITY)
         windows = other.cutter.cut(questioned, model.windows)

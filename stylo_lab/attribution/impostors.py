@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.checks import choose, whole_number
+from ..core.checks import check_choice, check_whole_number
 from ..core.corpus import Corpus
-from ..core.counts import Counts, described
-from ..core.recording import note, recorded
-from ..core.sums import sum_by
+from ..core.counts import Counts, override_meta
+from ..core.recording import describe, recorded
+from ..core.sums import sum_by_group
 from . import passages
 from .inputs import in_known_text, labelled, same_form
 from .lineups import Lineup, Standards
@@ -78,18 +78,21 @@ def verify(
     True
     """
     known, questioned = same_form(known, questioned)
-    given = labelled(described(known, meta), by)
+    given = labelled(override_meta(known, meta), by)
     names = [str(name) for name in given.candidates]
     asked = [
-        choose("candidate", str(one), names)
+        check_choice("candidate", str(one), names)
         for one in (candidate if isinstance(candidate, list) else [candidate])
     ]
     model = Model(given, replace(METHODS["ridge"], views=(WORDS_AND_MARKS,)), seed, 1, _MOST_ROWS)
-    lineup, lengths = Lineup(model, whole_number("rounds", rounds)), passages.lengths(questioned, False)
+    lineup, lengths = Lineup(model, check_whole_number("rounds", rounds)), passages.lengths(questioned, False)
     windows = model.cutter.cut(questioned, model.windows)
     source = pd.factorize(windows.meta["source"])[0]
     products = np.array(
-        [sum_by(source, block, weights=1 / np.bincount(source)[source]) for block in lineup.products(windows)]
+        [
+            sum_by_group(source, block, weights=1 / np.bincount(source)[source])
+            for block in lineup.products(windows)
+        ]
     )
     tested = model.tested_length(lengths)
     standards = {length: Standards(model, lineup, int(length)) for length in np.unique(tested)}
@@ -111,5 +114,13 @@ def verify(
         )
     table = pd.concat(tables)
     table["length"] = table["length"] if passages.has_lengths(questioned) else np.nan
-    note(rounds=rounds, **{"impostor authors": len(names) - 1}, seed=seed)
+    describe(
+        f"We ran General Impostors (Koppel and Winter 2014) with {len(names) - 1} impostor authors, in {rounds} "
+        "rounds that each took half of the features and half of the impostors' works, 20 at most. "
+        "The thresholds came from the same test on held-out known texts.",
+        caption=f"General Impostors with {len(names) - 1} impostor authors",
+        rounds=rounds,
+        **{"impostor authors": len(names) - 1},  # type: ignore[arg-type]
+        seed=seed,
+    )
     return table

@@ -8,38 +8,37 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..core.checks import listing
-from ..core.copies import Originals, sketch_rows
-from ..core.corpus import Corpus, Texts
-from ..core.counts import COUNTING_SETTINGS, Counts, require_same_spelling, require_same_units
-from ..core.independence import copies, labels_that_count, works
+from ..core.copies import CopyIndex
+from ..core.corpus import Corpus
+from ..core.counts import Counts, require_same_units
+from ..core.independence import get_independent_labels, get_originals, get_works
+from ..core.sketches import sketch_rows
+from ..core.spelling import require_same_spelling
 from ..core.text import Sketch
+from ..core.wording import quote_names
 from ..features.counting import count
-from ..features.normalizing import spelled_like
+from ..features.normalizing import normalize_like
 from .passages import NO_LENGTH, has_lengths, lengths
 
 SOMEONE_ELSE = "someone else"
 
 
 def _counted_like(corpus: Corpus, model: Counts) -> Counts:
-    if "tokenizer" in model.settings:
+    if model.counting is not None and model.counting.tokenizer:
         raise ValueError(
             "The table was counted with a tokenizer of your own. Count the other texts with it too."
         )
-    return count(
-        corpus, **{name: model.settings[name] for name in COUNTING_SETTINGS if name in model.settings}
-    )
+    return count(corpus, **({} if model.counting is None else vars(model.counting)))
 
 
 def _spelled_alike(data: Corpus | Counts, other: Corpus | Counts) -> Corpus | Counts:
-    as_printed = isinstance(data, Corpus) and "spelling" not in data.history.settings
-    return spelled_like(data, other.history) if isinstance(data, Corpus) and as_printed else data
+    return normalize_like(data, other.spelling) if isinstance(data, Corpus) and not data.spelling else data
 
 
 def _as_percentages(counts: Counts) -> Counts:
     if counts.totals is None:
         return counts
-    return replace(counts, matrix=sparse.diags_array(NO_LENGTH / counts.totals) @ counts.matrix, totals=None)
+    return counts.with_rows(sparse.diags_array(NO_LENGTH / counts.totals) @ counts.matrix, None, counts.meta)
 
 
 def same_form(known: Any, questioned: Any) -> tuple[Any, Any]:
@@ -51,7 +50,7 @@ def same_form(known: Any, questioned: Any) -> tuple[Any, Any]:
                 'For one string, pass sl.Corpus({"name": text}).'
             )
     known, questioned = _spelled_alike(known, questioned), _spelled_alike(questioned, known)
-    require_same_spelling(known, questioned)
+    require_same_spelling(known.spelling, questioned.spelling)
     if isinstance(known, Corpus) and isinstance(questioned, Corpus):
         return known, questioned
     known = _counted_like(known, questioned) if isinstance(known, Corpus) else known
@@ -98,28 +97,30 @@ def _together(known: Any, background: Any) -> Corpus | Counts:
     names = [*known.meta.index, *(f"{name} (background)" for name in background.meta.index)]
     meta = pd.DataFrame({"author": None}, names)
     if isinstance(known, Corpus):
-        return Corpus(
-            Texts(dict(zip(names, [*known.texts.records.values(), *background.texts.records.values()]))), meta
+        return known.derive(
+            dict(zip(names, [*known.texts.records.values(), *background.texts.records.values()])), meta
         )
-    matrix = sparse.vstack([known.matrix, background.aligned(known.ngrams).matrix], format="csr")
+    matrix = sparse.vstack([known.matrix, background.align_to(known.ngrams).matrix], format="csr")
     totals = None if known.totals is None else np.append(known.totals, background.totals)
     sketches = [one.sketches.get(name) for one in (known, background) for name in one.meta.index]
     found = {name: sketch for name, sketch in zip(names, sketches) if sketch is not None}
-    return replace(known, matrix=matrix, totals=totals, meta=meta, sketches=found, fixed_order=True)
+    return replace(known.with_rows(matrix, totals, meta), sketches=found, fixed_order=True)
 
 
 def _strangers(known: Any, background: Any, by: Any, candidates: pd.Index) -> tuple[Any, pd.Series]:
     """The background without copies, and its authors. A work with no known author is taken to have its own."""
     meta = background.meta
-    named = labels_that_count(meta, by if isinstance(by, str) and by in meta else "author", as_authors=True)
+    named = get_independent_labels(
+        meta, by if isinstance(by, str) and by in meta else "author", as_authors=True
+    )
     if len(shared := candidates.intersection(named.dropna())):
         raise ValueError(
-            f"The background must be by other people, but it has texts by {listing(shared)}. Leave those out."
+            f"The background must be by other people, but it has texts by {quote_names(shared)}. Leave those out."
         )
-    is_new = copies(meta).isna() & KnownTexts(known).holding(background).isna()
+    is_new = get_originals(meta).isna() & KnownTexts(known).holding(background).isna()
     if not is_new.any():
         raise ValueError("The background only repeats the known texts. It needs texts by other people.")
-    authors = named.astype(object).fillna("? " + works(meta)).map(str)[is_new].sort_index()
+    authors = named.astype(object).fillna("? " + get_works(meta)).map(str)[is_new].sort_index()
     return background.subset(authors.index), authors
 
 
@@ -127,11 +128,11 @@ def labelled(
     known: Any, by: Any, background: Any = None, *, as_typed: bool = False, least: int = 2
 ) -> Authors:
     """The known texts that have an author, in order of name, and then the background."""
-    authors = labels_that_count(known.meta, by, as_authors=True).dropna().sort_index()
+    authors = get_independent_labels(known.meta, by, as_authors=True).dropna().sort_index()
     if authors.nunique() < least:
         raise ValueError(
             f"The known texts need at least {'two authors' if least > 1 else 'one author'}; found "
-            f"{listing(authors.unique()) or 'none'}. Name the files author_title.txt, or give metadata."
+            f"{quote_names(authors.unique()) or 'none'}. Name the files author_title.txt, or give metadata."
             + " For one suspect, use sl.likelihood_ratio."
             * authors.nunique()
         )
@@ -143,11 +144,11 @@ def labelled(
         )
     data = known.subset(authors.index)
     numbers, candidates = pd.factorize(authors, sort=True)
-    titles = works(data.meta).to_numpy()
+    titles = get_works(data.meta).to_numpy()
     if background is not None:
         background, strangers = _strangers(data, background, by, candidates)
         numbers = np.append(numbers, len(candidates) + pd.factorize(strangers, sort=True)[0])
-        data, titles = _together(data, background), np.append(titles, works(background.meta))
+        data, titles = _together(data, background), np.append(titles, get_works(background.meta))
     texts = pd.DataFrame({"author": numbers, "length": lengths(data, as_typed)}, data.meta.index)
     texts["work"] = texts.groupby([numbers, titles]).ngroup()  # two authors may each have their "Poems"
     return Authors(
@@ -165,7 +166,7 @@ def in_one_form(known: Any, questioned: Any, background: Any) -> tuple[Any, Any,
 
 def _sketches(data: Corpus | Counts) -> list[Sketch] | None:
     if isinstance(data, Corpus):
-        return data.sketches()
+        return data.sketches
     return (
         [data.sketches[name] for name in data.meta.index]
         if data.meta.index.isin(data.sketches).all()
@@ -178,19 +179,19 @@ class KnownTexts:
 
     def __init__(self, known: Corpus | Counts) -> None:
         self.known, sketches = known, _sketches(known)
-        self.originals = None if sketches is None else Originals(sketches)
+        self.originals = None if sketches is None else CopyIndex(sketches)
 
     def holding(self, questioned: Corpus | Counts) -> pd.Series:
         names, sketches = self.known.meta.index, _sketches(questioned)
         if self.originals is not None and sketches is not None:
-            found = self.originals.behind(sketches)
+            found = self.originals.find_originals(sketches)
         else:
             assert isinstance(self.known, Counts) and isinstance(questioned, Counts)
             both = sparse.vstack(
-                [self.known.matrix, questioned.aligned(self.known.ngrams).matrix], format="csr"
+                [self.known.matrix, questioned.align_to(self.known.ngrams).matrix], format="csr"
             )
             rows = sketch_rows(both, None)
-            found = Originals(rows[: len(names)]).behind(rows[len(names) :])
+            found = CopyIndex(rows[: len(names)]).find_originals(rows[len(names) :])
         held = pd.Series(
             [names[found[row]] if row in found else None for row in range(len(questioned))],
             questioned.meta.index,

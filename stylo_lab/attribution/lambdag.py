@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..core.ngrams import numbered
+from ..core.keys import factorize
 
 ORDER, DISCOUNT, REFERENCES = 10, 0.75, 10
 
@@ -24,7 +24,7 @@ class Grams:
         for _ in range(order):
             self.contexts.append(context)
             self.grams.append(
-                numbered(context * np.int64(n_symbols) + ids, (int(context.max()) + 1) * n_symbols)[1]
+                factorize(context * np.int64(n_symbols) + ids, (int(context.max()) + 1) * n_symbols)[1]
             )
             context = np.where(firsts, 0, np.roll(self.grams[-1], 1) + 1)
         self._scratch = np.zeros(len(ids) + 1, np.int32)

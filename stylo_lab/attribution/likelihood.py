@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.checks import choose
+from ..core.checks import check_choice
 from ..core.corpus import Corpus, require_corpus
-from ..core.counts import Counts, described
+from ..core.counts import Counts, override_meta
 from ..core.history import History
-from ..core.recording import note, note_facts, recorded, recorded_attribute
+from ..core.recording import describe, recorded, recorded_attribute
+from ..core.wording import join_with_and, pluralize
 from .comparisons import METHODS, MOST_KNOWN, MOST_QUESTIONED, Comparisons, rounded, sides_of
 from .inputs import Authors, in_known_text, in_one_form, labelled
 from .limits import limits_of_texts
@@ -116,14 +117,19 @@ class LikelihoodRatios:
         ['same', 'log10_lr', 'weight']
         """
         text = (
-            self.log10_lr.index[0] if text is None else choose("questioned text", text, self.log10_lr.index)
+            self.log10_lr.index[0]
+            if text is None
+            else check_choice("questioned text", text, self.log10_lr.index)
         )
         names = {str(name): name for name in self.given.candidates}
         suspect = names[
-            choose("suspect", str(self.log10_lr.loc[text].idxmax() if suspect is None else suspect), names)
+            check_choice(
+                "suspect", str(self.log10_lr.loc[text].idxmax() if suspect is None else suspect), names
+            )
         ]
         calibration = self._compare.calibration(*self._sizes(text, suspect))
-        note(
+        describe(
+            caption=f"trials like {text} and {suspect}; Cllr {calibration.cllr:.2f}",
             text=text,
             suspect=str(suspect),
             log10_lr=round(self.log10_lr.loc[text, suspect], 2),
@@ -214,25 +220,27 @@ def likelihood_ratio(
     """
     if background is None:
         raise ValueError("A likelihood ratio needs a background: texts of the same kind by other people.")
-    suspects, questioned, background = in_one_form(described(suspects, meta), questioned, background)
-    if choose("method", method, METHODS) == "lambdag":
+    suspects, questioned, background = in_one_form(override_meta(suspects, meta), questioned, background)
+    if check_choice("method", method, METHODS) == "lambdag":
         require_corpus(suspects, "LambdaG")
     if isinstance(suspects, Counts):
         method = "cosine"
         suspects.require_raw("A likelihood ratio")
     given = labelled(suspects, by, background, as_typed=as_typed, least=1)
     result = LikelihoodRatios(given, questioned, method, seed)
-    note(
-        method=method,
-        **{"background authors": given.background_authors},
-        seed=seed,
-        **{"as_typed": True} if as_typed else {},
+    quality = " to ".join(
+        dict.fromkeys(f"{end:.2f}" for end in (result.cllr.min(axis=None), result.cllr.max(axis=None)))
     )
-    note_facts(
-        questioned=len(questioned),
-        suspects=[str(name) for name in given.candidates],
-        description=METHODS[method],
-        best=result.cllr.min(axis=None),
-        worst=result.cllr.max(axis=None),
+    typed = "Quotation marks, spacing and line breaks counted as typed. " if as_typed else ""
+    facts: dict[str, Any] = {"method": method, "background authors": given.background_authors, "seed": seed}
+    describe(
+        f"We compared {pluralize(len(questioned), 'questioned text')} with the known texts of "
+        f"{join_with_and(map(str, given.candidates))}, against a background by {given.background_authors} other "
+        f"authors. The score was {METHODS[method]}. {typed}Logistic regression made it a likelihood ratio, on trials "
+        f"of like size among authors of the background who had no part in the scoring; their Cllr was {quality}. "
+        "Ratios were bounded by what those trials support, and put in words on the scale of ENFSI (Willis et al. 2015).",
+        caption=f"a background by {given.background_authors} authors",
+        **facts,
+        as_typed=as_typed or None,
     )
     return result

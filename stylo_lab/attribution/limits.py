@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..core.checks import plural
 from ..core.counts import Counts
+from ..core.wording import pluralize
 from .inputs import Authors
 from .passages import has_lengths
 
@@ -53,4 +53,4 @@ def limits_of_texts(given: Authors) -> Iterator[str]:
     if given.as_typed:
         yield "Quotation marks, spacing and line breaks counted. They may be those of a program or a typist."
     if given.left_out:
-        yield f"Left out, as copies or for lack of a single known author: {plural(given.left_out, 'known text')}."
+        yield f"Left out, as copies or for lack of a single known author: {pluralize(given.left_out, 'known text')}."

@@ -9,10 +9,10 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from ..core.parallel import each
+from ..core.parallel import map_parallel
 from ..delta.metrics import METRICS
-from ..delta.scaling import z_scores
-from ..delta.transforms import normalize
+from ..delta.scaling import standardize
+from ..delta.transforms import normalize_length
 from ..fingerprints.ranks import Ranks
 from .passages import Rows
 from .space import Known, Space
@@ -56,7 +56,7 @@ class Method:
     ) -> list[HeldOut]:
         """Fit, and score each fold's tests as if its works were unknown."""
         self.fit(known)
-        return list(each(partial(self._refitted, known, tests), folds, "Cross-validating", n_jobs))
+        return list(map_parallel(partial(self._refitted, known, tests), folds, "Cross-validating", n_jobs))
 
     def _refitted(self, known: Known, tests: Any, fold: Fold) -> HeldOut:
         scores = np.full((len(fold.tests), known.authors.max() + 1), np.nan)
@@ -83,15 +83,16 @@ class Delta(Method):
         by_work, authors = known.rows.summed(known.works), known.author_of_work()
         self.columns = _commonest(by_work, self.n_mfw)
         self.reference = self._frequencies(by_work)
-        vectors = z_scores(self.reference, self.reference)
+        vectors = standardize(self.reference, self.reference)
         groups = [vectors[authors == author] for author in range(authors.max() + 1)]
         self.groups = [
-            normalize(group.mean(axis=0, keepdims=True) if self.centroids else group) for group in groups
+            normalize_length(group.mean(axis=0, keepdims=True) if self.centroids else group)
+            for group in groups
         ]
         return self
 
     def predict(self, rows: Rows) -> np.ndarray:
-        asked = normalize(z_scores(self._frequencies(rows), self.reference))
+        asked = normalize_length(standardize(self._frequencies(rows), self.reference))
         return np.column_stack([(asked @ group.T).max(axis=1) for group in self.groups])
 
 
@@ -109,8 +110,8 @@ class Vogel(Method):
         asked, chi2 = rows.counts[0][:, self.columns], METRICS["chi2"]
         scores = np.zeros((len(rows), self.authors.max() + 1))
         some = np.flatnonzero(asked.sum(axis=1))
-        d = chi2.between(chi2.ready(self.balanced), chi2.ready(asked[some])).T
-        p = Ranks(d, np.ones(d.shape, bool)).mann_whitney(self.authors, scores.shape[1], exact=False)
+        d = chi2.measure(chi2.prepare(self.balanced), chi2.prepare(asked[some])).T
+        p = Ranks(d, np.ones(d.shape, bool)).test_mann_whitney(self.authors, scores.shape[1], exact=False)
         scores[some] = -np.log(np.maximum(p, 1e-300))
         return scores
 

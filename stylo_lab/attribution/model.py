@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.checks import choose
+from ..core.checks import check_choice
 from .calibration import Trials, between
 from .inputs import Authors
 from .methods import Classifier, Delta, Fold, Method, Vogel
@@ -34,7 +34,7 @@ METHODS: dict[str, Method] = {
 def method_for(method: Any) -> Method:
     if hasattr(method, "fit") and hasattr(method, "predict"):
         return Classifier.of(method)
-    return replace(METHODS[choose("method (or pass a scikit-learn classifier)", method, METHODS)])
+    return replace(METHODS[check_choice("method (or pass a scikit-learn classifier)", method, METHODS)])
 
 
 def per_text(values: np.ndarray, windows: Rows) -> np.ndarray:

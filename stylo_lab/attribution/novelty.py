@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..core.sums import sum_by
+from ..core.sums import sum_by_group
 from .passages import Rows
 from .space import Known
 
@@ -18,8 +18,8 @@ class Novelty:
     def __init__(self, known: Known, tests: Rows, work_of_test: np.ndarray, *, drawn: bool) -> None:
         """`drawn`: the tests are words drawn at random, which vary about as little as real passages twice as long."""
         self.columns = np.argsort(-known.rows.counts[0].sum(axis=0), kind="stable")[:_COMMON_FEATURES]
-        by_work, author_of_work = sum_by(known.works, self._counts(known.rows)), known.author_of_work()
-        self.by_author = sum_by(author_of_work, by_work)
+        by_work, author_of_work = sum_by_group(known.works, self._counts(known.rows)), known.author_of_work()
+        self.by_author = sum_by_group(author_of_work, by_work)
         own_work, roots = work_of_test, _roots(self._counts(tests))
         own_author = author_of_work[own_work]
         likeness, other_works = (

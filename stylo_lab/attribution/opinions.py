@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..core.recording import recorded
+from ..core.recording import describe, recorded
 from .attributing import attribute
 from .impostors import verify
 from .methods import Delta
@@ -48,4 +48,8 @@ def second_opinions(result: Attribution) -> pd.DataFrame:
     scores = verify(**asked, candidate=list(model.candidates)).set_index("candidate", append=True)["score"]
     table["impostors"] = [scores.get((text, str(author))) for text, author in nearest.items()]
     table["dissent"] = [", ".join(dissent.columns[row]) for row in dissent.to_numpy()]
+    describe(
+        "The same texts were attributed by each of the other methods (ridge regression, Cosine Delta to the nearest "
+        "text and to each author's mean, and Vogel's test), and checked by the impostors method."
+    )
     return table

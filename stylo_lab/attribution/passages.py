@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -10,15 +10,17 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..core.checks import listing
 from ..core.corpus import Corpus
 from ..core.counts import Counts
 from ..core.ngrams import Ngrams
-from ..core.parallel import each
-from ..core.sums import sum_by
-from ..core.tally import Tally, onto, stack, tally
-from ..core.text import Text, Tokens, batches, on_one_vocabulary
-from ..features.drawing import as_rows, urns
+from ..core.parallel import make_batches, map_parallel
+from ..core.ranking import Ranking
+from ..core.sums import sum_by_group
+from ..core.tally import Tally, align_tallies, count_ngrams
+from ..core.text import Text
+from ..core.tokens import Tokens, concatenate_tokens
+from ..core.wording import quote_names
+from ..features.drawing import make_urns, stack_draws
 from .tokens import number_of_words, words_and_marks
 from .views import VIEWS, Lexicon
 
@@ -43,7 +45,7 @@ class Rows:
         return Rows(tuple(table[rows] for table in self.counts), self.totals[rows], self.meta.iloc[rows])
 
     def summed(self, groups: np.ndarray, rows: np.ndarray | None = None) -> "Rows":
-        add = partial(sum_by, groups, rows=rows)
+        add = partial(sum_by_group, groups, rows=rows)
         lengths = pd.DataFrame({"length": add(self.meta["length"].to_numpy())})
         return Rows(tuple(map(add, self.counts)), add(self.totals), lengths)
 
@@ -64,7 +66,7 @@ def has_lengths(data: Texts) -> bool:
 
 def split(corpus: Corpus, as_typed: bool) -> list[Tokens]:
     texts = list(corpus.texts.records.values())
-    return list(each(partial(words_and_marks, as_typed=as_typed), texts, "Reading", -1, shared=True))
+    return list(map_parallel(partial(words_and_marks, as_typed=as_typed), texts, "Reading", -1, shared=True))
 
 
 def lengths(data: Texts, as_typed: bool) -> pd.Series:
@@ -72,7 +74,7 @@ def lengths(data: Texts, as_typed: bool) -> pd.Series:
         return data.lengths if has_lengths(data) else pd.Series(NO_LENGTH, data.meta.index)
     words = pd.Series(map(number_of_words, split(data, as_typed)), data.meta.index)
     if not words.all():
-        raise ValueError(f"No words in {listing(words.index[words == 0])}. Leave such texts out.")
+        raise ValueError(f"No words in {quote_names(words.index[words == 0])}. Leave such texts out.")
     return words
 
 
@@ -97,14 +99,14 @@ class Cutter:
             if isinstance(data, Counts):  # its order stands
                 ngrams, matrix = tallies[0].ngrams[:most], tallies[0].matrix[:, :most]
             else:
-                ngrams, matrix = stack(tallies, n_jobs=-1, most=most)
+                ngrams, matrix = Ranking(tallies, -1).take_first(most)
             self.features.append(ngrams)
             return matrix
 
         return self._rows(data, plan, commonest)
 
     def cut(self, data: Texts, plan: Plan) -> Rows:
-        return self._rows(data, plan, lambda tallies, view: onto(tallies, self.features[view], -1))
+        return self._rows(data, plan, lambda tallies, view: align_tallies(tallies, self.features[view], -1))
 
     def _rows(
         self, data: Texts, plan: Plan, narrowed: Callable[[list[Tally], int], sparse.csr_array]
@@ -113,8 +115,8 @@ class Cutter:
             table = _from_counts(data, plan, self.seed)
             matrix = narrowed([Tally(table.ngrams, table.matrix)], 0)
             return Rows((matrix,), table.require_raw("A passage")[:, None], table.meta)
-        work = list(batches(data.texts.records.items(), lambda item: item[1].size))
-        done = list(each(partial(self._counted, plan), work, "Counting", -1, shared=True))
+        work = list(make_batches(data.texts.records.items(), lambda item: item[1].size))
+        done = list(map_parallel(partial(self._counted, plan), work, "Counting", -1, shared=True))
         counts, totals = [], []
         for view in range(len(self.views)):  # each is let go in turn, since with all its n-grams it is large
             tallies = [views.pop(0) for rows, views in done if rows]
@@ -148,9 +150,9 @@ class Cutter:
         if not rows:
             return [], []
         numbers = np.arange(len(rows), dtype=np.int32)
-        joined = Tokens(*on_one_vocabulary(passages), np.repeat(numbers, [len(one) for one in passages]))
+        joined = Tokens(*concatenate_tokens(passages), np.repeat(numbers, [len(one) for one in passages]))
         return rows, [
-            tally(
+            count_ngrams(
                 [seen.between(row, row + 1) for row in range(len(rows))], VIEWS[view].sizes, VIEWS[view].gap
             )
             for view, seen in zip(self.views, self._through(joined, self.views))
@@ -161,13 +163,13 @@ def _from_counts(counts: Counts, plan: Plan, seed: int) -> Counts:
     """Word order is lost, so the tokens are dealt out in a random order."""
     if not has_lengths(counts):
         meta = _meta([(name, 0, NO_LENGTH) for name in counts.meta.index])
-        return replace(counts, totals=meta["length"].to_numpy(), meta=meta)
+        return counts.with_rows(counts.matrix, meta["length"].to_numpy(), meta)
     plans = {name: list(plan(name, total)) for name, total in counts.lengths.items()}
-    dealt = ((urn, drawn) for urn, own in zip(urns(counts, seed), plans.values()) for drawn in urn.deal(own))
-    meta = _meta([(name, *passage) for name, own in plans.items() for passage in own])
-    return replace(
-        counts, matrix=as_rows(dealt, len(counts.ngrams)), totals=meta["length"].to_numpy(), meta=meta
+    dealt = (
+        (urn, drawn) for urn, own in zip(make_urns(counts, seed), plans.values()) for drawn in urn.deal(own)
     )
+    meta = _meta([(name, *passage) for name, own in plans.items() for passage in own])
+    return counts.with_rows(stack_draws(dealt, counts.n_features), meta["length"].to_numpy(), meta)
 
 
 def checksums(data: Corpus | Counts) -> pd.Series:

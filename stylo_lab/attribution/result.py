@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.checks import choose, share, whole_number
+from ..core.checks import check_choice, check_share, check_whole_number
 from ..core.corpus import Corpus, require_corpus
 from ..core.counts import Counts
 from ..core.history import History
-from ..core.independence import works
-from ..core.recording import note, note_facts, recorded, recorded_attribute
+from ..core.independence import get_works
+from ..core.recording import describe, recorded, recorded_attribute
+from ..core.wording import pluralize
 from . import passages
 from .calibration import Trials
 from .course import Course, course_of
@@ -29,7 +30,7 @@ _NOVEL = "Cannot tell: it is unlike all the known texts. Is it another author, g
 
 
 def check_prior(prior: float) -> float:
-    if share("prior", prior) == 1:
+    if check_share("prior", prior) == 1:
         raise ValueError("With prior=1 the answer is 'someone else' whatever the text. Take a value below 1.")
     return float(prior)
 
@@ -93,12 +94,19 @@ class Attribution:
         """A table from stylo does not say how long its texts are."""
         return passages.has_lengths(self.questioned)
 
-    @property
-    def facts(self) -> dict[str, Any]:
-        """For the methods paragraph: how many texts were asked about, and the accuracy at their usual length."""
-        trials = self.fitted.trials
-        tested = trials and trials.accuracy(int(self.model.tested_length(self.lengths.median())))
-        return {"questioned": len(self.lengths), "tested": tested, "whole": not self.has_lengths}
+    def describe_validation(self) -> str:
+        """Give the prior, and the accuracy at the texts' usual length, for the methods paragraph."""
+        if self.fitted.trials is None:
+            return "The known texts were too few for cross-validation, so we report a ranking without probabilities."
+        tested = self.fitted.trials.accuracy(int(self.model.tested_length(self.lengths.median())))
+        held_out = "known works"
+        if self.has_lengths:
+            held_out = f"passages of the known works, of length {tested['length']:,},"
+        return (
+            f"The prior probability of an author outside the candidates was {self.prior:g}. Held-out {held_out} "
+            f"went to the right author in {tested['accuracy']:.0%} of cases (95% interval "
+            f"{tested['low']:.0%} to {tested['high']:.0%}; {tested['works']} works; authors weighted equally)."
+        )
 
     def _labelled(self, values: np.ndarray, columns: Any) -> pd.DataFrame:
         return pd.DataFrame(values, self.questioned.meta.index, list(columns))
@@ -143,7 +151,7 @@ class Attribution:
         rows, scores, _ = trials.at(tested, absent=False)
         table = np.zeros((len(names), len(names)), dtype=int)
         np.add.at(table, (rows["author"], scores.argmax(axis=1)), 1)
-        note(length=tested)
+        describe(caption=f"held-out passages of length {tested:,}", length=tested)
         return pd.DataFrame(table, names.rename("written by"), names.rename("held-out passages given to"))
 
     def _nearest(self) -> pd.Series:
@@ -169,7 +177,7 @@ class Attribution:
         table["tested at"] = tested
         table["tested on"] = "other known works" if self.has_lengths else "other known works, whole"
         sentences = [sentence(row, self._obstacles[name]) for name, row in self.probabilities.iterrows()]
-        seen = works(self.questioned.meta).isin(self.given.works)
+        seen = get_works(self.questioned.meta).isin(self.given.works)
         table["verdict"] = np.char.add(
             sentences, np.where(seen, " This work is also among the known texts.", "")
         )
@@ -215,8 +223,9 @@ class Attribution:
                 "The model was fitted on counts, and these are percentages. Call sl.attribute again."
             )
         result = Attribution(self.fitted, asked, self.prior if prior is None else prior)
-        note(prior=result.prior)
-        note_facts(**result.facts)
+        sentence = f"With that fit we then answered anew for {pluralize(len(asked), 'text')}."
+        caption = "" if prior is None else f"then with the prior {prior:g}"
+        describe(f"{sentence} {result.describe_validation()}", caption=caption, prior=result.prior)
         return result
 
     @recorded
@@ -252,8 +261,8 @@ class Attribution:
         >>> result.rolling(sl.load_counts("federalist-joint-pieces")).index[:2].tolist()
         [500, 750]
         """
-        size = whole_number("size", size, least=4)
-        step = whole_number("step", size // 4 if step is None else step)
+        size = check_whole_number("size", size, least=4)
+        step = check_whole_number("step", size // 4 if step is None else step)
         course = self._course(text)
         if course.length < size:
             raise ValueError(f"The text is shorter than a window of {size:,}. Lower the size.")
@@ -262,15 +271,15 @@ class Attribution:
         starts, ends = course.windows(size, step)
         answer = self.answer(course.stretches(starts, ends))
         table = answer.scores if answer.probabilities is None else answer.probabilities
-        note(window=size)
-        note_facts(step=step)
+        windows = f"windows of {size:,} words"
+        describe(f"We attributed {windows}, every {step:,} words.", caption=windows, window=size)
         return _marked(
             table.set_axis(pd.Index((starts + ends) // 2, name="position")), course, self.model.candidates
         )
 
     def _course(self, text: Corpus | Counts | str) -> Course:
         if isinstance(text, str):
-            text = self.questioned.subset(choose("questioned text", text, self.scores.index))
+            text = self.questioned.subset(check_choice("questioned text", text, self.scores.index))
         if isinstance(text, Counts) and isinstance(self.given.data, Corpus):
             raise TypeError(_NEEDS_TEXT)
         return course_of(text)
@@ -315,12 +324,14 @@ class Attribution:
         if len(inside := self.given.known_texts.holding(same_form(self.given.data, course.data)[1]).dropna()):
             raise ValueError(in_known_text(inside.iloc[0]))
         table = segments_of(self.fitted, course, self.prior, self.answer)
-        note_facts(
-            block=BLOCK,
-            window=WINDOW,
-            stretches=len(table),
-            divisions=bool(course.marks),
-            quotes="words" in table,
+        model = "A hidden Markov model, fitted to held-out known passages"
+        if course.marks:
+            model += ", and free to prefer the text's own divisions"
+        found = "1 stretch" if len(table) == 1 else f"{len(table):,} stretches"
+        describe(
+            f"We scored the text in blocks of about {BLOCK} words, each by the {WINDOW} words around it. "
+            f"{model}, found {found}. Boundaries have 90% intervals.",
+            quotes="words" in table or None,
         )
         return _marked(table, course, self.model.candidates)
 
@@ -349,15 +360,17 @@ class Attribution:
         >>> result.evidence("federalist_51").columns.tolist()
         ['weight', 'uses', 'usual']
         """
-        return weigh_features(self.model, self._windows, text, self._chosen(text, candidate))
+        number = self._chosen(text, candidate, "features", "setting each in turn to its usual rate")
+        return weigh_features(self.model, self._windows, text, number)
 
-    def _chosen(self, text: str, candidate: Any) -> int:
-        choose("questioned text", text, self.scores.index)
+    def _chosen(self, text: str, candidate: Any, what: str, how: str) -> int:
+        check_choice("questioned text", text, self.scores.index)
         names = [str(name) for name in self.model.candidates]
-        chosen = choose(
+        chosen = check_choice(
             "candidate", str(self.scores.loc[text].idxmax() if candidate is None else candidate), names
         )
-        note(text=text, candidate=chosen)
+        sentence = f"We weighed the {what} of {text} for and against {chosen}, by {how}."
+        describe(sentence, caption=f"{text}, for and against {chosen}", text=text, candidate=chosen)
         return names.index(chosen)
 
     @recorded
@@ -388,10 +401,13 @@ class Attribution:
         >>> result.coloured("cbronte_jane", words=30).shape
         (10, 2)
         """
-        number, total = self._chosen(text, candidate), self.lengths[text]
+        number, total = (
+            self._chosen(text, candidate, "phrases", "leaving out each in turn"),
+            self.lengths[text],
+        )
         if not 0 <= start < total:
             raise ValueError(f"{text} has {total:,} words, so start must be from 0 to {total - 1:,}.")
-        if whole_number("words", words) > _MOST_COLOURED:
+        if check_whole_number("words", words) > _MOST_COLOURED:
             raise ValueError(f"At most {_MOST_COLOURED:,} words are coloured at once. Go on with start=.")
         one = require_corpus(self.questioned, "Colouring a text").subset([text])
         return weigh_phrases(self.model, one, number, start, min(start + words, total))
@@ -400,6 +416,7 @@ class Attribution:
     @recorded_attribute
     def stability(self) -> pd.DataFrame:
         """The nearest candidate for each text (columns) under other features and other numbers of them."""
+        describe("We repeated the attribution with other kinds and numbers of features.")
         return vary_features(self.model, self.questioned)
 
     @cached_property

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 from scipy import linalg
 
-from ..core.parallel import progress
-from ..core.sums import sum_by
+from ..core.progress import show_progress
+from ..core.sums import sum_by_group
 from .methods import Fold, HeldOut, Method
 from .passages import Rows
 from .space import Known, Space, Vectors, mean_products, view_weights
@@ -33,13 +33,15 @@ class Solver:
     def __init__(self, gram: np.ndarray, authors: np.ndarray, works: np.ndarray) -> None:
         self.gram, self.authors, self.works = gram, authors, works
         self.inverse = _inverse(gram)
-        self.duals = sum_by(authors, self.inverse).T
+        self.duals = sum_by_group(authors, self.inverse).T
         self.own_noise, self.work_noise = self._noise()
 
     def _noise(self) -> tuple[np.ndarray, float]:
         """The shares of a row's squared length that belong to it alone, and to its work but not its author."""
         rows, diagonal = np.arange(len(self.gram)), self.gram.diagonal()
-        with_work, with_author = (sum_by(one, self.gram)[one, rows] for one in (self.works, self.authors))
+        with_work, with_author = (
+            sum_by_group(one, self.gram)[one, rows] for one in (self.works, self.authors)
+        )
         in_work, in_author = (np.bincount(one)[one] for one in (self.works, self.authors))
         apart = diagonal * in_work - with_work  # summed over the work's other rows
         usual = apart.sum() / max((in_work - 1).sum(), 1)
@@ -115,7 +117,7 @@ class Ridge(Method):
             return []
         asked = self._vectors(tests)
         products, reach, results = mean_products(asked, vectors), self._reach(asked), []
-        for fold in progress(folds, "Cross-validating"):
+        for fold in show_progress(folds, "Cross-validating"):
             out = fold.works[known.works]
             factors, centre, left = solver.without(out)
             scores = products[fold.tests] @ factors - np.outer(reach[fold.tests], centre)

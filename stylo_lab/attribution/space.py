@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..core.parallel import each
-from ..core.sums import sum_by
+from ..core.parallel import map_parallel
+from ..core.sums import sum_by_group
 from .passages import Rows
 
 _DEVIATION_POWER = 0.75
@@ -53,7 +53,7 @@ class Vectors(NamedTuple):
 
     def summed(self, groups: np.ndarray) -> np.ndarray:
         """The same for factors that only put each vector in a group."""
-        sums = sum_by(groups, self.part, weights=1 / self.length).T.toarray(order="C")
+        sums = sum_by_group(groups, self.part, weights=1 / self.length).T.toarray(order="C")
         sums -= np.outer(self.mean, np.bincount(groups, 1 / self.length))
         return sums
 
@@ -74,7 +74,7 @@ class Vectors(NamedTuple):
             if other is self:
                 sums[block, rows] = sums[rows, block].T
 
-        list(each(add_rare, blocks, "Comparing", -1, shared=True))
+        list(map_parallel(add_rare, blocks, "Comparing", -1, shared=True))
         for columns in np.array_split(common, len(common) // _COLUMNS + 1):
             block = self.part[:, columns].toarray()
             sums += block @ (block if other is self else other.part[:, columns].toarray()).T
@@ -92,7 +92,7 @@ class Space:
     """
 
     def __init__(self, known: Known, view: int, n_mfw: int) -> None:
-        self.view, by_work = view, sum_by(known.works, known.rows.counts[view])
+        self.view, by_work = view, sum_by_group(known.works, known.rows.counts[view])
         spread = (by_work > 0).sum(axis=0)
         least = max(1, min(2, by_work.shape[0] // 2))
         order = np.lexsort((-by_work.sum(axis=0), -spread))[: min(n_mfw, np.count_nonzero(spread >= least))]

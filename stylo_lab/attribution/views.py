@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from ..core.ngrams import numbered
-from ..core.text import Tokens, strings
-from ..core.words import code_points
+from ..core.characters import to_code_points
+from ..core.keys import factorize
+from ..core.tokens import Tokens, to_arrow
 
 NAME, RARE = "‹name›", "‹word›"
 _FRAME_WORDS = 300
@@ -88,24 +88,24 @@ def _only(tokens: Tokens, kept: np.ndarray) -> Tokens:
 
 
 def _unspaced(tokens: Tokens) -> Tokens:
-    return _only(tokens, ~_has(tokens.vocabulary, strings([" "])))
+    return _only(tokens, ~_has(tokens.vocabulary, to_arrow([" "])))
 
 
 def _characters(tokens: Tokens, spellings: pa.Array) -> Tokens:
     """The characters of each token in turn. `spellings` stands for the vocabulary."""
-    points, sizes = code_points("".join(spellings.to_pylist())), pc.utf8_length(spellings).to_numpy()
-    alphabet, letters = numbered(points, int(points.max(initial=0)) + 1)
+    points, sizes = to_code_points("".join(spellings.to_pylist())), pc.utf8_length(spellings).to_numpy()
+    alphabet, letters = factorize(points, int(points.max(initial=0)) + 1)
     spelled = pa.LargeListArray.from_arrays(np.append(0, sizes.cumsum()), letters)
     ids = spelled.take(tokens.ids).flatten().to_numpy()
-    return Tokens(ids, strings(map(chr, alphabet.tolist())), np.repeat(tokens.starts, sizes[tokens.ids]))
+    return Tokens(ids, to_arrow(map(chr, alphabet.tolist())), np.repeat(tokens.starts, sizes[tokens.ids]))
 
 
 def _running_characters(tokens: Tokens) -> Tokens:
     """A name is one character. Where the typed spaces were dropped, one goes before each word."""
     words = tokens.vocabulary
-    is_name = _has(words, strings([NAME]))
+    is_name = _has(words, to_arrow([NAME]))
     spellings = _hidden(words, is_name, "§")
-    if not _has(words, strings([" "])).any():
+    if not _has(words, to_arrow([" "])).any():
         spaced = pc.utf8_replace_slice(spellings, 0, 0, " ")
         spellings = pc.if_else(_is_word(words) | is_name, spaced, spellings)
     return _characters(tokens, spellings)

@@ -1,6 +1,7 @@
 """What an author label means: one person, several, or nobody known."""
 
 import re
+from collections import Counter
 
 import pandas as pd
 
@@ -18,10 +19,12 @@ _PERHAPS_SEVERAL = re.compile(r"\s*[&;/+]\s*|[\s-](?:and|und|et|with)[\s-]")
 _ARTICLES = {"the", "der", "die", "das", "ein", "eine", "le", "la", "les", "une", "el", "il", "het"}
 
 
-def author_in(name: str) -> str | None:
-    """What precedes the first underscore, unless it is the article of a title."""
+def parse_author(name: str) -> str | None:
+    """Return what precedes the first underscore, unless it is the article of a title."""
     author, underscore, _ = name.partition("_")
-    return author.strip() or None if underscore and author.casefold() not in _ARTICLES else None
+    if not underscore or author.casefold() in _ARTICLES:
+        return None
+    return author.strip() or None
 
 
 def is_nobody(label: object) -> bool:
@@ -32,25 +35,30 @@ def is_joint(label: object) -> bool:
     return isinstance(label, str) and JOINED_BY in label
 
 
-def one_label_each(labels: pd.Series) -> pd.Series:
-    """Joint authors as "A & B", in alphabetical order.
+def _split_people(separator: re.Pattern, label: str) -> frozenset[str]:
+    return frozenset(name for name in separator.split(label) if name)
+
+
+def normalize_joint_authors(labels: pd.Series) -> pd.Series:
+    """Write joint authors as "A & B", in alphabetical order.
 
     "A and B" may be a party or a firm. It counts only where A or B also stands alone, or "B and A" occurs.
     """
     distinct = {label for label in labels.dropna().unique() if isinstance(label, str)}
-    parts = {label: frozenset(filter(None, _PERHAPS_SEVERAL.split(label))) for label in distinct}
-    spellings = pd.Series(list(parts.values()), dtype=object).value_counts().to_dict()
+    people_in = {label: _split_people(_PERHAPS_SEVERAL, label) for label in distinct}
+    n_spellings = Counter(people_in.values())
     changed = {}
-    for label, people in parts.items():
-        if len(people) > 1 and not (people & distinct or spellings[people] > 1):
-            people = frozenset(filter(None, _SURELY_SEVERAL.split(label)))
-        if len(people) > 1 and (joined := JOINED_BY.join(sorted(people))) != label:
+    for label, people in people_in.items():
+        if len(people) > 1 and not (people & distinct or n_spellings[people] > 1):
+            people = _split_people(_SURELY_SEVERAL, label)
+        joined = JOINED_BY.join(sorted(people))
+        if len(people) > 1 and joined != label:
             changed[label] = joined
     return labels.map(lambda label: changed.get(label, label)) if changed else labels
 
 
-def single_authors(labels: pd.Series) -> pd.Series:
-    """The labels that name one known author; the rest are missing."""
-    labels = one_label_each(labels)
+def keep_single_authors(labels: pd.Series) -> pd.Series:
+    """Keep the labels that name one known author, and make the rest missing."""
+    labels = normalize_joint_authors(labels)
     others = [label for label in labels.dropna().unique() if is_nobody(label) or is_joint(label)]
     return labels.mask(labels.isin(others)) if others else labels

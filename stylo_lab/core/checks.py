@@ -7,34 +7,32 @@ from typing import Any
 
 import psutil
 
+from .wording import quote_names
+
+_ALWAYS_FITS = 10**8  # bytes
+
 
 class UnknownName(ValueError):
     """A mistyped option, as against a request that these texts cannot meet."""
 
 
-def listing(items: Iterable[object], most: int = 12) -> str:
-    """Quote the first few items and count the rest."""
-    shown = [repr(item) for item in items]
-    return ", ".join(shown[:most]) + (f" and {len(shown) - most:,} more" if len(shown) > most else "")
-
-
-def choose(what: str, value: Any, options: Iterable[str]) -> str:
+def check_choice(what: str, value: Any, options: Iterable[str]) -> str:
     """Return `value` if it is one of `options`; otherwise name it and list the good ones."""
     options = list(options)
     if isinstance(value, str) and value in options:
         return value
     close = get_close_matches(str(value).lower(), options, n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""
-    raise UnknownName(f"Unknown {what} {value!r}.{hint} Choose from {listing(options, 40)}.")
+    raise UnknownName(f"Unknown {what} {value!r}.{hint} Choose from {quote_names(options, 40)}.")
 
 
-def whole_number(what: str, value: Any, *, least: int = 1) -> int:
+def check_whole_number(what: str, value: Any, *, least: int = 1) -> int:
     if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0 or value < least:
         raise ValueError(f"{what} must be a whole number of at least {least}, not {value!r}.")
     return int(float(value))
 
 
-def share(what: str, value: Any) -> float:
+def check_share(what: str, value: Any) -> float:
     if not isinstance(value, Real) or not 0 <= float(value) <= 1:
         raise ValueError(f"{what} must be a share between 0 and 1 (0.3 means 30%), not {value!r}.")
     return float(value)
@@ -42,14 +40,10 @@ def share(what: str, value: Any) -> float:
 
 def require_memory(n_bytes: float, job: str, advice: str) -> None:
     """Refuse a job before it starts to swap."""
-    if n_bytes < 1e8:
+    if n_bytes < _ALWAYS_FITS:
         return
     free = psutil.virtual_memory().available
     if n_bytes > free:
         raise MemoryError(
             f"{job} needs about {n_bytes / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB are free. {advice}"
         )
-
-
-def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

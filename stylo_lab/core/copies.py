@@ -1,186 +1,149 @@
-"""Find texts that are copies of others: exact, nearly exact, or one inside another.
+"""Find texts that are copies of others, by their sketches: exact, nearly exact, or one inside another."""
 
-A text is sketched by hashes of its runs of six words. Which runs are kept depends on the run alone, so a
-copy keeps the same ones.
-"""
-
-import hashlib
+import math
 from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from scipy import sparse
 
-from .parallel import each
-from .text import Sketch, Text, batches, on_one_vocabulary, words_of
-from .words import looked_up
+from .keys import mask_firsts
+from .sketches import ALL_SHINGLES_UP_TO, ONE_IN, SAMPLED_BELOW
+from .text import Sketch
 
-_RUN = 6
-_ONE_IN = 8
-_SAMPLED_BELOW = 2**32 // _ONE_IN
-_ALL_RUNS_UP_TO = 200  # words; a sample of a shorter text's runs would say too little
-_LEAST_WORDS = 30  # that two texts must share, unless they are identical
+_LEAST_SHARED = 30  # shingles that two texts must share, unless they are identical
 _LEAST_SHARE = 0.5  # of the shorter text
-_STOCK_ABOVE = 25  # a run in more texts than this is a formula; leaving those out keeps the work linear
+_FORMULA_ABOVE = 25  # a shingle in more texts than this is a formula; leaving those out keeps the work linear
 _LONGEST_FOOTER = 1000  # words
 _LEAST_OWN_WORDS = 12
-COINCIDENCE_BELOW = 20  # words; two people may well write the same short message
+
+Pair = tuple[int, int]
 
 
-@cache
-def _letter_values() -> np.ndarray:
-    """Editions differ in u and v, in i, j and y, and in a silent e, so these make no difference."""
-    values = np.frombuffer(hashlib.shake_128(b"letters").digest(1024), "<u4").copy()
-    values[list(b"vjy")], values[ord("e")] = values[list(b"uii")], 0
-    return values
-
-
-def _word_hashes(vocabulary: pa.Array) -> np.ndarray:
-    _, offsets, data = pc.utf8_lower(vocabulary).buffers()
-    starts = np.frombuffer(offsets, np.int64, len(vocabulary) + 1)
-    sums = np.add.reduceat(
-        looked_up(_letter_values(), np.frombuffer(data, np.uint8, starts[-1])), starts[:-1], dtype=np.uint32
+def _list_shingles(sketches: Sequence[Sketch]) -> tuple[np.ndarray, np.ndarray]:
+    """Return each distinct shingle of each text, in order of hash, and the text's number."""
+    keys = np.concatenate([sketch.shingles for sketch in sketches], dtype=np.uint64)
+    keys <<= 32
+    keys |= np.repeat(
+        np.arange(len(sketches), dtype=np.uint32), [len(sketch.shingles) for sketch in sketches]
     )
-    return (sums ^ (sums >> 15)) * np.uint32(0x2C1B3C6D) + np.uint32(1)
-
-
-def sketch_batch(texts: Sequence[Text]) -> list[Sketch]:
-    if new := [text for text in texts if text.sketch is None]:
-        held = [text.held() for text in new]
-        tokens = words_of(held)
-        ids, vocabulary = on_one_vocabulary(tokens)
-        words = looked_up(_word_hashes(vocabulary), ids) if len(ids) else np.zeros(0, np.uint32)
-        twos = words[:-1] * np.uint32(0x9E3779B1) + words[1:]
-        runs = (twos[:-4] * np.uint32(0x85EBCA6B) + twos[2:-2]) * np.uint32(0xC2B2AE35) + twos[4:]
-        start = 0
-        for text, content, length in zip(new, held, map(len, tokens)):
-            own = runs[start : start + max(length - _RUN + 1, 0)]
-            whole = (
-                words[start : start + length].tobytes()
-                if length >= COINCIDENCE_BELOW
-                else ascii(content.read().split()).encode()
-            )
-            kept = own.copy() if length <= _ALL_RUNS_UP_TO else own[own < _SAMPLED_BELOW]
-            text.sketch = Sketch(hashlib.sha1(whole, usedforsecurity=False).digest(), length, kept)
-            start += length
-    return [text.sketch for text in texts if text.sketch is not None]
-
-
-def sketches_of(texts: Sequence[Text]) -> list[Sketch]:
-    if missing := list(batches(text for text in texts if text.sketch is None)):
-        for _ in each(sketch_batch, missing, "Looking for copies", -1, shared=True):
-            pass
-    return sketch_batch(texts)
-
-
-def _all_runs(sketches: Sequence[Sketch]) -> tuple[np.ndarray, np.ndarray]:
-    """Each distinct run of each text, by run: the run, and the text's number."""
-    texts = np.repeat(np.arange(len(sketches), dtype=np.uint64), [len(one.runs) for one in sketches])
-    keys = np.concatenate([one.runs for one in sketches], dtype=np.uint64) << 32 | texts
     keys.sort()
-    keys = keys[np.append(True, keys[1:] != keys[:-1])] if len(keys) else keys
-    return (keys >> 32).astype(np.uint32), keys.astype(np.uint32)
+    keys = keys[mask_firsts(keys)]
+    texts = keys.astype(np.uint32)
+    keys >>= 32
+    return keys.astype(np.uint32), texts
 
 
-class Originals:
-    """Sketches to look others up in."""
+def _is_contained(short: np.ndarray, long: np.ndarray, is_sampled: bool) -> bool:
+    """Say whether the longer text has enough of the shorter one's shingles. `is_sampled` is of the longer."""
+    if is_sampled:
+        short = short[short < SAMPLED_BELOW]
+    sought = np.unique(short)
+    distinct = np.unique(long)
+    n_shared = int(np.count_nonzero(np.isin(sought, distinct, assume_unique=True)))
+
+    # A text that repeats itself has so few shingles that another shares them by chance.
+    chance = min(1.4 * (1 - len(distinct) / max(len(long), 1)), 1)
+    expected = len(sought) * chance
+    if n_shared <= expected + 5 * math.sqrt(expected * (1 - chance)):
+        return False
+    least = _LEAST_SHARED / 4 if is_sampled else _LEAST_SHARED
+    if n_shared >= least:
+        return n_shared >= _LEAST_SHARE * len(sought)
+    return is_sampled and n_shared >= 3 and n_shared >= 0.9 * len(sought)
+
+
+def _count_sampled(sketches: Sequence[Sketch]) -> np.ndarray:
+    return np.array([min(len(sketch.shingles), sketch.n_words // ONE_IN) for sketch in sketches])
+
+
+class CopyIndex:
+    """An inverted index from shingles to the texts that have them. Of identical texts it holds the first."""
 
     def __init__(self, sketches: Sequence[Sketch]) -> None:
         self.sketches = sketches
-        self._first = {one.whole: number for number, one in reversed(list(enumerate(sketches)))}
-        self._distinct = sorted(self._first.values())
-        runs, texts = _all_runs([sketches[number] for number in self._distinct])
-        starts = np.flatnonzero(np.append(True, runs[1:] != runs[:-1]))[: len(runs)]
-        self._runs, self._spread = runs[starts], np.diff(np.append(starts, len(runs)))
-        entries = (np.repeat(self._spread <= _STOCK_ABOVE, self._spread), texts, np.append(starts, len(runs)))
-        self._holders = sparse.csr_array(entries, (len(starts), len(self._distinct)), dtype=np.int32)
-        self._holders.eliminate_zeros()
+        self._first_with: dict[bytes, int] = {}
+        for number, sketch in enumerate(sketches):
+            self._first_with.setdefault(sketch.digest, number)
+        self._numbers = list(self._first_with.values())
+        self._indexed = [sketches[number] for number in self._numbers]
 
-    def _places(self, runs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Where each run stands in the index, and how many texts have it."""
-        if not len(self._runs):
-            return np.zeros(len(runs), int), np.zeros(len(runs), int)
-        places = np.minimum(self._runs.searchsorted(runs), len(self._runs) - 1)
-        return places, np.where(self._runs[places] == runs, self._spread[places], 0)
+        shingles, self._texts = _list_shingles(self._indexed)
+        is_first = mask_firsts(shingles)
+        self._shingles = shingles[is_first]
+        # The texts that have shingle i are _texts[_starts[i] : _starts[i + 1]].
+        self._starts = np.flatnonzero(np.append(is_first, True))
+        self._n_texts = np.diff(self._starts).astype(np.int32)
 
-    def _own_runs(self, sketch: Sketch) -> np.ndarray:
-        """Without formulas, and without a header or footer that three texts or more share."""
-        spread, per_run = self._places(sketch.runs)[1], 1 if sketch.words <= _ALL_RUNS_UP_TO else _ONE_IN
-        kept, shared, sampled = spread <= _STOCK_ABOVE, spread >= 3, sketch.runs < _SAMPLED_BELOW
-        if np.count_nonzero(~shared) * per_run >= _LEAST_OWN_WORDS:
-            for side in (slice(None), slice(None, None, -1)):
-                # Only the sampled runs show what a short text shares with long ones.
-                edge = np.append((~shared & sampled)[side], True).argmax()
-                if edge * per_run <= _LONGEST_FOOTER:
-                    kept[side][: np.flatnonzero(shared[side][:edge]).max(initial=-1) + 1] = False
-        return sketch.runs[kept]
+    def _look_up(self, shingles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return where each shingle stands in the index, and how many texts have it."""
+        if not len(self._shingles):
+            return np.zeros(len(shingles), int), np.zeros(len(shingles), int)
+        places = np.minimum(self._shingles.searchsorted(shingles), len(self._shingles) - 1)
+        return places, np.where(self._shingles[places] == shingles, self._n_texts[places], 0)
 
-    def _confirmed(self, short: tuple[Sketch, np.ndarray], long: tuple[Sketch, np.ndarray]) -> bool:
-        sampled = long[0].words > _ALL_RUNS_UP_TO
-        asked = np.unique(short[1][short[1] < _SAMPLED_BELOW] if sampled else short[1])
-        distinct = np.unique(long[1])
-        shared = int(np.count_nonzero(np.isin(asked, distinct, assume_unique=True)))
-        # A text that repeats itself has so few runs that another shares them by chance.
-        chance = min(1.4 * (1 - len(distinct) / max(len(long[1]), 1)), 1)
-        if shared <= len(asked) * chance + 5 * (len(asked) * chance * (1 - chance)) ** 0.5:
-            return False
-        if sampled and 3 <= shared < _LEAST_WORDS / 4:
-            return shared >= 0.9 * len(asked)
-        return shared >= (_LEAST_WORDS / 4 if sampled else _LEAST_WORDS) and shared >= _LEAST_SHARE * len(
-            asked
+    def _tabulate_holders(self, places: np.ndarray) -> sparse.csr_array:
+        """Say which texts have each of some shingles in the index (shingles, texts)."""
+        sizes = self._n_texts[places]
+        row_starts = np.append(0, sizes.cumsum())
+        entries = np.arange(row_starts[-1]) + np.repeat(self._starts[places] - row_starts[:-1], sizes)
+        ones = np.ones(len(entries), np.int32)
+        return sparse.csr_array((ones, self._texts[entries], row_starts), (len(places), len(self._indexed)))
+
+    def _drop_boilerplate(self, sketch: Sketch) -> np.ndarray:
+        """Return a text's shingles without formulas, and without a header or footer that three texts share."""
+        _, n_texts = self._look_up(sketch.shingles)
+        is_kept = n_texts <= _FORMULA_ABOVE
+        is_shared = n_texts >= 3
+        words_per_shingle = ONE_IN if sketch.n_words > ALL_SHINGLES_UP_TO else 1
+        if np.count_nonzero(~is_shared) * words_per_shingle < _LEAST_OWN_WORDS:
+            return sketch.shingles[is_kept]
+        # Only the sampled shingles show what a short text shares with long ones.
+        is_own = ~is_shared & (sketch.shingles < SAMPLED_BELOW)
+        for from_this_end in (slice(None), slice(None, None, -1)):
+            first_own = np.append(is_own[from_this_end], True).argmax()
+            if first_own * words_per_shingle <= _LONGEST_FOOTER:
+                last_shared = np.flatnonzero(is_shared[from_this_end][:first_own]).max(initial=-1)
+                is_kept[from_this_end][: last_shared + 1] = False
+        return sketch.shingles[is_kept]
+
+    def _confirm(self, others: Sequence[Sketch], shared: sparse.coo_array) -> Iterator[Pair]:
+        """Yield the pairs that are copies. `shared` counts the shingles in common (others, indexed texts)."""
+        shorter = np.minimum(_count_sampled(others)[shared.row], _count_sampled(self._indexed)[shared.col])
+        shares_much = (shared.data > shorter / 8) | (shared.data * ONE_IN > _LONGEST_FOOTER)
+        is_likely = shares_much & (shared.data >= 3)
+        get_own_shingles = cache(self._drop_boilerplate)
+        for row, column in zip(shared.row[is_likely].tolist(), shared.col[is_likely].tolist()):
+            pair = (others[row], self._indexed[column])
+            short, long = sorted(pair, key=lambda sketch: (sketch.n_words, sketch.digest))
+            is_sampled = long.n_words > ALL_SHINGLES_UP_TO
+            if _is_contained(get_own_shingles(short), get_own_shingles(long), is_sampled):
+                yield row, self._numbers[column]
+
+    def find_pairs(self) -> list[Pair]:
+        """Return the pairs of the index's own texts of which one is a copy of the other, or is inside it."""
+        firsts = [self._first_with[sketch.digest] for sketch in self.sketches]
+        exact = [(number, first) for number, first in enumerate(firsts) if first != number]
+        is_telling = (self._n_texts > 1) & (self._n_texts <= _FORMULA_ABOVE)
+        holders = self._tabulate_holders(np.flatnonzero(is_telling))
+        shared = sparse.triu(holders.T @ holders, 1).tocoo()
+        near = [(self._numbers[row], other) for row, other in self._confirm(self._indexed, shared)]
+        return exact + near
+
+    def find_originals(self, others: Sequence[Sketch]) -> dict[int, int]:
+        """For each of other texts that is a copy of an indexed one, or holds one, return the number of that."""
+        shingles, texts = _list_shingles(others)
+        places, n_texts = self._look_up(shingles)
+        is_telling = (n_texts > 0) & (n_texts <= _FORMULA_ABOVE)
+        n_found = np.count_nonzero(is_telling)
+        entries = (np.ones(n_found, np.int32), (texts[is_telling], np.arange(n_found)))
+        shared = sparse.csr_array(entries, (len(others), n_found)) @ self._tabulate_holders(
+            places[is_telling]
         )
-
-    def _near(self, others: Sequence[Sketch], pairs: sparse.coo_array) -> Iterator[tuple[int, int]]:
-        """Of the pairs with their numbers of shared runs, those that are copies."""
-
-        def sizes(sketches: Sequence[Sketch]) -> np.ndarray:
-            return np.array([min(len(one.runs), one.words // _ONE_IN) for one in sketches])
-
-        mine = [self.sketches[number] for number in self._distinct]
-        least = np.minimum(sizes(others)[pairs.row], sizes(mine)[pairs.col])
-        likely = (pairs.data >= 3) & ((pairs.data > least / 8) | (pairs.data * _ONE_IN > _LONGEST_FOOTER))
-        own = cache(lambda sketch: (sketch, self._own_runs(sketch)))
-        for row, column in zip(pairs.row[likely].tolist(), pairs.col[likely].tolist()):
-            if self._confirmed(
-                *map(own, sorted([others[row], mine[column]], key=lambda one: (one.words, one.whole)))
-            ):
-                yield row, self._distinct[column]
-
-    def among_themselves(self) -> list[tuple[int, int]]:
-        """The pairs of which one is a copy of the other, or is inside it."""
-        exact = [
-            (n, self._first[one.whole]) for n, one in enumerate(self.sketches) if self._first[one.whole] != n
-        ]
-        shared = self._holders[self._spread > 1]
-        near = self._near(
-            [self.sketches[n] for n in self._distinct], sparse.triu(shared.T @ shared, 1).tocoo()
-        )
-        return exact + [(self._distinct[row], other) for row, other in near]
-
-    def behind(self, others: Sequence[Sketch]) -> dict[int, int]:
-        """For each of other texts that is a copy of one of these, or holds one, the number of that."""
-        runs, texts = _all_runs(others)
-        places, spread = self._places(runs)
-        entries = (np.ones(np.count_nonzero(spread), np.int32), (texts[spread > 0], places[spread > 0]))
-        pairs = (sparse.csr_array(entries, (len(others), len(self._runs))) @ self._holders).tocoo()
-        exact = {n: self._first[one.whole] for n, one in enumerate(others) if one.whole in self._first}
-        return dict(sorted(self._near(others, pairs), reverse=True)) | exact
-
-
-def sketch_rows(matrix: sparse.csr_array, lengths: np.ndarray | None) -> list[Sketch]:
-    """Without word order, only texts with identical counts can be told to be copies."""
-    matrix, sketches = matrix.sorted_indices(), []
-    for row, (start, end) in enumerate(zip(matrix.indptr, matrix.indptr[1:])):
-        content = (
-            matrix.indices[start:end].astype(np.int64).tobytes()
-            + matrix.data[start:end].astype(float).tobytes()
-        )
-        # With a few features, two texts can agree by chance.
-        telling = end - start >= COINCIDENCE_BELOW
-        whole = hashlib.sha1(content if telling else b"%d" % row, usedforsecurity=False).digest()
-        sketches.append(
-            Sketch(whole, end - start if lengths is None else int(lengths[row]), np.zeros(0, np.uint32))
-        )
-    return sketches
+        originals: dict[int, int] = {}
+        for number, sketch in enumerate(others):
+            if sketch.digest in self._first_with:
+                originals[number] = self._first_with[sketch.digest]
+        for number, original in sorted(self._confirm(others, shared.tocoo())):
+            originals.setdefault(number, original)
+        return originals

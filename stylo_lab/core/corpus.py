@@ -1,25 +1,32 @@
 """A corpus: named texts and their metadata."""
 
+import hashlib
 import itertools
-import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from .checks import listing, plural
-from .copies import sketch_batch, sketches_of
-from .divisions import text_from
+from .authors import normalize_joint_authors
+from .copy_marking import mark_copies
+from .divisions import make_text
 from .history import History, Step
-from .independence import settled
-from .metadata import complete, positions
-from .parallel import each, progress
-from .recording import note, note_facts, note_options, recorded
-from .text import Sketch, Text, batches, words_of
+from .metadata import complete_meta, find_rows
+from .ordering import mark_order
+from .parallel import make_batches, map_parallel
+from .piece_names import guess_works
+from .progress import show_progress
+from .recording import describe, record_option, recorded
+from .sketches import sketch_batch, sketch_texts
+from .spelling import Spelling
+from .text import Sketch, Text, split_words
+from .wording import MOST_LISTED, join_with_and, pluralize, quote_names
 
-# What a note is: something to look at, why a file was not read, or how a text's author or work was decided.
-# The kind FILE names the file that a text came from, or another that the corpus needs.
-REMARK, SKIPPED, DECIDED, FILE = "remark", "skipped", "decided", "file"
+# The kinds of note.
+REMARK = "remark"  # something to look at
+SKIPPED = "skipped"  # why a file was not read
+DECIDED = "decided"  # how a text's author or work was decided
+FILE = "file"  # the file that a text came from, or another that the corpus needs
 
 
 class Note(NamedTuple):
@@ -29,10 +36,17 @@ class Note(NamedTuple):
 
 
 class Texts(Mapping[str, str]):
-    """Name -> text. The texts of a large corpus stay on disk and are read when asked for."""
+    """Name -> text. The texts of a large corpus stay on disk and are read when asked for.
 
-    def __init__(self, records: Mapping[str, Text], history: History | None = None) -> None:
-        self.records, self.history = dict(records), history or History()
+    The spelling and the history are here, so that they survive `sl.Corpus(corpus.texts, other_meta)`.
+    """
+
+    def __init__(
+        self, records: Mapping[str, Text], spelling: Spelling = (), history: History | None = None
+    ) -> None:
+        self.records = dict(records)
+        self.spelling = spelling
+        self.history = history or History()
 
     def __getitem__(self, name: str) -> str:
         return self.records[name].read()
@@ -47,20 +61,57 @@ class Texts(Mapping[str, str]):
         return len(self.records)
 
     def __repr__(self) -> str:
-        return f"<Texts: {listing(self, 5)}>"
+        return f"<Texts: {quote_names(self, 5)}>"
 
-    def held(self, label: str, *, split: bool = True) -> Iterator[tuple[str, Text]]:
-        """Each text in memory for its turn. `split` finds the words, which is quicker for a batch at once."""
-        for batch in progress(list(batches(self.records.items(), lambda item: item[1].size)), label):
-            texts = {name: text.held() for name, text in batch}
+    def load_in_turn(self, label: str, *, split: bool = True) -> Iterator[tuple[str, Text]]:
+        """Yield each text in memory. `split` finds the words, which is quicker for a batch at once."""
+        batches = make_batches(self.records, lambda name: self.records[name].size)
+        for names in show_progress(batches, label):
+            texts = [self.records[name].load() for name in names]
             if split:
-                words_of(list(texts.values()))
-            yield from texts.items()
+                split_words(texts)
+            yield from zip(names, texts)
 
 
-def _taken_in(strings: list[str]) -> list[Text]:
-    sketch_batch(texts := [text_from(text) for text in strings])  # while they are in the cache
+def _make_batch(strings: list[str]) -> list[Text]:
+    texts = [make_text(string) for string in strings]
+    sketch_batch(texts)  # while they are in the cache
     return texts
+
+
+def _make_texts(strings: Mapping[str, str]) -> Texts:
+    bad = [name for name, text in strings.items() if not (isinstance(name, str) and isinstance(text, str))]
+    if bad:
+        raise ValueError(f"Names and texts must be strings; these are not: {quote_names(bad)}.")
+    batches = map_parallel(_make_batch, make_batches(strings.values(), len), "Reading", -1, shared=True)
+    records = dict(zip(strings, itertools.chain.from_iterable(batches)))
+
+    # No code can give these texts again, but a hash tells them from other texts that were typed in.
+    outline = hashlib.sha256(ascii(list(records)).encode())
+    for sketch in sketch_texts(list(records.values())):
+        outline.update(sketch.digest)
+    options = {"texts": {"own": outline.hexdigest()[:16]}}
+    step = Step("Corpus", options, sentence=f"We took {pluralize(len(records), 'text')}.", starts=True)
+    return Texts(records, spelling=None, history=History([step]))
+
+
+def mark_works_and_copies(
+    meta: pd.DataFrame, sketches: Sequence[Sketch], listed: Sequence[str] = ()
+) -> pd.DataFrame:
+    """Decide once, for new texts, which are pieces of one work and which are copies. The user's columns stand.
+
+    listed: the texts in the order of the user's own table.
+    """
+    meta = meta.assign(author=normalize_joint_authors(meta["author"]))
+    if "work" not in meta:
+        works = guess_works(meta, whole_corpus=True)
+        if works:
+            meta["work"] = [works.get(name, name) for name in meta.index]
+    if len(listed):
+        meta = mark_order(meta, pd.Index(listed))
+    if "copy_of" in meta:
+        return meta
+    return mark_copies(meta, sketches)
 
 
 class Corpus:
@@ -103,31 +154,17 @@ class Corpus:
     ) -> None:
         if not isinstance(texts, Mapping) or not texts:
             raise ValueError('A corpus needs texts by name, such as {"austen_emma": "Emma Woodhouse, ..."}.')
-        is_new = not isinstance(texts, Texts)
-        if not isinstance(texts, Texts):
-            bad = [
-                name for name, text in texts.items() if not (isinstance(name, str) and isinstance(text, str))
-            ]
-            if bad:
-                raise ValueError(f"Names and texts must be strings; these are not: {listing(bad)}.")
-            made = each(_taken_in, list(batches(texts.values(), len)), "Reading", -1, shared=True)
-            texts = Texts(dict(zip(texts, itertools.chain.from_iterable(made))))
         if meta is not None and not meta.index.isin(list(texts)).any():
             raise ValueError(f"meta must be indexed by text name, such as {next(iter(texts))!r}.")
-        # The outline tells two corpora apart that were both typed in.
-        outline = zlib.crc32(ascii([(name, text.size) for name, text in texts.records.items()]).encode())
-        step = Step(
-            "Corpus",
-            {} if meta is None else {"meta": {"own": "table"}},
-            facts={"texts": len(texts), "outline": outline},
-            starts=not texts.history,
-        )
-        self.texts: Texts = Texts(texts.records, texts.history.then(step))
-        self.meta = complete(texts, meta)
-        if is_new:
-            listed = () if meta is None else meta.index.tolist()
-            self.meta = settled(self.meta, self.sketches(), listed)
         self.notes = tuple(Note(*note) for note in notes)
+        self.texts: Texts = texts if isinstance(texts, Texts) else _make_texts(texts)
+        self.meta = complete_meta(texts, meta)
+        if isinstance(texts, Texts):
+            options = {} if meta is None else {"meta": {"own": "table"}}
+            self.history = texts.history.then(Step("Corpus", options, starts=not texts.history))
+        else:
+            listed = () if meta is None else meta.index.tolist()
+            self.meta = mark_works_and_copies(self.meta, self.sketches, listed)
 
     @property
     def history(self) -> History:
@@ -135,19 +172,29 @@ class Corpus:
 
     @history.setter
     def history(self, history: History) -> None:
-        self.texts = Texts(self.texts.records, history)
+        self.texts = Texts(self.texts.records, self.spelling, history)
+
+    @property
+    def spelling(self) -> Spelling:
+        return self.texts.spelling
+
+    @property
+    def sketches(self) -> list[Sketch]:
+        return sketch_texts(list(self.texts.records.values()))
 
     def __len__(self) -> int:
         return len(self.texts)
 
     def __repr__(self) -> str:
-        return f"<Corpus: {plural(len(self), 'text')}, {plural(self.meta['author'].nunique(), 'author')}>"
+        n_authors = self.meta["author"].nunique()
+        return f"<Corpus: {pluralize(len(self), 'text')}, {pluralize(n_authors, 'author')}>"
 
-    def sketches(self) -> list[Sketch]:
-        return sketches_of(list(self.texts.records.values()))
+    def derive(self, records: Mapping[str, Text], meta: pd.DataFrame, notes: Sequence[Note] = ()) -> "Corpus":
+        """Make a corpus of texts that come from these, and so have their spelling."""
+        return Corpus(Texts(records, self.spelling), meta, notes=notes)
 
-    def annotated(self, unit: str) -> list[str]:
-        """The names of the texts that have annotations of a unit, such as "pos"."""
+    def list_annotated(self, unit: str) -> list[str]:
+        """Name the texts that have annotations of a unit, such as "pos"."""
         return [name for name, text in self.texts.records.items() if unit in text.annotations]
 
     @recorded
@@ -170,18 +217,19 @@ class Corpus:
         >>> corpus.subset(corpus.meta.author == "eliot")
         <Corpus: 3 texts, 1 author>
         """
-        kept = {name: self.texts.records[name] for name in note_subset(self.meta, texts)}
-        notes = [note for note in self.notes if note[0] in kept or note[0] not in self.texts]
-        return Corpus(Texts(kept), self.meta, notes=notes)
+        names = self.meta.index[find_rows(self.meta, texts)].tolist()
+        describe_subset(names, len(self))
+        kept = {name: self.texts.records[name] for name in names}
+        notes = [note for note in self.notes if note.about in kept or note.about not in self.texts]
+        return self.derive(kept, self.meta, notes)
 
 
-def note_subset(meta: pd.DataFrame, texts: Any) -> list[str]:
-    """The names that a subset keeps. They go into the history, since a condition cannot."""
-    names = meta.index[positions(meta, texts)].tolist()
-    note_options(texts=names)
-    note(texts=len(names))
-    note_facts(among=len(meta))
-    return names
+def describe_subset(names: list[str], n_before: int) -> None:
+    record_option("texts", names)  # a history cannot hold a condition
+    sentence = f"We kept {len(names):,} of the {pluralize(n_before, 'text')}"
+    if len(names) <= MOST_LISTED:
+        sentence += f" ({join_with_and(names)})"
+    describe(f"{sentence}.", caption=f"{len(names):,} of {pluralize(n_before, 'text')}", texts=len(names))
 
 
 def require_corpus(value: Any, purpose: str) -> Corpus:

@@ -9,18 +9,21 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from .checks import plural, require_memory, whole_number
-from .corpus import Corpus, note_subset
+from .checks import check_whole_number, require_memory
+from .corpus import Corpus, describe_subset
+from .counting_options import CountingOptions
+from .counts_file import write_counts_file
 from .files import PathLike
 from .history import History
-from .metadata import covering
+from .metadata import check_meta, find_rows
 from .ngrams import Ngrams
+from .ranking import Ranking
 from .recording import recorded
-from .results import with_meta
-from .tally import Tally, by_rank, onto
+from .result_meta import attach_meta
+from .spelling import Spelling, require_same_spelling
+from .tally import Tally, align_tallies
 from .text import Sketch
-
-COUNTING_SETTINGS = ("unit", "n", "lowercase", "contractions", "hyphens", "tokenizer")
+from .wording import pluralize
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -34,21 +37,25 @@ class Counts:
     matrix : sparse array
         Texts by features, the most frequent feature first.
     features : array
-        The features in writing.
-    ngrams : Ngrams
-        The same as numbers, which is how the stages use them.
+        The features in writing. `ngrams` has them as numbers, which is how the stages use them.
     lengths : Series
         The number of all tokens in each text, whichever features were selected.
+    tally : Tally or Ranking
+        What `matrix` and `features` come from. A Ranking sorts only as many features as are asked for.
     totals : array or None
-        The same without labels, and None for percentages.
+        The lengths without labels, and None for percentages.
     meta : DataFrame
         The author, and all else that is known of each text.
-    history : History
-        The steps that made the table. `settings` sums them up in a dict.
+    counting : CountingOptions or None
+        The options of `sl.count` that made the table. A table from stylo does not say.
+    spelling : tuple or None
+        The spellings that `sl.normalize` applied to the texts, in their order.
     fixed_order : bool
         Whether the ranking came from a list, and not from the counts.
     sketches : dict
         What copies of the texts are recognized by. A saved table has none.
+    history : History
+        The steps that made the table. `settings` sums them up in a dict.
 
     Examples
     --------
@@ -56,24 +63,37 @@ class Counts:
     ['the', 'and', 'to']
     """
 
-    matrix: sparse.csr_array
-    ngrams: Ngrams
+    tally: Tally | Ranking
     totals: np.ndarray | None
     meta: pd.DataFrame
-    history: History = field(default_factory=History)
+    counting: CountingOptions | None = None
+    spelling: Spelling = ()
     fixed_order: bool = False
     sketches: Mapping[str, Sketch] = field(default_factory=dict)
+    history: History = field(default_factory=History)
 
     def __len__(self) -> int:
-        return self.matrix.shape[0]
+        return len(self.meta)
 
     def __repr__(self) -> str:
-        tokens = "percentages" if self.totals is None else plural(self.totals.sum(), "token")
-        return f"<Counts: {plural(len(self), 'text')}, {len(self.ngrams):,} {self.kind}, {tokens}>"
+        tokens = "percentages" if self.totals is None else pluralize(self.totals.sum(), "token")
+        return f"<Counts: {pluralize(len(self), 'text')}, {len(self.ngrams):,} {self.kind}, {tokens}>"
+
+    @property
+    def matrix(self) -> sparse.csr_array:
+        return self.tally.take_first(None).matrix
+
+    @property
+    def ngrams(self) -> Ngrams:
+        return self.tally.take_first(None).ngrams
 
     @property
     def features(self) -> np.ndarray:
-        return self.ngrams.spelled
+        return self.ngrams.strings
+
+    @property
+    def n_features(self) -> int:
+        return len(self.ngrams)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -81,13 +101,15 @@ class Counts:
 
     @property
     def kind(self) -> str:
-        return kind_of(self.settings)
+        """The features in plain words, such as "words" or "letter 2-grams"."""
+        return "features" if self.counting is None else self.counting.kind
 
     @property
     def lengths(self) -> pd.Series:
         return pd.Series(self.require_raw("Text length"), index=self.meta.index, name="length")
 
     def require_raw(self, purpose: str) -> np.ndarray:
+        """Return the texts' lengths, which a table of percentages lacks."""
         if self.totals is None:
             raise ValueError(
                 f"{purpose} needs raw counts, and this table holds only relative frequencies. "
@@ -95,24 +117,45 @@ class Counts:
             )
         return self.totals
 
-    def width(self, n_mfw: int | None) -> int:
-        """How many features `n_mfw` stands for: all of them if it is None or above their number."""
-        most = len(self.ngrams)
-        return most if n_mfw is None else min(whole_number("n_mfw", n_mfw), most)
+    def take_first(self, n_mfw: int | None) -> "Counts":
+        """Keep the first `n_mfw` features: all of them if it is None or above their number."""
+        if n_mfw is not None:
+            n_mfw = check_whole_number("n_mfw", n_mfw)
+        return replace(self, tally=self.tally.take_first(n_mfw))
 
-    def top(self, n_mfw: int | None) -> np.ndarray:
-        """The first features, in writing."""
-        return self.ngrams[: self.width(n_mfw)].spelled
+    def take_columns(self, columns: np.ndarray | slice) -> "Counts":
+        return replace(self, tally=self.tally.take_first(None).take_columns(columns))
 
-    def dense(self, n_mfw: int | None, first: int = 0) -> np.ndarray:
-        width = self.width(n_mfw)
-        job = f"A table of {len(self):,} texts by {width:,} features"
-        require_memory(32 * len(self) * (width - first), job, "Lower n_mfw, or take fewer texts.")
-        return self.matrix[:, first:width].toarray()
+    def align_to(self, features: Ngrams) -> "Counts":
+        """Put the texts over the given features, in that order. One that never occurs counts zero."""
+        matrix = align_tallies([self.tally.take_first(None)], features)
+        return replace(self, tally=Tally(features, matrix), fixed_order=True)
 
-    def relative(self, n_mfw: int | None, first: int = 0) -> np.ndarray:
-        """Each count over all the tokens of its text."""
-        return self.dense(n_mfw, first) / (100 if self.totals is None else self.totals[:, None])
+    def with_rows(self, matrix: sparse.csr_array, totals: np.ndarray | None, meta: pd.DataFrame) -> "Counts":
+        """Make a table of other texts over the same features, in the same order."""
+        return replace(self, tally=Tally(self.ngrams, matrix), totals=totals, meta=meta)
+
+    def rerank(self) -> "Counts":
+        """Order the features by their summed counts, and drop those that never occur. A fixed order stays."""
+        if self.fixed_order:
+            return self
+        return replace(self, tally=Ranking([self.tally.take_first(None)]))
+
+    def to_dense(self, dtype: type = float) -> np.ndarray:
+        job = f"A table of {len(self):,} texts by {self.n_features:,} features"
+        require_memory(32 * len(self) * self.n_features, job, "Lower n_mfw, or take fewer texts.")
+        return self.matrix.astype(dtype).toarray()
+
+    def to_frequencies(self) -> np.ndarray:
+        """Divide each count by all the tokens of its text. Returns (texts, features)."""
+        frequencies = self.to_dense()
+        frequencies /= 100 if self.totals is None else self.totals[:, None]
+        return frequencies
+
+    def label(self, values: np.ndarray) -> pd.DataFrame:
+        """Give an array (texts, features) this table's names and metadata."""
+        columns = pd.Index(self.features, name="feature")
+        return attach_meta(pd.DataFrame(values, self.meta.index, columns, copy=False), self.meta)
 
     @recorded
     def frame(self, n_mfw: int | None = None) -> pd.DataFrame:
@@ -133,12 +176,8 @@ class Counts:
         >>> sl.count(sl.Corpus({"sea": "the wind and the sea"})).frame(2).to_dict("list")
         {'the': [2], 'and': [1]}
         """
-        values = self.dense(n_mfw)
-        return self.labelled(values.astype(np.result_type(values, np.int64), copy=False))
-
-    def labelled(self, values: np.ndarray) -> pd.DataFrame:
-        columns = pd.Index(self.top(values.shape[1]), name="feature")
-        return with_meta(pd.DataFrame(values, self.meta.index, columns, copy=False), self.meta)
+        shown = self.take_first(n_mfw)
+        return shown.label(shown.to_dense(np.result_type(shown.matrix.dtype, np.int64).type))
 
     @recorded
     def subset(self, texts: Any) -> "Counts":
@@ -160,28 +199,10 @@ class Counts:
         >>> len(novels.subset(novels.meta.author == "dickens"))
         3
         """
-        rows = self.meta.index.get_indexer(note_subset(self.meta, texts))
+        rows = find_rows(self.meta, texts)
+        describe_subset(self.meta.index[rows].tolist(), len(self))
         totals = None if self.totals is None else self.totals[rows]
-        return replace(self, matrix=self.matrix[rows], totals=totals, meta=self.meta.iloc[rows]).ranked()
-
-    def ranked(self) -> "Counts":
-        """Order the features by summed count, ties by spelling, and drop those that never occur."""
-        if self.fixed_order:
-            return self
-        return self.columns(by_rank(self.matrix.sum(axis=0, dtype=np.int64), self.ngrams.spelling_ranks()))
-
-    def first(self, width: int) -> "Counts":
-        return replace(self, matrix=self.matrix[:, :width], ngrams=self.ngrams[:width])
-
-    def columns(self, order: np.ndarray) -> "Counts":
-        matrix = self.matrix[:, order]
-        matrix.sort_indices()
-        return replace(self, matrix=matrix, ngrams=self.ngrams[order])
-
-    def aligned(self, wanted: Ngrams) -> "Counts":
-        """The same texts over the given features, in that order; one that never occurs counts zero."""
-        matrix = onto([Tally(self.ngrams, self.matrix)], wanted)
-        return replace(self, matrix=matrix, ngrams=wanted, fixed_order=True)
+        return self.with_rows(self.matrix[rows], totals, self.meta.iloc[rows]).rerank()
 
     def save(self, path: PathLike) -> None:
         """Write the table, with its metadata and history, to one file that `sl.load_counts` reads.
@@ -197,27 +218,27 @@ class Counts:
         >>> len(sl.load_counts("mine.counts"))
         12
         """
-        from .counts_file import write_counts
-
-        write_counts(self, path)
+        write_counts_file(
+            path,
+            tally=self.tally.take_first(None),
+            totals=self.totals,
+            meta=self.meta,
+            counting=self.counting,
+            spelling=self.spelling,
+            fixed_order=self.fixed_order,
+            history=self.history,
+        )
 
 
 Data = TypeVar("Data", Corpus, Counts)
 
 
-def kind_of(settings: Mapping[str, Any]) -> str:
-    """The features in plain words, such as 'words' or 'letter 2-grams'."""
-    unit, n = settings.get("unit", "feature"), settings.get("n", 1)
-    unit = {"char": "character", "pos": "tag"}.get(unit, unit)
-    return f"{unit}s" if n == 1 else f"{unit} {','.join(map(str, np.atleast_1d(n)))}-grams"
-
-
-def described(data: Any, meta: Any) -> Any:
-    """The same texts with the user's `meta=`, if there is one, in place of their own."""
+def override_meta(data: Any, meta: Any) -> Any:
+    """Return the same texts with the user's `meta=`, if there is one, in place of their own."""
     if meta is None:
         return data
     other = copy.copy(data)
-    object.__setattr__(other, "meta", covering(meta, data.meta.index))
+    object.__setattr__(other, "meta", check_meta(meta, data.meta.index))
     return other
 
 
@@ -230,26 +251,14 @@ def require_counts(value: Any) -> Counts:
     return value
 
 
-def require_same_spelling(first: Corpus | Counts, second: Corpus | Counts) -> None:
-    one, other = (data.history.settings.get("spelling") for data in (first, second))
-    # Texts that were typed in may have come from a normalized corpus.
-    told = all(
-        data.history and ("spelling" in data.history.settings or data.history[0].function != "Corpus")
-        for data in (first, second)
-    )
-    if one != other and told:
-        raise ValueError(
-            f"The spelling of one set of texts is {one or 'as printed'}, and of the other {other or 'as printed'}. "
-            "Call sl.normalize on both, or on the corpus before you divide it."
-        )
-
-
 def require_same_units(first: Counts, second: Counts) -> None:
     """Tables that were counted differently share too few features for any comparison to be right."""
-    one, other = first.settings, second.settings
-    require_same_spelling(first, second)
-    for option in COUNTING_SETTINGS if "unit" in one and "unit" in other else ():
-        if one.get(option) != other.get(option):
+    require_same_spelling(first.spelling, second.spelling)
+    if first.counting is None or second.counting is None:
+        return
+    for option, value in vars(first.counting).items():
+        other_value = getattr(second.counting, option)
+        if value != other_value:
             raise ValueError(
-                f"The tables were counted differently: {option} is {one.get(option)!r} and {other.get(option)!r}."
+                f"The tables were counted differently: {option} is {value!r} and {other_value!r}."
             )

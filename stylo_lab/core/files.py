@@ -9,14 +9,14 @@ from pathlib import Path
 PathLike = str | os.PathLike[str]
 
 
-def bundled(folder: str) -> Path:
-    """`data` or `notebooks`: inside the package once installed, beside it in a checkout."""
+def find_bundled(folder: str) -> Path:
+    """Return the folder `data` or `notebooks`: inside the package once installed, beside it in a checkout."""
     package = Path(__file__).parents[1]
     return package / folder if (package / folder).is_dir() else package.parent / folder
 
 
 @contextmanager
-def atomic(path: PathLike) -> Iterator[Path]:
+def write_atomically(path: PathLike) -> Iterator[Path]:
     """Yield a scratch path that replaces `path` only if the block finishes."""
     target = Path(path).expanduser()
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -29,5 +29,5 @@ def atomic(path: PathLike) -> Iterator[Path]:
 
 
 def write_text(path: PathLike, text: str) -> None:
-    with atomic(path) as scratch:
+    with write_atomically(path) as scratch:
         scratch.write_text(text, encoding="utf-8", newline="")

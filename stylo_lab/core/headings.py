@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import regex
 
-from .numerals import ROMAN, arabic, value_of
+from .numerals import ROMAN, convert_roman, parse_number
 
 SECTION = "section"  # a division of no known kind
 RANKS = {"book": 0, "act": 1, "chapter": 1, "scene": 2}
@@ -29,20 +29,16 @@ _NUMBER_AFTER = (
 )
 _NAMED = rf"(?i:(?:{_KIND})\.? *(?P<number>{_NUMBER_AFTER})|(?:the )?(?P<number>{_ORDINAL}) (?:{_KIND}))\b"
 _A_KIND = regex.compile(_KIND, regex.IGNORECASE)
-_ONE = regex.compile(rf"\W*{_NAMED}")
+_NAMED_DIVISION = regex.compile(rf"\W*{_NAMED}")
 # In plain text it fills a short line, or a title follows it.
-_LINE = regex.compile(
+_HEADING_LINE = regex.compile(
     rf"(?m)^[ \t*_#\[]*(?=\p{{Lu}})(?P<title>{_NAMED}(?:[^\w\n]*|[^\w\n]+\p{{Lu}}.{{0,100}}))$"
 )
 _NUMERAL = regex.compile(rf"(?m)^[ \t]*(?P<number>{ROMAN.upper()})\.?[ \t]*$")
-_BEFORE, _AFTER = (
-    regex.compile(rf"(?mi)^[ \t*_]*(?P<title>(?:the )?(?:{names}))[.*_ \t]*$")
-    for names in (
-        "prolog(?:ue|us)?|induction|pr[eé]face|introduction|vorwort|vorrede",
-        "epilog(?:ue|us)?|appendix|nachwort",
-    )
-)
-_ENTRY = 200  # characters; a table of contents has less between two headings
+_ALONE = r"(?mi)^[ \t*_]*(?P<title>(?:the )?(?:{}))[.*_ \t]*$"
+_PROLOGUE = regex.compile(_ALONE.format("prolog(?:ue|us)?|induction|pr[eé]face|introduction|vorwort|vorrede"))
+_EPILOGUE = regex.compile(_ALONE.format("epilog(?:ue|us)?|appendix|nachwort"))
+_LONGEST_ENTRY = 200  # characters; a table of contents has less between two headings
 
 
 class Heading(NamedTuple):
@@ -55,68 +51,92 @@ class Heading(NamedTuple):
     number: str = ""
 
 
-def kind_named(word: str) -> str | None:
+def parse_kind(word: str) -> str | None:
     found = _A_KIND.fullmatch(word)
-    return found and found.lastgroup
+    return found.lastgroup if found else None
 
 
 def read_heading(start: int, title: str, depth: int | None = None) -> list[Heading]:
     """One heading may open an act and its first scene. Without markup, the kind gives the depth."""
-    title, at = " ".join(title.split()), 0
-    found: list[Heading] = []
-    while named := _ONE.match(title, at):
-        kind, number = next(kind for kind in RANKS if named[kind]), value_of(named["number"])
+    title = " ".join(title.split())
+    headings = []
+    position = 0
+    while named := _NAMED_DIVISION.match(title, position):
+        kind = next(kind for kind in RANKS if named[kind])
         own_depth = RANKS[kind] if depth is None else depth
-        found.append(Heading(start, kind, own_depth, title, number))
-        at = named.end()
-    return found or [Heading(start, SECTION, len(RANKS) if depth is None else depth, title)]
+        headings.append(Heading(start, kind, own_depth, title, parse_number(named["number"])))
+        position = named.end()
+    return headings or [Heading(start, SECTION, len(RANKS) if depth is None else depth, title)]
 
 
-def headings_in(text: str, pattern: regex.Pattern | None = None) -> list[Heading]:
-    """The lines that name an act, a scene, a chapter or a book; or else the matches of the user's pattern."""
+class _Line(NamedTuple):
+    start: int
+    title: str
+
+
+def _find_lines(text: str, pattern: regex.Pattern | None) -> list[_Line]:
     if pattern is None:
-        lines = [(line.start(), line["title"].rstrip(" *_]")) for line in _LINE.finditer(text)]
-    else:
-        matches = pattern.finditer(text, timeout=10)
-        lines = [
-            (one.start(), text[one.start() : one.end() + 100].strip().split("\n")[0])
-            for one in matches
-            if one[0]
-        ]
-    # A half-title repeats the heading that follows it.
-    again = {after for one, after in itertools.pairwise(lines) if text[one[0] : after[0]].strip() == after[1]}
-    lines = [line for line in lines if line not in again]
-    found = [heading for line in _without_contents(lines) for heading in read_heading(*line)]
-    if pattern is not None:
-        return found
-    found = sorted(found + _numerals(text)) if all(one.kind == "book" for one in found) else found
-    # Elsewhere in a play, "Prologue" is the name of a speaker.
-    ends = [_BEFORE.search(text, 0, found[0].start), _AFTER.search(text, found[-1].start)] if found else []
-    return sorted(
-        found
-        + [
-            Heading(line.start(), SECTION, depth, line["title"])
-            for line, depth in zip(ends, (len(RANKS), 0))
-            if line
-        ]
-    )
+        return [_Line(line.start(), line["title"].rstrip(" *_]")) for line in _HEADING_LINE.finditer(text)]
+    lines = []
+    for found in pattern.finditer(text, timeout=10):
+        if found[0]:
+            title = text[found.start() : found.end() + 100].strip().partition("\n")[0]
+            lines.append(_Line(found.start(), title))
+    return lines
 
 
-def _numerals(text: str) -> list[Heading]:
-    """Roman numerals on lines of their own are chapters, as long as they count up."""
-    found, last = list[Heading](), 0
-    for line in _NUMERAL.finditer(text):
-        if (number := int(arabic(line["number"]))) in (1, last + 1) or (number == 2 and not found):
-            found.append(Heading(line.start(), "chapter", RANKS["chapter"], line[0].strip(), str(number)))
-            last = number
-    return found if any(int(one.number) > 2 for one in found) and len(found) > 2 else []
+def _drop_half_titles(lines: list[_Line], text: str) -> list[_Line]:
+    """Of a heading that stands twice with nothing between, keep the first."""
+    repeats = set()
+    for line, following in itertools.pairwise(lines):
+        if text[line.start : following.start].strip() == following.title:
+            repeats.add(following)
+    return [line for line in lines if line not in repeats]
 
 
-def _without_contents(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+def _drop_contents(lines: list[_Line]) -> list[_Line]:
     """A table of contents is a run of headings close together, after which the first comes again."""
-    keys = [re.findall(r"\w+", title.casefold())[:2] for _, title in lines]
+    keys = [re.findall(r"\w+", line.title.casefold())[:2] for line in lines]
     if not keys or keys[0] not in keys[2:-1]:
         return lines
-    again, gaps = keys.index(keys[0], 2), [after[0] - one[0] for one, after in itertools.pairwise(lines)]
-    listed = statistics.median(gaps[: again - 1])
-    return lines[again:] if listed < min(_ENTRY, statistics.mean(gaps[again:]) / 5) else lines
+    restart = keys.index(keys[0], 2)
+    gaps = [following.start - line.start for line, following in itertools.pairwise(lines)]
+    gap_in_contents = statistics.median(gaps[: restart - 1])
+    gap_in_text = statistics.mean(gaps[restart:])
+    if gap_in_contents < min(_LONGEST_ENTRY, gap_in_text / 5):
+        return lines[restart:]
+    return lines
+
+
+def _find_numerals(text: str) -> list[Heading]:
+    """Roman numerals on lines of their own are chapters, as long as they count up."""
+    chapters: list[Heading] = []
+    last = 0
+    for line in _NUMERAL.finditer(text):
+        number = int(convert_roman(line["number"]))
+        if number in (1, last + 1) or (number == 2 and not chapters):
+            chapters.append(Heading(line.start(), "chapter", RANKS["chapter"], line[0].strip(), str(number)))
+            last = number
+    if len(chapters) > 2 and any(int(chapter.number) > 2 for chapter in chapters):
+        return chapters
+    return []
+
+
+def find_headings(text: str, pattern: regex.Pattern | None = None) -> list[Heading]:
+    """Find the lines that name an act, a scene, a chapter or a book; or else the matches of the user's pattern."""
+    lines = _drop_contents(_drop_half_titles(_find_lines(text, pattern), text))
+    headings = [heading for line in lines for heading in read_heading(line.start, line.title)]
+    if pattern is not None:
+        return headings
+    if all(heading.kind == "book" for heading in headings):
+        headings = sorted(headings + _find_numerals(text))
+    if not headings:
+        return []
+    # Elsewhere in a play, "Prologue" is the name of a speaker.
+    prologue = _PROLOGUE.search(text, 0, headings[0].start)
+    epilogue = _EPILOGUE.search(text, headings[-1].start)
+    if prologue:
+        headings.append(Heading(prologue.start(), SECTION, len(RANKS), prologue["title"]))
+    if epilogue:
+        headings.append(Heading(epilogue.start(), SECTION, 0, epilogue["title"]))
+    return sorted(headings)

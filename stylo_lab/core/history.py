@@ -6,12 +6,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import PureWindowsPath
 from typing import Any
 
-# Steps that stand for something other than a call.
+# Steps that other code has to recognize. The first three stand for something other than a call.
 OUTSIDE = "made elsewhere"
 PART = "loc"
 FORMAT_1 = "counts file 1"
+LOAD = "load_counts"
 
-_WHEN_REPEATED: dict[str, Callable[[Any, Any], Any]] = {
+# Facts that add up over several steps, where any other replaces the earlier one.
+_CUMULATIVE: dict[str, Callable[[Any, Any], Any]] = {
     "skip": operator.add,
     "stop_words": operator.add,
     "culling": max,
@@ -20,19 +22,32 @@ _WHEN_REPEATED: dict[str, Callable[[Any, Any], Any]] = {
 
 @dataclass(frozen=True)
 class Step:
-    """One call of `function`, on the result of the step before it unless it `starts` afresh.
+    """One call of a public function.
 
-    `options` were given, and `defaults` were left as they were. Their values are JSON, in which an object
-    has one key that names its kind: dict, history (another input), path, or own (a function or table of
-    the user's, by name only). `settings` is what a caption prints, and `facts` what else the step found.
+    Attributes
+    ----------
+    function : str
+        Its name, such as "count" or "Counts.subset".
+    options : dict
+        The arguments that were given, as JSON. An object has one key that names its kind: dict, history
+        (another input), path, or own (a function or a table of the user's, by name only).
+    facts : dict
+        What holds of the result, such as the number of features. None ends an earlier step's fact.
+    sentence, caption : str
+        What the step adds to a methods paragraph and to a figure's caption. Either may be empty.
+    starts : bool
+        Whether it starts afresh. Otherwise it works on the result of the step before it.
+    is_attribute : bool
+        Whether it is written without brackets, as `result.verdicts` is.
     """
 
     function: str
     options: dict[str, Any] = field(default_factory=dict)
-    defaults: dict[str, Any] = field(default_factory=dict)
-    settings: dict[str, Any] = field(default_factory=dict)
     facts: dict[str, Any] = field(default_factory=dict)
+    sentence: str = ""
+    caption: str = ""
     starts: bool = False
+    is_attribute: bool = False
 
 
 class History(tuple[Step, ...]):
@@ -43,42 +58,53 @@ class History(tuple[Step, ...]):
 
     @property
     def settings(self) -> dict[str, Any]:
-        """What holds after the last step. A step ends an earlier setting by giving it the value None."""
-        merged: dict[str, Any] = {}
+        """The facts that hold after the last step."""
+        facts: dict[str, Any] = {}
         for step in self:
-            for name, value in step.settings.items():
-                repeated = name in merged and name in _WHEN_REPEATED
-                merged[name] = _WHEN_REPEATED[name](merged[name], value) if repeated else value
-        return {name: value for name, value in merged.items() if value is not None}
+            for name, value in step.facts.items():
+                if name in facts and name in _CUMULATIVE:
+                    value = _CUMULATIVE[name](facts[name], value)
+                facts[name] = value
+        return {name: value for name, value in facts.items() if value is not None}
 
-    def to_plain(self) -> list[dict[str, Any]]:
+    @property
+    def caption(self) -> str:
+        """Such as "Cosine Delta on the 1,000 most frequent words; Ward's method"."""
+        line = "; ".join(step.caption for step in self if step.caption)
+        return line[:1].upper() + line[1:]
+
+    def to_json(self) -> list[dict[str, Any]]:
         return [{name: value for name, value in vars(step).items() if value} for step in self]
 
     @classmethod
-    def from_plain(cls, steps: Iterable[dict[str, Any]]) -> "History":
+    def from_json(cls, steps: Iterable[dict[str, Any]]) -> "History":
         history = cls(Step(**step) for step in steps)
         for step in history:
-            parts = (step.options, step.defaults, step.settings, step.facts)
-            if not (isinstance(step.function, str) and all(isinstance(part, dict) for part in parts)):
+            has_words = all(isinstance(part, str) for part in (step.function, step.sentence, step.caption))
+            if not (has_words and isinstance(step.options, dict) and isinstance(step.facts, dict)):
                 raise ValueError(f"Not a step of a history: {step!r}")
         return history
 
-    def shareable(self) -> "History":
-        """With each path cut to its last name, since the folders above it are the user's own business."""
-        return History(replace(step, options=_shareable({"dict": step.options})["dict"]) for step in self)
+    def without_folders(self) -> "History":
+        """Cut each path to its last name, since the folders above it are the user's own business."""
+        steps = []
+        for step in self:
+            options = {name: _drop_folders(value) for name, value in step.options.items()}
+            steps.append(replace(step, options=options))
+        return History(steps)
 
     def __repr__(self) -> str:
         return f"<History: {', '.join(step.function for step in self)}>"
 
 
-def _shareable(value: Any) -> Any:
-    match value:
+def _drop_folders(option: Any) -> Any:
+    match option:
         case {"path": path}:
             return {"path": PureWindowsPath(path).name or "."}  # it splits at both kinds of slash
         case {"history": steps}:
-            return {"history": History.from_plain(steps).shareable().to_plain()}
+            return {"history": History.from_json(steps).without_folders().to_json()}
         case {"dict": items}:
-            return {"dict": {key: _shareable(item) for key, item in items.items()}}
+            return {"dict": {key: _drop_folders(item) for key, item in items.items()}}
         case list():
-            return [_shareable(item) for item in value]
-    return value
+            return [_drop_folders(item) for item in option]
+    return option

@@ -7,23 +7,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .authors import author_in
-from .checks import choose, listing
+from .authors import parse_author
+from .checks import check_choice
+from .wording import quote_names
 
 
-def complete(names: Iterable[str], meta: pd.DataFrame | None = None) -> pd.DataFrame:
-    """A row for each name, with an `author` column taken from the names if there is none."""
+def complete_meta(names: Iterable[str], meta: pd.DataFrame | None = None) -> pd.DataFrame:
+    """Return a row for each name, with an `author` column taken from the names if there is none."""
     index = pd.Index(list(names), name="text")
     table = pd.DataFrame(index=index) if meta is None else meta.reindex(index)
     if "author" not in table:
-        table.insert(0, "author", pd.Series([author_in(name) for name in index], index=index))
+        table.insert(0, "author", pd.Series([parse_author(name) for name in index], index=index))
     return table
 
 
-def column(meta: pd.DataFrame, by: Any) -> pd.Series:
-    """A label for each text, from a column's name, a Series or dict by text name, or a list in order."""
+def get_labels(meta: pd.DataFrame, by: Any) -> pd.Series:
+    """Return a label for each text, from a column's name, a Series or dict by text name, or a list in order."""
     if isinstance(by, str):
-        return meta[choose("metadata column", by, meta.columns)]
+        return meta[check_choice("metadata column", by, meta.columns)]
     if isinstance(by, pd.Series | Mapping):
         labels = pd.Series(by)
         if not labels.index.isin(meta.index).any():
@@ -34,51 +35,57 @@ def column(meta: pd.DataFrame, by: Any) -> pd.Series:
     return pd.Series(list(by), index=meta.index)
 
 
-def covering(meta: Any, names: pd.Index) -> pd.DataFrame:
-    """The rows of a user's `meta=` for these texts. Nothing is taken from the names."""
+def check_meta(meta: Any, names: pd.Index) -> pd.DataFrame:
+    """Return the rows of a user's `meta=` for these texts. Nothing is taken from the names."""
     if not isinstance(meta, pd.DataFrame) or meta.index.has_duplicates:
         raise ValueError("meta= takes a DataFrame with one row for each text, such as counts.meta.")
-    if len(missing := names.difference(meta.index)):
-        raise ValueError(f"meta= has no row for {listing(missing, 3)}. Its index must hold the texts' names.")
+    missing = names.difference(meta.index)
+    if len(missing):
+        raise ValueError(
+            f"meta= has no row for {quote_names(missing, 3)}. Its index must hold the texts' names."
+        )
     rows = meta.reindex(names.rename("text"))
     return rows if "author" in rows else rows.assign(author=None)
 
 
-def members(meta: pd.DataFrame, group: Any, by: Any) -> np.ndarray:
-    """Which texts are in a group: a value of the column `by`, or a list of names."""
+def mask_group(meta: pd.DataFrame, group: Any, by: Any) -> np.ndarray:
+    """Say which texts are in a group: a value of the column `by`, or a list of names."""
     if not np.isscalar(group):
-        return np.isin(np.arange(len(meta)), positions(meta, group))
-    labels = column(meta, by)
-    spelled = labels.astype(str).where(labels.notna())
-    return (spelled == choose("group", str(group), spelled.dropna().unique())).to_numpy(dtype=bool)
+        return np.isin(np.arange(len(meta)), find_rows(meta, group))
+    labels = get_labels(meta, by)
+    names = labels.astype(str).where(labels.notna())
+    check_choice("group", str(group), names.dropna().unique())
+    return (names == str(group)).to_numpy(dtype=bool)
 
 
-def positions(meta: pd.DataFrame, texts: Any) -> np.ndarray:
-    """Row numbers for one name, several names, or a condition on the metadata."""
+def find_rows(meta: pd.DataFrame, texts: Any) -> np.ndarray:
+    """Return the row numbers for one name, several names, or a condition on the metadata."""
     if isinstance(texts, pd.Series) and pd.api.types.is_bool_dtype(texts):
-        texts = column(meta, texts).astype("boolean").fillna(False).to_numpy(dtype=bool)
+        texts = get_labels(meta, texts).astype("boolean").fillna(False).to_numpy(dtype=bool)
     chosen = [texts] if isinstance(texts, str) else list(texts)
     if chosen and all(isinstance(item, bool | np.bool_) for item in chosen):
-        rows = np.flatnonzero(column(meta, chosen))
+        rows = np.flatnonzero(get_labels(meta, chosen))
     else:
         rows = meta.index.get_indexer(list(dict.fromkeys(chosen)))
         if (rows < 0).any():
-            choose("text", next(name for name in chosen if name not in meta.index), meta.index)
+            check_choice("text", next(name for name in chosen if name not in meta.index), meta.index)
     if not len(rows):
-        raise ValueError(f"No text meets that condition. The metadata columns are {listing(meta.columns)}.")
+        raise ValueError(
+            f"No text meets that condition. The metadata columns are {quote_names(meta.columns)}."
+        )
     return rows
 
 
-def to_json(meta: pd.DataFrame) -> str:
-    columns = [[name, str(values.dtype), _plain(values)] for name, values in meta.items()]
-    return json.dumps({"texts": list(meta.index), "columns": columns}, ensure_ascii=False, default=str)
+def meta_to_json(meta: pd.DataFrame) -> str:
+    columns = [[name, str(values.dtype), _list_values(values)] for name, values in meta.items()]
+    return json.dumps({"texts": meta.index.tolist(), "columns": columns}, ensure_ascii=False, default=str)
 
 
-def _plain(values: pd.Series) -> list[Any]:
+def _list_values(values: pd.Series) -> list[Any]:
     return [None if missing else value for value, missing in zip(values.tolist(), values.isna().tolist())]
 
 
-def from_json(text: str) -> pd.DataFrame:
+def meta_from_json(text: str) -> pd.DataFrame:
     stored = json.loads(text)
     index = pd.Index(stored["texts"], name="text")
     columns = {

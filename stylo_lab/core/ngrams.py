@@ -9,22 +9,24 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .text import strings
+from .keys import PackedRows, factorize
+from .tokens import cut_string, get_bytes, to_arrow
 
-_NO_SYMBOL = -1  # fills the row of an n-gram that is shorter than others
+NO_SYMBOL = -1  # fills the row of an n-gram that is shorter than others
 
 
 @dataclass(frozen=True, eq=False)
 class Ngrams:
-    """Each row of `grams` is a feature, as numbers of `symbols`. `gap` stands between the symbols in writing."""
+    """Each row of `grams` is a feature, as numbers into `symbols`. `separator` parts the symbols in writing."""
 
     symbols: pa.Array
     grams: np.ndarray
-    gap: str = " "
+    separator: str = " "
 
     @classmethod
-    def of(cls, features: Iterable[str]) -> "Ngrams":
-        symbols = strings(list(features))
+    def from_strings(cls, features: Iterable[str]) -> "Ngrams":
+        """Make each feature a symbol of its own."""
+        symbols = to_arrow(list(features))
         return cls(symbols, np.arange(len(symbols), dtype=np.int32)[:, None])
 
     def __len__(self) -> int:
@@ -33,106 +35,95 @@ class Ngrams:
     def __getitem__(self, rows: Any) -> "Ngrams":
         return replace(self, grams=self.grams[rows])
 
+    @property
+    def n(self) -> int:
+        """The most symbols in a feature."""
+        return self.grams.shape[1]
+
     @cached_property
-    def spelled(self) -> np.ndarray:
-        parts = [self.symbols.take(pa.array(ids, mask=ids == _NO_SYMBOL)) for ids in self.grams.T]
-        gap = pa.scalar(self.gap, pa.large_string())
-        return pc.binary_join_element_wise(*parts, gap, null_handling="skip").to_numpy(zero_copy_only=False)
+    def strings(self) -> np.ndarray:
+        """The features in writing."""
+        columns = [self.symbols.take(pa.array(ids, mask=ids == NO_SYMBOL)) for ids in self.grams.T]
+        separator = pa.scalar(self.separator, pa.large_string())
+        joined = pc.binary_join_element_wise(*columns, separator, null_handling="skip")
+        return joined.to_numpy(zero_copy_only=False)
 
-    def respelled(self, change: Callable[[str], str]) -> "Ngrams":
-        """Some features may now be alike; `merge` makes one of them."""
-        coded = self.symbols.dictionary_encode()
-        return replace(self, symbols=strings(map(change, coded.dictionary.to_pylist())).take(coded.indices))
+    def respell(self, change: Callable[[str], str]) -> "Ngrams":
+        """Change all symbols at once, by a function that keeps a text's length.
 
-    def spelling_ranks(self) -> np.ndarray:
-        return merge([self])[1][0]
+        Some features may now be alike; `merge_ngrams` makes one of them.
+        """
+        empty, line_end = to_arrow(["", "\n"])
+        lines = pc.binary_join_element_wise(self.symbols, empty, line_end)
+        data, _ = get_bytes(lines)
+        offsets = np.append(0, np.cumsum(pc.utf8_length(lines).to_numpy()))
+        changed = cut_string(change(data.tobytes().decode()), offsets)
+        return replace(self, symbols=pc.utf8_slice_codeunits(changed, 0, -1))
 
-    def places_in(self, other: "Ngrams") -> np.ndarray:
-        """The row of each feature in `other`, or -1."""
-        return places_among([self], other)[0]
+    def drop_unused_symbols(self) -> "Ngrams":
+        is_used = np.zeros(len(self.symbols) + 1, bool)  # the last stands for NO_SYMBOL
+        is_used[self.grams] = True
+        new_ids = np.cumsum(is_used, dtype=np.int32) - 1
+        new_ids[NO_SYMBOL] = NO_SYMBOL
+        return replace(self, symbols=self.symbols.filter(is_used[:-1]), grams=new_ids[self.grams])
 
-
-def places_among(parts: Sequence[Ngrams], features: Ngrams) -> list[np.ndarray]:
-    """For each part, the row of each of its features in `features`, or -1."""
-    merged, (wanted, *places) = merge([features, *parts])
-    row = np.full(len(merged), -1, np.int32)
-    row[wanted] = np.arange(len(features))
-    return [row[own] for own in places]
-
-
-def _cut(features: Ngrams, gap: str) -> Ngrams:
-    """Features that were read as whole strings, cut into their symbols."""
-    parts = [feature.split(gap) if gap else list(feature) for feature in features.spelled]
-    sizes = np.array([len(part) for part in parts], dtype=int)
-    grams = np.full((len(parts), sizes.max(initial=1)), _NO_SYMBOL, np.int32)
-    grams[np.arange(grams.shape[1]) < sizes[:, None]] = np.arange(sizes.sum())
-    return Ngrams(strings(symbol for part in parts for symbol in part), grams, gap)
+    def rank_by_spelling(self) -> np.ndarray:
+        """Return each feature's place in alphabetical order."""
+        _, (places,) = merge_ngrams([self])
+        return places
 
 
-def numbered(keys: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct keys in order, and each key's place among them. All are below `limit`."""
-    if limit > 4 * len(keys):  # a table would be mostly empty
-        order = np.argsort(keys)
-        in_order = keys.take(order)
-        first = np.ones(len(keys), bool)
-        np.not_equal(in_order[1:], in_order[:-1], out=first[1:])
-        places = np.empty(len(keys), np.int32)  # np.unique does the same in twice the memory
-        places[order] = np.cumsum(first, dtype=np.int32) - 1
-        return in_order[first], places
-    present = np.zeros(limit, bool)
-    present[keys] = True
-    return np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1).take(keys)
+def find_ngrams(parts: Sequence[Ngrams], features: Ngrams) -> list[np.ndarray]:
+    """For each part, return the row of each of its n-grams in `features`, or -1."""
+    merged, (feature_places, *part_places) = merge_ngrams([features, *parts])
+    row_of = np.full(len(merged), -1, np.int32)
+    row_of[feature_places] = np.arange(len(features))
+    return [row_of[places] for places in part_places]
 
 
-class Packing:
-    """Columns of small integers as one column of `keys`, which sort as the rows would."""
-
-    def __init__(self, columns: Iterable[np.ndarray], bases: Sequence[int]) -> None:
-        self._undo: list[tuple[int, np.ndarray | None]] = []
-        remaining = iter(columns)
-        self.keys, self.limit = next(remaining), max(bases[0], 1)
-        for column, base in zip(remaining, bases[1:]):
-            table, base = None, max(base, 1)
-            if self.limit * base >= 2**63:  # most keys are unused, so number those that occur
-                table, self.keys = numbered(self.keys, self.limit)
-                self.limit = max(len(table), 1)
-            self.limit *= base
-            self.keys = np.multiply(self.keys, base, dtype=np.int32 if self.limit < 2**31 else np.int64)
-            self.keys += column
-            self._undo.append((base, table))
-
-    def unpack(self, keys: np.ndarray) -> np.ndarray:
-        rows = np.empty((len(keys), len(self._undo) + 1), np.int32)
-        for place, (base, table) in reversed(list(enumerate(self._undo, 1))):
-            earlier = keys // base
-            rows[:, place] = keys - earlier * base
-            keys = earlier if table is None else table[earlier]
-        rows[:, 0] = keys
-        return rows
+def _split_symbols(features: Ngrams, separator: str) -> Ngrams:
+    """Cut features that were read as whole strings into their symbols."""
+    split = [feature.split(separator) if separator else list(feature) for feature in features.strings]
+    sizes = np.array([len(symbols) for symbols in split], dtype=int)
+    grams = np.full((len(split), sizes.max(initial=1)), NO_SYMBOL, np.int32)
+    is_filled = np.arange(grams.shape[1]) < sizes[:, None]
+    grams[is_filled] = np.arange(sizes.sum())
+    return Ngrams(to_arrow(symbol for symbols in split for symbol in symbols), grams, separator)
 
 
-def merge(parts: Sequence[Ngrams]) -> tuple[Ngrams, list[np.ndarray]]:
-    """The distinct features in order of spelling, and where those of each part stand among them."""
-    gap = max(parts, key=lambda part: part.grams.shape[1]).gap
-    if any(part.grams.shape[1] > 1 for part in parts):
-        parts = [part if part.grams.shape[1] > 1 else _cut(part, gap) for part in parts]
+def _sort_symbols(parts: Sequence[Ngrams]) -> tuple[pa.Array, list[np.ndarray]]:
+    """Return all the symbols in alphabetical order, and for each part its symbols' ranks, from 1.
+
+    Each part's ranks end in a 0, which NO_SYMBOL picks. So a shorter n-gram sorts first.
+    """
     coded = pa.concat_arrays([part.symbols for part in parts]).dictionary_encode()
     order = pc.sort_indices(coded.dictionary).to_numpy()
-    rank = np.empty(len(order), np.int32)
-    rank[order] = np.arange(1, len(order) + 1)  # 0 is for no symbol, so a shorter n-gram sorts first
-    lookups = np.split(rank[coded.indices.to_numpy()], np.cumsum([len(part.symbols) for part in parts]))
-    lookups = [np.append(lookup, np.int32(0)) for lookup in lookups]
+    rank_of = np.empty(len(order), np.int32)
+    rank_of[order] = np.arange(1, len(order) + 1)
+    ends = np.cumsum([len(part.symbols) for part in parts])
+    ranks = np.split(rank_of[coded.indices.to_numpy()], ends[:-1])
+    return coded.dictionary.take(order), [np.append(own, np.int32(0)) for own in ranks]
 
-    def column(place: int) -> np.ndarray:
-        return np.concatenate(
-            [
-                lookup[part.grams[:, place]] if place < part.grams.shape[1] else np.zeros(len(part), np.int32)
-                for part, lookup in zip(parts, lookups)
-            ]
-        )
 
-    width = max(part.grams.shape[1] for part in parts)
-    packing = Packing(map(column, range(width)), [len(order) + 1] * width)
-    distinct, places = numbered(packing.keys, packing.limit)
-    merged = Ngrams(coded.dictionary.take(order), packing.unpack(distinct) - 1, gap)
-    return merged, np.split(places, np.cumsum([len(part) for part in parts])[:-1])
+def merge_ngrams(parts: Sequence[Ngrams]) -> tuple[Ngrams, list[np.ndarray]]:
+    """Return the distinct features in alphabetical order, and where those of each part stand among them."""
+    longest = max(parts, key=lambda part: part.n)
+    if longest.n > 1:
+        parts = [part if part.n > 1 else _split_symbols(part, longest.separator) for part in parts]
+    symbols, ranks = _sort_symbols(parts)
+
+    def join_column(position: int) -> np.ndarray:
+        columns = []
+        for part, rank_of in zip(parts, ranks):
+            if position < part.n:
+                columns.append(rank_of[part.grams[:, position]])
+            else:
+                columns.append(np.zeros(len(part), np.int32))
+        return np.concatenate(columns)
+
+    n = max(part.n for part in parts)
+    packed = PackedRows(map(join_column, range(n)), [len(symbols) + 1] * n)
+    distinct, places = factorize(packed.keys, packed.limit)
+    merged = Ngrams(symbols, packed.unpack(distinct) - 1, longest.separator)
+    ends = np.cumsum([len(part) for part in parts])
+    return merged, np.split(places, ends[:-1])

@@ -22,26 +22,37 @@ _UNITS = [
         "twel|zwölfte|douzi",
     )
 ]
+_ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 
 
-def arabic(number: str) -> str:
-    """Of a Roman numeral; anything else stays."""
+def convert_roman(number: str) -> str:
+    """Write a Roman numeral in digits. Anything else stays."""
     if not _A_NUMERAL.fullmatch(number):
         return number
-    digits = [{"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}[letter] for letter in number.lower()]
-    return str(sum(-one if one < after else one for one, after in zip(digits, [*digits[1:], 0])))
+    digits = [_ROMAN_DIGITS[letter] for letter in number.lower()]
+    total = 0
+    for digit, following in zip(digits, [*digits[1:], 0]):
+        total += -digit if digit < following else digit
+    return str(total)
 
 
-def _word_value(word: str) -> int:
-    unit = next((value for value, beginnings in enumerate(_UNITS, 1) if beginnings.match(word)), 0)
-    if word.endswith(("ty", "tieth")):
-        return 10 * (unit or 2 * word.startswith("twen"))
-    return unit + 10 * ("teen" in word and unit > 0)
+def _parse_number_word(word: str) -> int:
+    """Return the value of a word such as "third", "thirteen" or "thirty", and 0 for an unknown one."""
+    if word in ("twenty", "twentieth"):
+        return 20
+    for value, beginnings in enumerate(_UNITS, 1):
+        if not beginnings.match(word):
+            continue
+        if word.endswith(("ty", "tieth")):
+            return 10 * value
+        return value + 10 if "teen" in word else value
+    return 0
 
 
-def value_of(number: str) -> str:
-    """In digits, or empty if the word is not known."""
-    if (digits := arabic(number)).isdecimal():
+def parse_number(number: str) -> str:
+    """Write a number in digits. The result is empty if a word is not known."""
+    digits = convert_roman(number)
+    if digits.isdecimal():
         return digits
-    values = [_word_value(word) for word in number.lower().removeprefix("the ").split("-")]
+    values = [_parse_number_word(word) for word in number.lower().removeprefix("the ").split("-")]
     return str(sum(values)) if all(values) else ""

@@ -1,74 +1,63 @@
-"""Long loops: joblib workers and a progress bar."""
+"""The one place where work is cut into chunks and shared between workers."""
 
+import math
+import os
 import sys
-import threading
-import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from contextvars import ContextVar
-from functools import cache
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar
+
+import numpy as np
+
+from .progress import show_progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-_PATIENCE_SECONDS = 1
-# A live picture shows the bars of its own redrawing.
-progress_shown_by: ContextVar[Callable[[str], object] | None] = ContextVar("progress_shown_by", default=None)
+
+BATCH_CHARACTERS = 1_000_000  # short texts are split together; a batch this size stays in the cache
+_TASKS_AHEAD = 4  # for each thread
 
 
-@contextmanager
-def _bar(label: str, total: int | None) -> Iterator[Callable[[int], object]]:
-    """It goes away however the loop ends. In a notebook it is plain HTML, which leaves no widget behind."""
-    if (show := progress_shown_by.get()) is None and "ipykernel" in sys.modules:
-        from IPython.display import display
-
-        handle = display({"text/plain": ""}, raw=True, display_id=True)
-        show = handle and (lambda markup: handle.update({"text/html": markup, "text/plain": ""}, raw=True))
-    if show is None:
-        from tqdm import tqdm
-
-        with tqdm(desc=label, total=total, leave=False, mininterval=0) as bar:
-            yield lambda done: bar.update(done - bar.n)
-        return
-    try:
-        yield lambda done: show(f'{label} <progress value="{done}" max="{total or 2 * done}"></progress>')
-    finally:
-        show("")
+def make_chunks(length: int, size: int) -> list[slice]:
+    """Cut range(length) into slices of `size`, as scikit-learn's gen_batches does."""
+    size = max(size, 1)
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
 
 
-def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
-    """Show a bar once the loop has taken a second."""
-    total, due = len(items) if isinstance(items, Sized) else total, time.monotonic() + _PATIENCE_SECONDS
-    with ExitStack() as stack:
-        update = None
-        for done, item in enumerate(items, 1):
-            yield item
-            if (
-                time.monotonic() > due
-                and done != total
-                and threading.current_thread() is threading.main_thread()
-            ):
-                update = update or stack.enter_context(_bar(label, total))
-                update(done)
-                due = time.monotonic() + _PATIENCE_SECONDS / 5
+def make_batches(
+    items: Iterable[Item], size: Callable[[Any], int] = lambda text: text.size
+) -> list[list[Item]]:
+    """Group texts into runs of about equal size, up to about BATCH_CHARACTERS. A longer one stays alone."""
+    items = list(items)
+    sizes = np.array([size(item) for item in items], dtype=np.int64)
+    if sizes.sum() <= BATCH_CHARACTERS / 4:
+        return [items] if items else []
+    n_batches = 2 * math.ceil(sizes.sum() / (2 * BATCH_CHARACTERS))  # even, to keep two cores busy to the end
+    middles = sizes.cumsum() - sizes / 2
+    batches: dict[int, list[Item]] = {}
+    for item, number in zip(items, (middles // (sizes.sum() / n_batches)).tolist()):
+        batches.setdefault(number, []).append(item)
+    return list(batches.values())
 
 
-@cache
-def _cores() -> int:
-    from joblib import cpu_count
+def _count_threads(n_jobs: int) -> int:
+    """Read `n_jobs` as joblib does: -1 is every core that we may use, and -2 all but one."""
+    if n_jobs > 0:
+        return n_jobs
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(cores + 1 + n_jobs, 1)
 
-    return cpu_count()
 
-
-def _in_threads(work: Callable[[Any], Result], items: Iterable[Any], threads: int) -> Iterator[Result]:
+def _map_in_threads(work: Callable[[Any], Result], items: Iterable[Any], n_threads: int) -> Iterator[Result]:
     """joblib's own threads are polled every 10 ms, which is much beside a slider's tenth of a second."""
-    pool, running = ThreadPoolExecutor(threads), deque[Future]()
+    pool = ThreadPoolExecutor(n_threads)
+    running: deque[Future] = deque()
     try:
         for item in items:
             running.append(pool.submit(work, item))
-            if len(running) > 4 * threads:
+            if len(running) > _TASKS_AHEAD * n_threads:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
@@ -76,7 +65,17 @@ def _in_threads(work: Callable[[Any], Result], items: Iterable[Any], threads: in
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def each(
+def _user_chose_processes() -> bool:
+    """Say whether `joblib.parallel_config` names a backend other than threads."""
+    if "joblib" not in sys.modules:
+        return False
+    from joblib.parallel import ThreadingBackend, get_active_backend
+
+    backend, _ = get_active_backend(prefer="threads")
+    return not isinstance(backend, ThreadingBackend)
+
+
+def map_parallel(
     work: Callable[[Any], Result],
     items: Iterable[Any],
     label: str,
@@ -85,25 +84,25 @@ def each(
     shared: bool = False,
     total: int | None = None,
 ) -> Iterator[Result]:
-    """Yield `work(item)` in order. Threads do the work unless `joblib.parallel_config` names a backend.
+    """Yield `work(item)` in order, under a progress bar. Threads do it, unless joblib is told otherwise.
 
     shared: always use threads, since the data would take longer to send than to work on.
     """
-    total = len(items) if isinstance(items, Sized) else total
+    if isinstance(items, Sized):
+        total = len(items)
+    results: Iterable[Result]
     if total == 1 or n_jobs == 1:
-        return progress(map(work, items), label, total)
-    from joblib import Parallel, delayed, effective_n_jobs
-    from joblib.parallel import ThreadingBackend, get_active_backend
+        results = map(work, items)
+    elif not shared and _user_chose_processes():
+        from joblib import Parallel, delayed
 
-    if shared or isinstance(get_active_backend(prefer="threads")[0], ThreadingBackend):
-        return progress(
-            _in_threads(work, items, _cores() if n_jobs == -1 else effective_n_jobs(n_jobs)), label, total
-        )
-    workers = Parallel(n_jobs, return_as="generator")
-    return progress(workers(delayed(work)(item) for item in items), label, total)
+        results = Parallel(n_jobs, return_as="generator")(delayed(work)(item) for item in items)
+    else:
+        results = _map_in_threads(work, items, _count_threads(n_jobs))
+    return show_progress(results, label, total)
 
 
-def one_thread_each(wanted: bool) -> AbstractContextManager:
+def limit_blas_threads(wanted: bool) -> AbstractContextManager:
     """While several workers multiply matrices, threads of the library's own would only get in their way."""
     from threadpoolctl import threadpool_limits
 

@@ -70,7 +70,7 @@ def _counts_documents(words: frozenset[str]) -> bool:
     return all(_DOCUMENTS.fullmatch(word) or word.isdecimal() or word in _BOOK.split("|") for word in words)
 
 
-def works_by_name(meta: pd.DataFrame, *, whole_corpus: bool) -> dict[str, str]:
+def guess_works(meta: pd.DataFrame, *, whole_corpus: bool) -> dict[str, str]:
     """The work of each text that its name shows to be one of several pieces.
 
     whole_corpus: also use the signs that can be read only among all the texts, which a subset would misread.

@@ -1,126 +1,149 @@
-"""The decorators that write each call of a public function into its result's history."""
+"""How a public function gets into its result's history: `@recorded` above it, and `describe` inside it."""
 
 import copy
 import inspect
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextvars import ContextVar
+from dataclasses import replace
 from functools import partial, wraps
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from .history import OUTSIDE, History, Step
-from .results import history_of, stamp
+from .history import LOAD, OUTSIDE, History, Step
+from .result_history import attach_history, get_history
 
 Options = ParamSpec("Options")
 Result = TypeVar("Result")
 
-_NO_PART_IN_THE_RESULT = ("n_jobs", "ax", "cache")
 RECORDED: dict[str, Callable[..., Any]] = {}  # each function under its name in a history, once it is imported
+_NO_PART_IN_THE_RESULT = ("n_jobs", "ax", "cache")
 _running: ContextVar[Step] = ContextVar("running")
 
 
-def note(**settings: Any) -> None:
-    """Add to what a caption says of the call that is running."""
-    _running.get().settings.update(_scalars(settings))
+def describe(sentence: str = "", *, caption: str = "", **facts: Any) -> None:
+    """Give the running call its sentence in the methods paragraph, its words in a caption, and its facts."""
+    facts = {name: value.item() if isinstance(value, np.generic) else value for name, value in facts.items()}
+    _running.set(replace(_running.get(), sentence=sentence, caption=caption, facts=facts))
 
 
-def note_facts(**facts: Any) -> None:
-    """Add to what the methods paragraph knows of the call that is running."""
-    _running.get().facts.update(_scalars(facts))
+def record_option(name: str, value: Any) -> None:
+    """Record an option of the running call in a plainer form than it was given in."""
+    _running.get().options[name] = _encode(value)
 
 
-def note_options(**options: Any) -> None:
-    """Record options in a plainer form than they were given in."""
-    _running.get().options.update({name: encode(value) for name, value in options.items()})
+def get_name(option: Any) -> str:
+    """Return an option that is a name, or else the name of the user's own function or estimator."""
+    if isinstance(option, str):
+        return option
+    return getattr(option, "__name__", type(option).__name__)
 
 
-def _scalars(values: dict[str, Any]) -> dict[str, Any]:
-    return {name: value.item() if isinstance(value, np.generic) else value for name, value in values.items()}
-
-
-def name_of(stage: Any) -> str:
-    """A stage's name, or that of the user's own function or estimator."""
-    return stage if isinstance(stage, str) else getattr(stage, "__name__", type(stage).__name__)
-
-
-def encode(value: Any, *, is_path: bool = False) -> Any:
-    """An option as JSON, in the form that `Step` describes."""
+def _encode(value: Any, *, is_path: bool = False) -> Any:
+    """Turn an option into JSON, in the form that `Step` describes."""
     if isinstance(value, os.PathLike) or (is_path and isinstance(value, str)):
         return {"path": os.fspath(value)}
     if isinstance(value, np.generic):
-        return encode(value.item())
-    if value is None or isinstance(value, str | int | float):
+        return _encode(value.item())
+    if value is None or value is pd.NA or value is pd.NaT:
+        return None
+    if isinstance(value, str | int | float):
         return value
     if isinstance(value, pd.DataFrame | pd.Series) or hasattr(value, "history"):
-        history = history_of(value)
-        if history[0].function != OUTSIDE or len(history) > 1:
-            return {"history": history.to_plain()}
-        if not isinstance(value, pd.Series):
-            return {"own": "table"}
-        value = value.to_dict() if value.index.inferred_type == "string" else value.tolist()
+        return _encode_input(value)
     if isinstance(value, Mapping):
-        return {"dict": {str(key): encode(item) for key, item in value.items()}}
+        return {"dict": {str(key): _encode(item) for key, item in value.items()}}
     if isinstance(value, bytes | memoryview) or hasattr(value, "fit") or callable(value):
-        return {"own": name_of(value)}
+        return {"own": get_name(value)}
+    if isinstance(value, set | frozenset):
+        value = sorted(value, key=str)
     if isinstance(value, Iterable):
-        items = sorted(value, key=str) if isinstance(value, set | frozenset) else value
-        return [encode(item, is_path=is_path) for item in items]
-    return None if value is pd.NA or value is pd.NaT else str(value)
+        return [_encode(item, is_path=is_path) for item in value]
+    return str(value)
 
 
-def _attach(result: Any, history: History) -> None:
+def _encode_input(value: Any) -> Any:
+    """Record a corpus or a table by its history. Of those that have none, only a Series is written out."""
+    history = get_history(value)
+    if history[-1].function != OUTSIDE:
+        return {"history": history.to_json()}
+    if not isinstance(value, pd.Series):
+        return {"own": "table"}
+    if value.index.inferred_type == "string":
+        return _encode(value.to_dict())
+    return _encode(value.tolist())
+
+
+def _set_history(result: Any, history: History) -> None:
     if isinstance(result, pd.DataFrame | pd.Series):
-        stamp(result, history)
+        attach_history(result, history)
         return
     object.__setattr__(result, "history", history)
     for name in getattr(result, "TABLES", ()):
-        if (table := getattr(result, name)) is not None:
-            stamp(table, history.then(Step(f"{type(result).__name__}.{name}", facts={"attribute": True})))
+        table = getattr(result, name)
+        if table is not None:
+            attach_history(table, history.then(Step(f"{type(result).__name__}.{name}", is_attribute=True)))
 
 
-def _recording(
-    function: Callable[Options, Result], *, starts: bool, paths: tuple[str, ...] = (), attribute: bool = False
+def _bind(name: str, signature: inspect.Signature, args: tuple, kwargs: dict) -> inspect.BoundArguments:
+    try:
+        call = signature.bind(*args, **kwargs)
+    except TypeError as error:
+        raise TypeError(f"{name}(): {error}") from None
+    for option, value in call.arguments.items():
+        if isinstance(value, Iterator):  # the call would use it up before it is recorded
+            call.arguments[option] = list(value)
+    return call
+
+
+def _get_given_options(call: inspect.BoundArguments) -> dict[str, Any]:
+    """Return the arguments by name, with those of `**options` among them."""
+    given: dict[str, Any] = {}
+    for name, value in call.arguments.items():
+        if call.signature.parameters[name].kind is inspect.Parameter.VAR_KEYWORD:
+            given |= value
+        else:
+            given[name] = value
+    return {name: value for name, value in given.items() if name not in _NO_PART_IN_THE_RESULT}
+
+
+def _record(
+    function: Callable[Options, Result],
+    *,
+    starts: bool = False,
+    is_attribute: bool = False,
+    paths: tuple[str, ...] = (),
 ) -> Callable[Options, Result]:
     signature = inspect.signature(function)
-    parameters = list(signature.parameters.values())
-    name = "plot." * (".plot." in function.__module__) + function.__qualname__
-    rest = next((one.name for one in parameters if one.kind is one.VAR_KEYWORD), "")
-    defaults = {
-        one.name: encode(one.default)
-        for one in parameters
-        if one.default is not one.empty and one.name not in _NO_PART_IN_THE_RESULT
-    }
+    is_plot = ".plot." in function.__module__
+    name = f"plot.{function.__qualname__}" if is_plot else function.__qualname__
 
     @wraps(function)
     def with_history(*args: Options.args, **kwargs: Options.kwargs) -> Result:
+        call = _bind(name, signature, args, kwargs)
+        outer_call = _running.set(Step(name, starts=starts, is_attribute=is_attribute))
         try:
-            call = signature.bind(*args, **kwargs)
-        except TypeError as error:
-            raise TypeError(f"{name}(): {error}") from None
-        # Recording would use up a generator.
-        call.arguments.update({k: list(v) for k, v in call.arguments.items() if isinstance(v, Iterator)})
-        given = dict(call.arguments)
-        given |= given.pop(rest, {})
-        subject = None if starts else given.pop(parameters[0].name)
-        left = {key: value for key, value in defaults.items() if key not in given}
-        step = Step(name, {}, left, facts={"attribute": True} if attribute else {}, starts=starts)
-        running = _running.set(step)
-        try:
-            result = function(*call.args, **call.kwargs)
+            result: Any = function(*call.args, **call.kwargs)
+            step = _running.get()
         finally:
-            _running.reset(running)
-        for key, value in given.items():
-            if key not in step.options and key not in _NO_PART_IN_THE_RESULT:
-                step.options[key] = encode(value, is_path=key in paths)
-        # A table that is loaded keeps the steps that it was saved with.
-        before = getattr(result, "history", ()) if step.facts.get("loaded") else ()
-        result = copy.copy(result) if result is subject else result
-        _attach(result, History(before if starts else history_of(subject)).then(step))
-        if name.startswith("plot.") and call.arguments.get("ax") is None:  # so that it can be laid out anew
-            vars(result)["redraw"] = partial(with_history, *call.args, **call.kwargs)
+            _running.reset(outer_call)
+
+        given = _get_given_options(call)
+        if starts:
+            earlier = result.history if name == LOAD else History()  # a saved table keeps its steps
+        else:
+            subject = given.pop(next(iter(signature.parameters)))
+            earlier = get_history(subject)
+            if result is subject:
+                result = copy.copy(result)
+        for option, value in given.items():
+            if option not in step.options:
+                step.options[option] = _encode(value, is_path=option in paths)
+        _set_history(result, earlier.then(step))
+        if is_plot and call.arguments.get("ax") is None:  # so that it can be laid out anew
+            result.redraw = partial(with_history, *call.args, **call.kwargs)
         return result
 
     RECORDED[name] = with_history
@@ -128,15 +151,15 @@ def _recording(
 
 
 def recorded(function: Callable[Options, Result]) -> Callable[Options, Result]:
-    """The result's history is that of the first argument, and then this call."""
-    return _recording(function, starts=False)
+    """Give the result the history of the first argument, and then this call."""
+    return _record(function)
 
 
 def recorded_attribute(function: Callable[Options, Result]) -> Callable[Options, Result]:
-    """The same for a property."""
-    return _recording(function, starts=False, attribute=True)
+    """Do the same for a property."""
+    return _record(function, is_attribute=True)
 
 
 def recorded_start(*paths: str) -> Callable[[Callable[Options, Result]], Callable[Options, Result]]:
-    """This call starts a history. `paths` names the parameters in which a string is a path."""
-    return lambda function: _recording(function, starts=True, paths=paths)
+    """Start a history with this call. `paths` names the parameters in which a string is a path."""
+    return partial(_record, starts=True, paths=paths)

@@ -6,11 +6,14 @@ import numpy as np
 from scipy import sparse
 
 
-def sum_by(groups: np.ndarray, table: Any, *, rows: Any = None, weights: Any = None) -> Any:
-    """Row g of the result sums the rows in group g, numbered from 0.
+def sum_by_group(groups: np.ndarray, table: Any, *, rows: Any = None, weights: Any = None) -> Any:
+    """Sum the rows of each group. Returns (groups, columns), with the groups numbered from 0.
 
     rows: the row that each entry of `groups` stands for, where a row may be in several groups or in none.
     """
-    rows = np.arange(len(groups)) if rows is None else rows
-    weights = np.ones(len(groups), np.int64) if weights is None else weights
-    return sparse.csr_array((weights, (groups, rows)), (groups.max() + 1, table.shape[0])) @ table
+    if rows is None:
+        rows = np.arange(len(groups))
+    if weights is None:
+        weights = np.ones(len(groups), np.int64)
+    membership = sparse.csr_array((weights, (groups, rows)), (groups.max() + 1, table.shape[0]))
+    return membership @ table

@@ -1,108 +1,102 @@
-"""From tokens to a ranked table of n-grams. The tests hold it to a plain regex and Counter."""
+"""From tokens to a table of n-grams, and from several tables to one. The tests hold it to a plain Counter."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from scipy import sparse
 
-from .ngrams import Ngrams, Packing, merge, places_among
-from .parallel import each
-from .text import Tokens, on_one_vocabulary
+from .keys import PackedRows, mask_firsts
+from .ngrams import NO_SYMBOL, Ngrams, find_ngrams
+from .parallel import map_parallel
+from .tokens import TokenIds, concatenate_tokens
 
 
 class Tally(NamedTuple):
+    """Counts (texts, features), and the features that the columns stand for."""
+
     ngrams: Ngrams
     matrix: sparse.csr_array | sparse.csc_array
 
+    def take_first(self, n_features: int | None) -> "Tally":
+        if n_features is None or n_features >= len(self.ngrams):
+            return self
+        return Tally(self.ngrams[:n_features], self.matrix[:, :n_features])
 
-def tally(texts: Sequence[Tokens], sizes: Sequence[int] = (1,), gap: str = " ") -> Tally:
-    """Count the n-grams of a batch of texts, by one sort for each size."""
-    ids, vocabulary = on_one_vocabulary(texts)
+    def take_columns(self, columns: np.ndarray | slice) -> "Tally":
+        matrix = self.matrix[:, columns]
+        matrix.sort_indices()
+        return Tally(self.ngrams[columns], matrix)
+
+
+def _count_one_size(
+    ids: np.ndarray, rows: np.ndarray, n: int, n_symbols: int, n_texts: int
+) -> tuple[np.ndarray, sparse.csc_array]:
+    """Count by one sort. `rows` says which text each token is in. Returns the n-grams and their counts."""
+    n_places = max(len(ids) - n + 1, 0)
+    columns = [ids[shift : shift + n_places] for shift in range(n)]
+    packed = PackedRows([*columns, rows[:n_places]], [n_symbols] * n + [n_texts])
+    keys = packed.keys
+    if n > 1 and n_texts > 1:
+        keys = keys[rows[:n_places] == rows[n - 1 :]]  # no n-gram runs from one text into the next
+    keys, counts = np.unique(keys, return_counts=True)
+
+    # The keys are in order of n-gram and then of text, as the entries of a CSC matrix are.
+    ngram_keys = keys // n_texts
+    column_starts = np.flatnonzero(mask_firsts(ngram_keys))
+    texts = keys - ngram_keys * n_texts
+    entries = [part.astype(np.int32) for part in (counts, texts, np.append(column_starts, len(keys)))]
+    matrix = sparse.csc_array(tuple(entries), (n_texts, len(column_starts)))
+    return packed.unpack(keys[column_starts])[:, :n], matrix
+
+
+def count_ngrams(texts: Sequence[TokenIds], sizes: Sequence[int] = (1,), separator: str = " ") -> Tally:
+    """Count the n-grams of a batch of texts. The features come in no useful order; see ranking.py."""
+    ids, vocabulary = concatenate_tokens(texts)
     rows = np.repeat(np.arange(len(texts), dtype=np.int32), [len(tokens) for tokens in texts])
-    grams, tables = [], []
+    all_grams = []
+    matrices = []
     for n in sizes:
-        n_places = max(len(ids) - n + 1, 0)
-        columns = [*(ids[shift : shift + n_places] for shift in range(n)), rows[:n_places]]
-        packing = Packing(columns, [*[len(vocabulary)] * n, len(texts)])
-        within_a_text = rows[:n_places] == rows[n - 1 :] if n > 1 and len(texts) > 1 else slice(None)
-        keys, counts = np.unique(packing.keys[within_a_text], return_counts=True)
-        firsts = np.flatnonzero(np.diff(keys // len(texts), prepend=-1))
-        entries = tuple(
-            one.astype(np.int32) for one in (counts, keys % len(texts), np.append(firsts, len(keys)))
-        )
-        tables.append(sparse.csc_array(entries, (len(texts), len(firsts))))
-        found = packing.unpack(keys[firsts])[:, :n]
-        grams.append(np.pad(found, ((0, 0), (0, max(sizes) - n)), constant_values=-1))
-    return Tally(Ngrams(vocabulary, np.concatenate(grams), gap), sparse.hstack(tables, format="csc"))
+        grams, matrix = _count_one_size(ids, rows, n, len(vocabulary), len(texts))
+        all_grams.append(np.pad(grams, ((0, 0), (0, max(sizes) - n)), constant_values=NO_SYMBOL))
+        matrices.append(matrix)
+    if len(sizes) == 1:
+        return Tally(Ngrams(vocabulary, all_grams[0], separator), matrices[0])
+    return Tally(Ngrams(vocabulary, np.concatenate(all_grams), separator), sparse.hstack(matrices, "csc"))
 
 
-def by_rank(sums: np.ndarray, spelling_ranks: np.ndarray | None = None) -> np.ndarray:
-    """The features that occur, by falling sum, and in a tie by spelling (by default, their own order)."""
-    n = len(sums)
-    ranks = np.arange(n) if spelling_ranks is None else spelling_ranks
-    feature = np.empty(n, np.int64)
-    feature[ranks] = np.arange(n)
-    return feature[np.sort((sums.max(initial=0) - sums) * n + ranks)[: np.count_nonzero(sums)] % n]
-
-
-def moved(table: sparse.csr_array | sparse.csc_array, places: np.ndarray, width: int) -> sparse.csr_array:
-    """Each column at its new place, or left out if that is not within the width. Columns at one place are summed.
+def _move_columns(matrix: sparse.sparray, places: np.ndarray, n_columns: int) -> sparse.csr_array:
+    """Put each column at its new place, or leave it out if that is -1. Columns at one place are summed.
 
     Putting the columns in order first is several times as quick as sorting every row afterwards.
     """
-    kept = np.flatnonzero((places >= 0) & (places < width))
-    keys = np.sort(places[kept].astype(np.int64) << 32 | kept)
-    rows = table.tocsc()[:, keys & 0xFFFFFFFF].tocsr()
-    index_type = sparse.get_index_dtype(maxval=rows.nnz)
-    columns = (keys >> 32).astype(index_type).take(rows.indices)
-    rows = sparse.csr_array((rows.data, columns, rows.indptr.astype(index_type)), (table.shape[0], width))
-    rows.has_sorted_indices = True
-    rows.sum_duplicates()
-    return rows
+    kept = np.flatnonzero(places >= 0)
+    packed = PackedRows([places[kept], kept], [n_columns, len(places)])
+    new_places, old_places = packed.unpack(np.sort(packed.keys)).T
+    in_order = matrix.tocsc()[:, old_places].tocsr()
+    index_type = sparse.get_index_dtype(maxval=in_order.nnz)
+    columns = new_places.astype(index_type).take(in_order.indices)
+    entries = (in_order.data, columns, in_order.indptr.astype(index_type))
+    moved = sparse.csr_array(entries, (matrix.shape[0], n_columns))
+    moved.has_sorted_indices = True
+    moved.sum_duplicates()
+    return moved
 
 
-def _rows_of(tables: Sequence, places: Sequence[np.ndarray], width: int, n_jobs: int) -> sparse.csr_array:
-    blocks = each(
-        lambda n: moved(tables[n], places[n], width), range(len(tables)), "Ranking", n_jobs, shared=True
-    )
+def stack_rows(
+    tallies: Sequence[Tally], places: Sequence[np.ndarray], n_columns: int, n_jobs: int
+) -> sparse.csr_array:
+    """Put the rows of several tallies into one table. `places` says where each tally's columns go."""
+
+    def move(number: int) -> sparse.csr_array:
+        return _move_columns(tallies[number].matrix, places[number], n_columns)
+
+    blocks = map_parallel(move, range(len(tallies)), "Ranking", n_jobs, shared=True)
     return sparse.vstack(list(blocks), format="csr")
 
 
-def onto(tallies: Iterable[Tally], features: Ngrams, n_jobs: int = 1) -> sparse.csr_array:
-    """The rows of several tallies over the given features. One that never occurs counts zero."""
-    parts, tables = zip(*tallies)
-    return _rows_of(tables, places_among(parts, features), len(features), n_jobs)
-
-
-def stack(
-    tallies: Iterable[Tally],
-    respell: Callable[[str], str] | None = None,
-    n_jobs: int = 1,
-    most: int | None = None,
-) -> Tally:
-    """The rows of several tallies over one set of features, in order of rank: all, or the `most` commonest."""
-    parts, tables = zip(*tallies)
-    ngrams, places = merge(parts)
-    if respell is not None:
-        ngrams, (again,) = merge([ngrams.respelled(respell)])
-        places = [again[columns] for columns in places]
-    if ngrams.grams.shape[1] > 1 and ngrams.gap and _has_gaps(ngrams.symbols):
-        ngrams, (again,) = merge([Ngrams.of(ngrams.spelled)])
-        places = [again[columns] for columns in places]
-    sums = np.zeros(len(ngrams), np.int64)
-    for table, columns in zip(tables, places):
-        np.add.at(sums, columns, table.sum(axis=0, dtype=np.int64))
-    order = by_rank(sums)[:most]
-    rank = np.full(len(sums), -1, np.int32)
-    rank[order] = np.arange(len(order))
-    matrix = _rows_of(tables, [rank[columns] for columns in places], len(order), n_jobs)
-    return Tally(replace(ngrams, grams=ngrams.grams.take(order, axis=0)), matrix)
-
-
-def _has_gaps(symbols: pa.Array) -> bool:
-    """A user's tokens may hold spaces, and then two different n-grams can be spelled alike."""
-    return bool(pc.any(pc.match_substring_regex(symbols, r"[\x00- ]")).as_py())
+def align_tallies(tallies: Iterable[Tally], features: Ngrams, n_jobs: int = 1) -> sparse.csr_array:
+    """Put the rows of several tallies over the given features. One that never occurs counts zero."""
+    tallies = list(tallies)
+    places = find_ngrams([tally.ngrams for tally in tallies], features)
+    return stack_rows(tallies, places, len(features), n_jobs)

@@ -1,92 +1,23 @@
-"""One text, and its tokens as an array of integers. Every later stage slices and sums that array."""
+"""One text, with what has been found in it: its words, its divisions, and the spelling that it had before."""
 
-import itertools
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
-from .words import in_word, narrow_points, runs
-
-BATCH_CHARACTERS = 1_000_000  # short texts are split together; a batch this size stays in the cache
-Source = str | Callable[[], str]
-
-
-def strings(values: Iterable[str]) -> pa.Array:
-    return pa.array(values, pa.large_string())
-
-
-@dataclass(frozen=True, eq=False, slots=True)
-class Tokens:
-    """`ids` number the tokens in `vocabulary`, which several texts may share. `starts` are their places."""
-
-    ids: np.ndarray
-    vocabulary: pa.Array
-    starts: np.ndarray
-
-    def __len__(self) -> int:
-        return len(self.ids)
-
-    @classmethod
-    def of(cls, tokens: pa.Array, starts: Any, step: int = 1) -> "Tokens":
-        """Number the strings. With a step, those in between must be missing."""
-        coded = tokens.dictionary_encode()
-        numbers = np.frombuffer(coded.indices.buffers()[1] or b"", np.int32, len(coded))
-        ids = numbers[::step].astype(np.min_scalar_type(len(coded.dictionary)))
-        return cls(ids, coded.dictionary, np.asarray(starts, np.int32))
-
-    @classmethod
-    def at(cls, text: str, edges: np.ndarray) -> "Tokens":
-        """The stretches of a text that start and end, in turn, at `edges`, without a Python object for each."""
-        data = text.encode("utf-8", "replace")
-        offsets = edges if len(edges) else np.zeros(1, np.int64)
-        if len(data) > len(text):  # a character beyond ASCII takes several bytes
-            offsets = np.flatnonzero(np.frombuffer(data + b" ", np.int8) >= -64).take(offsets)
-        every_other = bytes([0b01010101]) * (len(offsets) // 8 + 1)  # what lies between tokens is "missing"
-        buffers = [pa.py_buffer(part) for part in (every_other, offsets, data)]
-        return cls.of(pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers), edges[::2], 2)
-
-    def between(self, start: int, end: int) -> "Tokens":
-        """The tokens that start in a stretch, with their places counted from its start."""
-        first, last = self.starts.searchsorted(np.array([start, end], self.starts.dtype))
-        return Tokens(self.ids[first:last].copy(), self.vocabulary, self.starts[first:last] - int(start))
-
-    def spelled(self) -> list[str]:
-        return self.vocabulary.take(self.ids).to_pylist()
-
-
-def annotations_from(tokens: Sequence[tuple[int, str, str]]) -> dict[str, Tokens]:
-    """From each token's place, tag and lemma. Like words, lemmas leave out punctuation and numbers."""
-    tags = [(start, tag) for start, tag, _ in tokens if tag]
-    lemmas = [(start, lemma) for start, _, lemma in tokens if any(map(str.isalpha, lemma))]
-    return {
-        unit: Tokens.of(strings([label for _, label in found]), [start for start, _ in found])
-        for unit, found in (("pos", tags), ("lemma", lemmas))
-        if found
-    }
-
-
-def on_one_vocabulary(parts: Sequence[Tokens]) -> tuple[np.ndarray, pa.Array]:
-    """The ids of several texts, end to end. A word may stand in the vocabulary more than once."""
-    vocabularies = {id(part.vocabulary): part.vocabulary for part in parts}
-    ids = np.concatenate([part.ids for part in parts], dtype=np.int32)
-    if len(vocabularies) == 1:
-        return ids, parts[0].vocabulary
-    first = dict(zip(vocabularies, itertools.accumulate(map(len, vocabularies.values()), initial=0)))
-    ids += np.repeat([first[id(part.vocabulary)] for part in parts], [len(part) for part in parts])
-    return ids, pa.concat_arrays(list(vocabularies.values()))
+from .characters import to_code_points
+from .tokens import TokenIds, Tokens, encode_spans, join_with_spans
+from .words import find_run_edges, mask_words
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Sketch:
-    """What copies are recognized by: a hash of all the `words`, and of some of their runs. See copies.py."""
+    """What copies are recognized by: a hash of all the words, and of some of their runs. See sketches.py."""
 
-    whole: bytes
-    words: int
-    runs: np.ndarray
+    digest: bytes
+    n_words: int
+    shingles: np.ndarray
 
 
 class Division(NamedTuple):
@@ -101,31 +32,37 @@ class Division(NamedTuple):
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Original:
-    """The `text` that another was respelled from by `respell`. From each of `places` on, it is `shifts` ahead."""
+    """The `text` that another was respelled from by `respell`.
+
+    From each of `places` in the new text on, the original is so many characters ahead as `shifts` says.
+    """
 
     text: "Text"
     respell: Callable[[str], str]
     places: np.ndarray
     shifts: np.ndarray
 
-    def place(self, position: Any) -> Any:
-        return position + np.append(0, self.shifts)[self.places.searchsorted(position, "right")]
+    def to_old_place(self, new_place: Any) -> Any:
+        changes_before = self.places.searchsorted(new_place, "right")
+        return new_place + np.append(0, self.shifts)[changes_before]
 
-    def new_place(self, position: Any) -> Any:
-        """The reverse of `place`."""
-        return (
-            position - np.append(0, self.shifts)[(self.places + self.shifts).searchsorted(position, "right")]
-        )
+    def to_new_place(self, old_place: Any) -> Any:
+        changes_before = (self.places + self.shifts).searchsorted(old_place, "right")
+        return old_place - np.append(0, self.shifts)[changes_before]
 
-    def forward(self, divisions: Sequence[Division]) -> Iterator[Division]:
-        places = self.new_place(np.array([one.start for one in divisions], int)).tolist()
-        return (one._replace(start=place) for one, place in zip(divisions, places))
+    def move_divisions(self, divisions: Sequence[Division]) -> tuple[Division, ...]:
+        """Give the original's divisions their places in the new text."""
+        starts = self.to_new_place(np.array([division.start for division in divisions], int))
+        return tuple(division._replace(start=start) for division, start in zip(divisions, starts.tolist()))
 
-    def piece(self, start: int, end: int) -> "Original":
+    def cut(self, start: int, end: int) -> "Original":
+        """Return the original of a stretch of the new text."""
         first, last = self.places.searchsorted([start, end], "right")
-        before, after = (int(self.shifts[at - 1]) if at else 0 for at in (first, last))
-        text = self.text.piece(start + before, end + after, at_words=False)
-        return Original(text, self.respell, self.places[first:last] - start, self.shifts[first:last] - before)
+        shift_at_start = int(self.shifts[first - 1]) if first else 0
+        shift_at_end = int(self.shifts[last - 1]) if last else 0
+        text = self.text.cut(start + shift_at_start, end + shift_at_end, at_words=False)
+        places = self.places[first:last] - start
+        return Original(text, self.respell, places, self.shifts[first:last] - shift_at_start)
 
 
 @dataclass(eq=False, slots=True)
@@ -135,9 +72,9 @@ class Text:
     `splits` keeps the tokens that have been found, unless the text is on disk.
     """
 
-    source: Source
+    source: str | Callable[[], str]
     annotations: dict[str, Tokens] = field(default_factory=dict)
-    splits: dict[str, Tokens] = field(default_factory=dict)
+    splits: dict[str, Any] = field(default_factory=dict)
     original: Original | None = None
     sketch: Sketch | None = None
     divisions: tuple[Division, ...] = ()
@@ -147,57 +84,67 @@ class Text:
 
     @property
     def size(self) -> int:
+        """The number of characters."""
         return len(self.source) if isinstance(self.source, str) else getattr(self.source, "size", 0)
 
-    def keep(self, kind: str, tokens: Tokens) -> Tokens:
+    def remember(self, kind: str, tokens: TokenIds) -> None:
         if isinstance(self.source, str):
             self.splits[kind] = tokens
-        return tokens
 
-    def held(self) -> "Text":
-        """The text in memory, for a stage that needs both its characters and its tokens."""
+    def load(self) -> "Text":
+        """Return the text in memory, for a stage that needs both its characters and its tokens."""
         if isinstance(self.source, str):
             return self
-        original = self.original and replace(self.original, text=self.original.text.held())
+        original = self.original
+        if original is not None:
+            original = replace(original, text=original.text.load())
         return replace(self, source=self.source(), splits={}, original=original)
 
-    def piece(self, start: int, end: int, *, at_words: bool) -> "Text":
-        """A stretch of a text that is held. If it cuts no word in two, its words need no new split."""
-        splits = {"word": words_of([self])[0].between(start, end)} if at_words else {}
-        annotations = {unit: tokens.between(start, end) for unit, tokens in self.annotations.items()}
-        first, last = (bisect_left(self.divisions, at, key=lambda one: one.start) for at in (start, end))
-        divisions = tuple(one._replace(start=one.start - int(start)) for one in self.divisions[first:last])
-        original = self.original and self.original.piece(start, end)
-        return Text(self.read()[start:end], annotations, splits, original, divisions=divisions)
+    def find_as_printed(self, places: np.ndarray) -> tuple[str, np.ndarray]:
+        """Return the text before any normalization, and where these places are in it."""
+        if self.original is None:
+            return self.read(), places
+        return self.original.text.find_as_printed(self.original.to_old_place(places))
+
+    def cut(self, start: int, end: int, *, at_words: bool) -> "Text":
+        """Return a stretch of a loaded text. If it cuts no word in two, its words need no new split."""
+        piece = Text(self.read()[start:end])
+        piece.annotations = {unit: tokens.between(start, end) for unit, tokens in self.annotations.items()}
+        piece.divisions = tuple(
+            division._replace(start=division.start - int(start))
+            for division in self.divisions
+            if start <= division.start < end
+        )
+        if at_words:
+            piece.remember("word", locate_words(self).between(start, end))
+        if self.original is not None:
+            piece.original = self.original.cut(start, end)
+        return piece
 
 
-def side_by_side(texts: Sequence[str]) -> tuple[str, list[tuple[int, int]]]:
-    """The texts in one string, with a line end before and after each, and where each stands in it."""
-    starts = itertools.accumulate((len(text) + 1 for text in texts), initial=1)
-    return "\n".join(["", *texts, ""]), [(start, start + len(text)) for start, text in zip(starts, texts)]
-
-
-def words_of(texts: Sequence[Text], joiners: str = "") -> list[Tokens]:
-    """The words of a batch of texts. `joiners` are the apostrophe or hyphen that a word may hold."""
+def split_words(texts: Sequence[Text], joiners: str = "") -> list[TokenIds]:
+    """Return the words of a batch of texts. `joiners` are the apostrophe or hyphen that a word may hold."""
     kind = f"word{joiners}"
-    found = {text: text.splits[kind] for text in texts if kind in text.splits}
-    if new := [text for text in texts if text not in found]:
-        joined, stretches = side_by_side([text.read() for text in new])
-        words = Tokens.at(joined, runs(in_word(narrow_points(joined), joiners)))
-        found |= {text: text.keep(kind, words.between(*stretch)) for text, stretch in zip(new, stretches)}
-    return [found[text] for text in texts]
+    words_of = {text: text.splits[kind] for text in texts if kind in text.splits}
+    new = [text for text in texts if text not in words_of]
+    if new:
+        joined, spans = join_with_spans([text.read() for text in new])
+        points = to_code_points(joined)
+        edges = find_run_edges(mask_words(points, joiners))
+        words = encode_spans(points, edges)
+        ends = edges.searchsorted([end for _, end in spans], "right") // 2
+        for text, ids in zip(new, np.split(words.ids, ends)):
+            words_of[text] = TokenIds(ids, words.vocabulary)
+            text.remember(kind, words_of[text])
+    return [words_of[text] for text in texts]
 
 
-def batches(items: Iterable[Any], size: Callable[[Any], int] = lambda text: text.size) -> Iterator[list[Any]]:
-    """Runs of texts of about equal size, up to about BATCH_CHARACTERS. A longer text is a batch of its own."""
-    items = list(items)
-    sizes = list(map(size, items))
-    # An even number keeps two cores busy to the end.
-    most = (
-        sum(sizes) / (2 * -(-sum(sizes) // (2 * BATCH_CHARACTERS)))
-        if sum(sizes) > BATCH_CHARACTERS / 4
-        else np.inf
-    )
-    middles = (np.cumsum(sizes) - np.divide(sizes, 2)) // most
-    firsts = np.flatnonzero(np.diff(middles, prepend=-1)).tolist()
-    return (items[first:last] for first, last in itertools.pairwise([*firsts, len(items)]))
+def locate_words(text: Text, joiners: str = "") -> Tokens:
+    """Return a text's words with their places. Those take twice the memory of the words, so they wait till now."""
+    (words,) = split_words([text], joiners)
+    if isinstance(words, Tokens):
+        return words
+    edges = find_run_edges(mask_words(to_code_points(f"\n{text.read()}\n"), joiners))
+    located = Tokens(words.ids, words.vocabulary, edges[::2].astype(np.int32) - 1)
+    text.remember(f"word{joiners}", located)
+    return located

@@ -1,1 +1,4 @@
-"""The method of Evert et al. (2017), Fig. 6: scale, transform, measure, cluster and score."""
+"""Fig. 6 of Evert et al. (2017): from a table of counts to distances, clusters and their scores.
+
+Start with distances.py, which runs the stages. docs/package.md says what each file is for.
+"""

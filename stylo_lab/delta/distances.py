@@ -1,145 +1,24 @@
-"""The pipeline from counts to distances: cut to nMFW, scale, transform, measure."""
+"""The paper's Fig. 6, from counts to distances: cut to nMFW, scale, transform, measure.
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+`distances` at the top runs the four stages, and each has its function below it.
+"""
+
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..core.checks import listing, require_memory
+from ..core.checks import require_memory
 from ..core.counts import Counts, require_counts, require_same_units
-from ..core.recording import name_of, note, recorded
-from ..core.results import with_meta
-from .measures import Measure, Stage, Width, resolve
-from .metrics import UndefinedFor, metric_for
-from .scaling import scaling_for
-from .transforms import transform_for
-
-VALUES_AT_ONCE = 10**7
-
-
-def _checked(values: Any, stage: Stage, what: str, n_texts: int) -> np.ndarray:
-    if not callable(stage):
-        return values
-    result = np.asarray(values, dtype=float)
-    if result.ndim != 2 or len(result) != n_texts or not np.isfinite(result).all():
-        raise ValueError(f"Your {what} must return a row of finite numbers for each of the {n_texts} texts.")
-    return result
-
-
-def scale(
-    counts: Counts, stage: Stage, width: int, reference: Counts | None = None, components: int | None = None
-) -> np.ndarray:
-    """The first `width` features, scaled. `reference` must have the same features."""
-    scaling, n_known = scaling_for(stage), len(counts if reference is None else reference)
-    if components is not None and not scaling.rotates:
-        raise ValueError('components= belongs to the measure "rotated" and the scaling "whiten".')
-    if scaling.fitted and n_known < 3:
-        raise ValueError(
-            f"Too few texts: the scaling {stage!r} needs at least 3, and there are {n_known}. "
-            'Add texts, pass a reference= corpus, or use a measure on plain frequencies, such as "minmax".'
-        )
-    step, varies = max(VALUES_AT_ONCE // len(counts), 2) if scaling.per_feature else width, False
-    if step < width:  # a few columns at a time, so that the table stands in memory only once
-        require_memory(
-            8 * len(counts) * width, f"A table of {len(counts):,} texts by {width:,} features", "Lower n_mfw."
-        )
-    scaled = np.empty((len(counts), width * (step < width)))
-    for first in range(0, width, step):
-        last = min(first + step, width)
-        values = counts.relative(last, first)
-        known = values if reference is None else reference.relative(last, first)
-        varies = varies or not scaling.fitted or not _all_alike(known)
-        if last == width and not varies:
-            raise ValueError("Every feature is constant: the texts have identical frequencies.")
-        part = scaling.apply(values, known, *[components] * scaling.rotates)
-        if step >= width:
-            return _checked(part, stage, "scaling", len(counts))
-        scaled[:, first:last] = part
-    return scaled
-
-
-def _all_alike(vectors: np.ndarray) -> bool:
-    return all((row == vectors[0]).all() for row in vectors[1:])
-
-
-def transformed(scaled: np.ndarray, chosen: Measure, names: pd.Index) -> np.ndarray:
-    vectors = _checked(
-        transform_for(chosen.transform).apply(scaled), chosen.transform, "transform", len(names)
-    )
-    if _all_alike(vectors) and not _all_alike(scaled):
-        raise ValueError(
-            f"After the scaling {name_of(chosen.scaling)!r}, the transform {name_of(chosen.transform)!r} gives "
-            f"{listing(names, 2)} the same vector{' (all zeros)' * (not vectors.any())} at n_mfw={scaled.shape[1]}, "
-            'so every distance would be 0. Use scaling="z", another threshold, or more features.'
-        )
-    return vectors
-
-
-def prepare(
-    counts: Counts,
-    chosen: Measure,
-    width: int,
-    reference: Counts | None = None,
-    components: int | None = None,
-) -> np.ndarray:
-    return transformed(scale(counts, chosen.scaling, width, reference, components), chosen, counts.meta.index)
-
-
-def require_pairs(counts: Counts) -> None:
-    n = len(require_counts(counts))
-    if n < 2:
-        raise ValueError("Too few texts: distances need at least 2, and there is 1.")
-    advice = "Take fewer texts with counts.subset, or join them by author with sl.join. sl.neighbours needs no matrix."
-    require_memory(24 * n * n, f"A distance matrix of {n:,} texts", advice)
-
-
-@contextmanager
-def naming(chosen: Measure, width: int, names: pd.Index) -> Iterator[None]:
-    """Say for which of these texts a metric is undefined."""
-    try:
-        yield
-    except UndefinedFor as error:
-        rows, reason = error.args
-        raise ValueError(
-            f"The metric {chosen.metric!r} is undefined for {listing(names[rows])} at n_mfw={width}: {reason}. "
-            "Take more features, or another metric."
-        ) from None
-
-
-def apply_metric(values: Any, chosen: Measure, width: int, names: pd.Index) -> np.ndarray:
-    with naming(chosen, width, names):
-        matrix = metric_for(chosen.metric).apply(values, **chosen.exponent)
-    matrix *= chosen.unit(width)
-    return _checked(matrix, chosen.metric, "metric", len(names))
-
-
-def distance_matrix(
-    counts: Counts,
-    chosen: Measure,
-    width: int,
-    reference: Counts | None = None,
-    components: int | None = None,
-) -> np.ndarray:
-    if metric_for(chosen.metric).raw:
-        counts.require_raw("Chi-square")
-        return apply_metric(counts.matrix[:, :width], chosen, width, counts.meta.index)
-    return apply_metric(
-        prepare(counts, chosen, width, reference, components), chosen, width, counts.meta.index
-    )
-
-
-def cut_to(counts: Counts, chosen: Measure, n_mfw: Width, reference: Counts | None) -> tuple[Counts, int]:
-    """The table over the features in use, and their number."""
-    require_counts(counts)
-    width = chosen.width(counts if reference is None else require_counts(reference), n_mfw)
-    note(**chosen.settings(), n_mfw=width)
-    if reference is None:
-        return counts, width
-    require_same_units(counts, reference)
-    note(reference_texts=len(reference))
-    return counts.aligned(reference.ngrams[:width]), width
+from ..core.recording import describe, get_name, recorded
+from ..core.result_meta import attach_meta
+from ..core.wording import quote_names
+from .measures import Measure, MfwOption, Stage, resolve_measure
+from .metrics import UndefinedFor, get_metric
+from .phrases import phrase_measure, phrase_vectors
+from .scaling import get_scaling
+from .transforms import get_transform
 
 
 @recorded
@@ -147,7 +26,7 @@ def distances(
     counts: Counts,
     measure: str | None = None,
     *,
-    n_mfw: Width = "default",
+    n_mfw: MfwOption = "default",
     scaling: Stage | None = None,
     transform: Stage | None = None,
     metric: Stage | None = None,
@@ -200,20 +79,23 @@ def distances(
     >>> d.loc["cbronte_jane"].nsmallest(2).index.tolist()
     ['cbronte_jane', 'cbronte_shirley']
     """
-    chosen = resolve(measure, scaling, transform, metric, p)
+    stages = replace(resolve_measure(measure, scaling, transform, metric, p), components=components)
     require_pairs(counts)
-    counts, width = cut_to(counts, chosen, n_mfw, reference)
-    matrix = distance_matrix(counts, chosen, width, reference, components)
+    counts, reference = cut_to_mfw(counts, stages.resolve_n_mfw(n_mfw), reference)
+    matrix = compute_distances(counts, stages, reference)
+
+    phrase = phrase_measure(stages, counts, reference)
+    sentence = f"We measured distances by {phrase.description}."
+    describe(sentence, caption=phrase.caption, **phrase.facts, components=components)
     names = counts.meta.index.rename(None)
-    note(components=components)
-    return with_meta(pd.DataFrame(matrix, names, names, copy=False), counts.meta)
+    return attach_meta(pd.DataFrame(matrix, names, names, copy=False), counts.meta)
 
 
 @recorded
 def vectors(
     counts: Counts,
     *,
-    n_mfw: Width = "default",
+    n_mfw: MfwOption = "default",
     scaling: Stage = "z",
     transform: Stage = "none",
     reference: Counts | None = None,
@@ -248,11 +130,126 @@ def vectors(
     >>> z.shape, round(z["the"].std(), 6)
     ((75, 50), 1.0)
     """
-    chosen = resolve(None, scaling, transform)
-    counts, width = cut_to(counts, chosen, n_mfw, reference)
-    note(metric=None)
-    values = prepare(counts, chosen, width, reference)
-    if chosen.rotates or values.shape[1] != width:
+    stages = resolve_measure(None, scaling, transform)
+    counts, reference = cut_to_mfw(counts, stages.resolve_n_mfw(n_mfw), reference)
+    values = compute_vectors(counts, stages, reference)
+    phrase = phrase_vectors(stages, counts, reference)
+    describe(f"We took {phrase.description}.", caption=phrase.caption, **phrase.facts)
+    return label_vectors(values, counts, stages)
+
+
+def compute_distances(counts: Counts, measure: Measure, reference: Counts | None = None) -> np.ndarray:
+    """Return the distances (texts, texts) of a table that has been cut to nMFW."""
+    return apply_metric(compute_vectors(counts, measure, reference), measure, counts)
+
+
+def compute_vectors(counts: Counts, measure: Measure, reference: Counts | None = None) -> Any:
+    """Return what the metric compares (texts, features): an array, or for chi-square the sparse counts."""
+    if measure.components is not None and not get_scaling(measure.scaling).rotates:
+        raise ValueError('components= belongs to the measure "rotated" and the scaling "whiten".')
+    if get_metric(measure.metric).takes_counts:
+        counts.require_raw("Chi-square")
+        return counts.matrix
+    scaled = apply_scaling(counts, measure, reference)
+    return apply_transform(scaled, measure, counts)
+
+
+# The four stages.
+
+
+def cut_to_mfw(
+    counts: Counts, n_mfw: int | None, reference: Counts | None = None
+) -> tuple[Counts, Counts | None]:
+    """Keep the most frequent features, in both tables. If there is a reference, they are its most frequent."""
+    require_counts(counts)
+    if reference is None:
+        return counts.take_first(n_mfw), None
+    require_same_units(counts, require_counts(reference))
+    reference = reference.take_first(n_mfw)
+    return counts.align_to(reference.ngrams), reference
+
+
+def apply_scaling(counts: Counts, measure: Measure, reference: Counts | None = None) -> np.ndarray:
+    """Turn counts into relative frequencies, and scale them. Returns (texts, features)."""
+    scaling = get_scaling(measure.scaling)
+    frequencies = counts.to_frequencies()
+    known = frequencies if reference is None else reference.to_frequencies()
+    if scaling.fitted and len(known) < 3:
+        raise ValueError(
+            f"Too few texts: the scaling {measure.scaling!r} needs at least 3, and there are {len(known)}. "
+            'Add texts, pass a reference= corpus, or use a measure on plain frequencies, such as "minmax".'
+        )
+    options = {} if measure.components is None else {"components": measure.components}
+    scaled = scaling.apply(frequencies, known, **options)
+    return _check_own_stage(scaled, measure.scaling, "scaling", len(counts))
+
+
+def apply_transform(scaled: np.ndarray, measure: Measure, counts: Counts) -> np.ndarray:
+    """Transform the scaled vectors of the texts in `counts`, and refuse those that could only tie."""
+    require_variation(scaled, measure)
+    transformed = get_transform(measure.transform).apply(scaled)
+    transformed = _check_own_stage(transformed, measure.transform, "transform", len(counts))
+    if _are_all_alike(transformed) and not _are_all_alike(scaled):
+        vector = "the same vector" if transformed.any() else "the same vector (all zeros)"
+        raise ValueError(
+            f"After the scaling {get_name(measure.scaling)!r}, the transform {get_name(measure.transform)!r} gives "
+            f"{quote_names(counts.meta.index, 2)} {vector} at n_mfw={scaled.shape[1]}, "
+            'so every distance would be 0. Use scaling="z", another threshold, or more features.'
+        )
+    return transformed
+
+
+def apply_metric(values: Any, measure: Measure, counts: Counts) -> np.ndarray:
+    """Measure every two vectors of the texts in `counts`. Returns (texts, texts)."""
+    prepared = prepare_for_metric(values, measure, counts.meta.index, counts.n_features)
+    matrix = get_metric(measure.metric).measure(prepared, prepared, **measure.metric_options)
+    matrix *= measure.get_multiplier(counts.n_features)
+    return _check_own_stage(matrix, measure.metric, "metric", len(counts))
+
+
+# Checks and labels.
+
+
+def prepare_for_metric(values: Any, measure: Measure, names: pd.Index, n_features: int) -> Any:
+    try:
+        return get_metric(measure.metric).prepare(values)
+    except UndefinedFor as error:
+        rows, reason = error.args
+        raise ValueError(
+            f"The metric {measure.metric!r} is undefined for {quote_names(names[rows])} at n_mfw={n_features}: "
+            f"{reason}. Take more features, or another metric."
+        ) from None
+
+
+def label_vectors(values: np.ndarray, counts: Counts, measure: Measure) -> pd.DataFrame:
+    if measure.rotates or values.shape[1] != counts.n_features:
         columns = [f"component {number + 1}" for number in range(values.shape[1])]
-        return with_meta(pd.DataFrame(values, counts.meta.index, columns), counts.meta)
-    return counts.labelled(values)
+        return attach_meta(pd.DataFrame(values, counts.meta.index, columns), counts.meta)
+    return counts.label(values)
+
+
+def require_pairs(counts: Counts) -> None:
+    n_texts = len(require_counts(counts))
+    if n_texts < 2:
+        raise ValueError("Too few texts: distances need at least 2, and there is 1.")
+    advice = "Take fewer texts with counts.subset, or join them by author with sl.join. sl.neighbours needs no matrix."
+    require_memory(24 * n_texts**2, f"A distance matrix of {n_texts:,} texts", advice)
+
+
+def require_variation(scaled: np.ndarray, measure: Measure) -> None:
+    if get_scaling(measure.scaling).fitted and not any(row.any() for row in scaled):
+        raise ValueError("Every feature is constant: the texts have identical frequencies.")
+
+
+def _are_all_alike(values: np.ndarray) -> bool:
+    return all((row == values[0]).all() for row in values[1:])
+
+
+def _check_own_stage(result: Any, stage: Stage, what: str, n_texts: int) -> np.ndarray:
+    """Check what a function of the user's has returned. Our own stages are held to this by the tests."""
+    if not callable(stage):
+        return result
+    values = np.asarray(result, dtype=float)
+    if values.ndim != 2 or len(values) != n_texts or not np.isfinite(values).all():
+        raise ValueError(f"Your {what} must return a row of finite numbers for each of the {n_texts} texts.")
+    return values

@@ -1,62 +1,69 @@
-"""Named measures, as rows of stage settings."""
+"""Named measures. Each is a row that picks a scaling, a transform and a metric; a new one needs only its row."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from ..core.checks import choose
-from ..core.counts import Counts
-from ..core.recording import name_of
-from .metrics import check_p, metric_for
-from .scaling import scaling_for
-from .transforms import transform_for
+from ..core.checks import check_choice
+from ..core.recording import get_name
+from .metrics import check_p, get_metric
+from .scaling import get_scaling
+from .transforms import get_transform
 
-Stage = str | Callable[..., Any]
-Width = int | None | Literal["default"]
+Stage = str | Callable[..., Any]  # a name in SCALINGS, TRANSFORMS or METRICS, or the user's own function
+MfwOption = int | None | Literal["default"]
+DEFAULT_N_MFW = 2000
 
 
 @dataclass(frozen=True)
 class Measure:
-    """`factor` and `mean` (divide by nMFW) only set the unit, so that values equal stylo's."""
+    """The settings of the stages. `factor` and `mean` only set the unit, so that values equal stylo's."""
 
     scaling: Stage = "z"
     transform: Stage = "none"
     metric: Stage = "minkowski"
-    p: float = 1
-    factor: float = 1
-    mean: bool = False
+    p: float = 1  # Minkowski's exponent
+    factor: float = 1  # multiply the distances by this
+    mean: bool = False  # divide them by the number of features
     title: str = field(default="", compare=False)
+    source: str = field(default="", compare=False)
+    # These two come from the user's call, and not from the table.
     name: str | None = None
-
-    def width(self, counts: Counts, n_mfw: Width) -> int:
-        default = None if metric_for(self.metric).raw else 2000
-        return counts.width(default if n_mfw == "default" else n_mfw)
-
-    def unit(self, width: int) -> float:
-        return self.factor / (width if self.mean else 1)
+    components: int | None = None
 
     @property
-    def exponent(self) -> dict[str, float]:
-        return {"p": self.p} if metric_for(self.metric).takes_p else {}
+    def metric_options(self) -> dict[str, float]:
+        return {"p": self.p} if get_metric(self.metric).takes_p else {}
 
     @property
     def rotates(self) -> bool:
         """Whether the vectors' columns are components and no longer features."""
-        return scaling_for(self.scaling).rotates or transform_for(self.transform).rotates
+        return get_scaling(self.scaling).rotates or get_transform(self.transform).rotates
 
-    def settings(self) -> dict[str, Any]:
-        stages = {"measure": self.name, "scaling": self.scaling, "transform": self.transform}
-        stages |= {"metric": self.metric}
-        return {key: name_of(value) for key, value in stages.items() if value} | self.exponent
+    @property
+    def facts(self) -> dict[str, Any]:
+        """The stages by name, for a history or a sweep's table."""
+        named = {"measure": self.name} if self.name else {}
+        stages = {"scaling": self.scaling, "transform": self.transform, "metric": self.metric}
+        return named | {stage: get_name(value) for stage, value in stages.items()} | self.metric_options
+
+    def resolve_n_mfw(self, n_mfw: MfwOption) -> int | None:
+        """Return how many features to take, or None for all."""
+        if n_mfw != "default":
+            return n_mfw
+        return None if get_metric(self.metric).takes_counts else DEFAULT_N_MFW
+
+    def get_multiplier(self, n_features: int) -> float:
+        return self.factor / n_features if self.mean else self.factor
 
 
 MEASURES = {
-    "cosine": Measure(metric="cosine", title="Cosine Delta (Smith and Aldridge 2011)"),
-    "burrows": Measure(mean=True, title="Burrows's Delta (Burrows 2002)"),
-    "quadratic": Measure(p=2, title="Quadratic Delta (Argamon 2008)"),
-    "argamon": Measure(p=2, mean=True, title="Argamon's Delta as stylo defines it"),
-    "linear": Measure("laplace", title="Linear Delta (Argamon 2008)"),
-    "rotated": Measure("whiten", p=2, title="Rotated Delta (Argamon 2008)"),
+    "cosine": Measure(metric="cosine", title="Cosine Delta", source="Smith and Aldridge 2011"),
+    "burrows": Measure(mean=True, title="Burrows's Delta", source="Burrows 2002"),
+    "quadratic": Measure(p=2, title="Quadratic Delta", source="Argamon 2008"),
+    "argamon": Measure(p=2, mean=True, title="Argamon's Delta", source="as stylo defines it"),
+    "linear": Measure("laplace", title="Linear Delta", source="Argamon 2008"),
+    "rotated": Measure("whiten", p=2, title="Rotated Delta", source="Argamon 2008"),
     "eder": Measure("eder", title="Eder's Delta"),
     "eder_simple": Measure("sqrt", factor=10, title="Eder's Simple Delta"),
     "hoover": Measure(metric="hoover"),
@@ -69,54 +76,58 @@ MEASURES = {
     "chebyshev": Measure("none", metric="chebyshev"),
     "correlation": Measure("none", metric="correlation"),
     "minmax": Measure("none", metric="minmax"),
-    "chi2": Measure("none", metric="chi2", title="Vogel's measure"),
+    "chi2": Measure("none", metric="chi2", title="Vogel's chi-square"),
 }
 _STYLO_NAMES = {"delta": "burrows", "wurzburg": "cosine", "simple": "eder_simple"}
 
 
-def resolve(
+def resolve_measure(
     measure: str | None = None,
     scaling: Stage | None = None,
     transform: Stage | None = None,
     metric: Stage | None = None,
     p: float | None = None,
     *,
-    spare_p: bool = False,
+    ignore_unused_p: bool = False,
 ) -> Measure:
-    """Start from a named measure and swap the stages that are given.
+    """Start from a named measure, and swap in the stages that the user has given.
 
-    spare_p: `p` may be meant for another metric of the same sweep.
+    ignore_unused_p: `p` may be meant for another metric of the same sweep.
     """
-    given: dict[str, Any] = {"scaling": scaling, "transform": transform, "metric": metric}
-    given = {stage: value for stage, value in given.items() if value is not None}
+    stages: dict[str, Any] = {"scaling": scaling, "transform": transform, "metric": metric}
+    given = {stage: value for stage, value in stages.items() if value is not None}
     if isinstance(measure, str) and measure in _STYLO_NAMES:
         raise ValueError(f"What stylo calls {measure!r} is called {_STYLO_NAMES[measure]!r} here.")
     if measure is not None:
-        base = replace(MEASURES[choose("measure", measure, MEASURES)], name=measure)
+        base = replace(MEASURES[check_choice("measure", measure, MEASURES)], name=measure)
     elif metric is None and p is None:
         base = replace(MEASURES["cosine"], name=None if given else "cosine")
     else:
-        base = Measure(metric_for(metric or "minkowski").scaling)
-    chosen = replace(base, **given)
-    if chosen.exponent:
-        chosen = replace(chosen, p=check_p(chosen.p if p is None else p))
-    elif p is not None and not spare_p:
+        base = Measure(get_metric(metric or "minkowski").default_scaling)
+
+    resolved = replace(base, **given)
+    if get_metric(resolved.metric).takes_p:
+        resolved = replace(resolved, p=check_p(resolved.p if p is None else p))
+    elif p is not None and not ignore_unused_p:
         raise ValueError(
-            f'The metric {name_of(chosen.metric)!r} has no exponent p. Leave p out, or use metric="minkowski".'
+            f'The metric {get_name(resolved.metric)!r} has no exponent p. Leave p out, or use metric="minkowski".'
         )
-    _require_fitting_stages(chosen)
+    _require_fitting_stages(resolved)
+
     # The mean belongs to a measure's own metric, and the factor to its percentages.
-    if (chosen.metric, chosen.p) != (base.metric, base.p) or (base.factor != 1 and chosen != base):
-        return replace(chosen, factor=1, mean=False, name=None)
-    return chosen
+    has_other_metric = (resolved.metric, resolved.p) != (base.metric, base.p)
+    if has_other_metric or (base.factor != 1 and resolved != base):
+        return replace(resolved, factor=1, mean=False, name=None)
+    return resolved
 
 
-def _require_fitting_stages(chosen: Measure) -> None:
-    scaling, transform = scaling_for(chosen.scaling), transform_for(chosen.transform)
-    if metric_for(chosen.metric).raw and (chosen.scaling, chosen.transform) != ("none", "none"):
+def _require_fitting_stages(measure: Measure) -> None:
+    is_centred = get_scaling(measure.scaling).fitted or callable(measure.scaling)
+    needs_centre = get_transform(measure.transform).two_sided
+    if get_metric(measure.metric).takes_counts and (measure.scaling, measure.transform) != ("none", "none"):
         raise ValueError('Chi-square works on raw counts: scaling and transform must be "none".')
-    if transform.two_sided and not (scaling.fitted or callable(chosen.scaling)):
+    if needs_centre and not is_centred:
         raise ValueError(
-            f"The transform {chosen.transform!r} marks features as over- or under-used, but under the scaling "
-            f'{chosen.scaling!r} no frequency is below zero and hardly any is over its threshold. Use scaling="z".'
+            f"The transform {measure.transform!r} marks features as over- or under-used, but under the scaling "
+            f'{measure.scaling!r} no frequency is below zero and hardly any is over its threshold. Use scaling="z".'
         )

@@ -1,4 +1,7 @@
-"""Stage: distance. Each metric measures vectors (texts by features) against others, or against themselves."""
+"""Stage: measure. Say how far apart two vectors are.
+
+Each metric takes `vectors` (n, features) and `others` (m, features), and returns the distances (n, m).
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,21 +12,23 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..core.checks import choose
-from ..core.parallel import each, progress
-from ..core.recording import name_of
-from .transforms import normalize
+from ..core.checks import check_choice
+from ..core.recording import get_name
+from .chi_square import measure_chi_square, split_chi_square
+from .pairwise import measure_by_scipy, measure_differences, measure_squared_euclidean
+from .transforms import normalize_length
 
 LARGEST_SUMMED_P = 16  # above it, powers overflow unless each pair is rescaled
-_ROWS_AT_ONCE = 200  # SciPy cannot be interrupted within a call
-_CACHED_VALUES = 50_000  # work on blocks that stay in the processor's cache
 
 
 class UndefinedFor(ValueError):
-    """A metric has no value for some rows; the caller knows their names."""
+    """A metric has no value for some rows. The caller knows their names, and words the message."""
 
     def __init__(self, rows: Any, reason: str) -> None:
         super().__init__(rows, reason)
+
+
+# Minkowski's distances: Manhattan (p = 1), Euclidean (p = 2) and all the rest.
 
 
 def check_p(p: Any) -> float:
@@ -32,141 +37,114 @@ def check_p(p: Any) -> float:
     return float(p)
 
 
-def _pairwise(
-    vectors: np.ndarray, others: np.ndarray, reduce: Callable[[np.ndarray], np.ndarray]
-) -> np.ndarray:
-    """`reduce` maps rows of differences to a number each. Of a symmetric matrix, only half is computed."""
-    half, n = others is vectors, len(others)
-    result, step = np.zeros((len(vectors), n)), max(1, _CACHED_VALUES // vectors.shape[1])
-    if step >= 2 * n:  # short vectors: several rows against all the others at once
-        for first in range(0, len(vectors), step // n):
-            rows = slice(first, first + step // n)
-            result[rows, first * half :] = reduce(vectors[rows, None] - others[first * half :])
-    else:
-        for row in progress(range(len(vectors)), "Measuring"):
-            for first in range((row + 1) * half, n, step):
-                result[row, first : first + step] = reduce(others[first : first + step] - vectors[row])
-    return _mirrored(result) if half else result
+def measure_minkowski(vectors: np.ndarray, others: np.ndarray, p: float) -> np.ndarray:
+    """Return the p-th root of the sum of |difference|^p."""
+    if p <= LARGEST_SUMMED_P:
+        return take_root(sum_powers(vectors, others, p), p)
+
+    def rescale_and_sum(differences: np.ndarray) -> np.ndarray:
+        largest = np.abs(differences).max(axis=-1, keepdims=True)
+        shares = np.abs(differences) / np.where(largest == 0, 1, largest)
+        return largest[..., 0] * (shares**p).sum(axis=-1) ** (1 / p)
+
+    return measure_differences(vectors, others, rescale_and_sum)
 
 
-def _mirrored(upper: np.ndarray) -> np.ndarray:
-    upper = np.triu(upper, 1)
-    return upper + upper.T
-
-
-def by_scipy(metric: Any) -> Callable[[np.ndarray, np.ndarray], np.ndarray]:
-    def measure(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
-        from scipy.spatial.distance import cdist, pdist, squareform
-
-        result = np.empty((len(vectors), len(others)))
-
-        def across(few: np.ndarray, many: np.ndarray) -> np.ndarray:
-            """SciPy runs through the second for each row of the first, so the one that fits the cache goes second."""
-            return cdist(few, many, metric) if callable(metric) else cdist(many, few, metric).T
-
-        def fill(first: int) -> None:
-            block, later = slice(first, first + _ROWS_AT_ONCE), slice(first + _ROWS_AT_ONCE, None)
-            if others is vectors:
-                result[block, block] = squareform(pdist(vectors[block], metric))
-                result[block, later] = across(vectors[block], vectors[later])
-                result[later, block] = result[block, later].T
-            else:
-                result[block] = across(vectors[block], others)
-
-        firsts = range(0, len(vectors), _ROWS_AT_ONCE)
-        list(each(fill, firsts, "Measuring", 1 if callable(metric) else -1, shared=True))
-        return result
-
-    return measure
-
-
-def squared_euclidean(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """By a matrix product. Close pairs, where that cancels, are computed again directly."""
-    result = vectors @ others.T
-    half = others is vectors
-    squares, theirs = (
-        result.diagonal().copy() if half else np.einsum("ij,ij->i", one, one) for one in (vectors, others)
-    )
-    step = max(1, _CACHED_VALUES // len(others))
-    for first in range(0, len(vectors), step):
-        block = result[first : first + step]
-        sums = squares[first : first + step, None] + theirs
-        block *= -2
-        block += sums
-        close = block < 1e-4 * sums
-        if half:
-            np.fill_diagonal(close[:, first:], False)
-        for row in np.flatnonzero(close.any(axis=1)):
-            block[row, close[row]] = np.square(others[close[row]] - vectors[first + row]).sum(axis=1)
-    return result
-
-
-def power_sums(vectors: np.ndarray, others: np.ndarray, p: float) -> np.ndarray:
-    """Sums of |difference|^p, which add up over features."""
+def sum_powers(vectors: np.ndarray, others: np.ndarray, p: float) -> np.ndarray:
+    """Return the sums of |difference|^p. They add up over features, which a sweep makes use of."""
     if p == 1:
-        return by_scipy("cityblock")(vectors, others)
+        return measure_by_scipy(vectors, others, "cityblock")
     if p == 2:
-        return squared_euclidean(vectors, others)
+        return measure_squared_euclidean(vectors, others)
 
-    def summed(differences: np.ndarray) -> np.ndarray:
-        if p == 4:
+    def raise_and_sum(differences: np.ndarray) -> np.ndarray:
+        if p == 4:  # squaring twice is far quicker than a power
             np.square(differences, out=differences)
             return np.einsum("...i,...i", differences, differences)
         np.abs(differences, out=differences)
         differences **= p
         return differences.sum(axis=-1)
 
-    return _pairwise(vectors, others, summed)
+    return measure_differences(vectors, others, raise_and_sum)
 
 
-def root(sums: np.ndarray, p: float) -> np.ndarray:
+def take_root(sums: np.ndarray, p: float) -> np.ndarray:
     with np.errstate(over="ignore"):
-        result = sums ** (1 / p)
-    if not np.isfinite(result).all():
+        roots = sums ** (1 / p)
+    if not np.isfinite(roots).all():
         raise ValueError(f"With p = {p:g} the distances are too large for a computer's numbers. Raise p.")
-    return result
+    return roots
 
 
-def minkowski(vectors: np.ndarray, others: np.ndarray, p: float) -> np.ndarray:
-    if p <= LARGEST_SUMMED_P:
-        return root(power_sums(vectors, others, p), p)
-
-    def rescaled(differences: np.ndarray) -> np.ndarray:
-        largest = np.abs(differences).max(axis=-1, keepdims=True)
-        shares = np.abs(differences) / np.where(largest == 0, 1, largest)
-        return largest[..., 0] * (shares**p).sum(axis=-1) ** (1 / p)
-
-    return _pairwise(vectors, others, rescaled)
+def split_minkowski(pair: np.ndarray, p: float = 1) -> np.ndarray:
+    return np.abs(pair[0] - pair[1]) ** p
 
 
-def _directions(vectors: np.ndarray) -> np.ndarray:
-    if (zero := ~vectors.any(axis=1)).any():
-        raise UndefinedFor(zero, "its vector is all zeros, so it has no direction")
-    return normalize(vectors)
+# Distances between directions. The vectors get the length 1 first, and all else follows from the squared
+# Euclidean distance between those. The conversions work in place, since the table may be large.
 
 
-def _centred_directions(vectors: np.ndarray) -> np.ndarray:
-    if (flat := np.ptp(vectors, axis=1) == 0).any():
-        raise UndefinedFor(flat, "all its values are equal, so it has no correlation")
-    return _directions(vectors - vectors.mean(axis=1, keepdims=True))
+def to_directions(vectors: np.ndarray) -> np.ndarray:
+    is_zero = ~vectors.any(axis=1)
+    if is_zero.any():
+        raise UndefinedFor(is_zero, "its vector is all zeros, so it has no direction")
+    return normalize_length(vectors)
 
 
-def _cosine(squares: np.ndarray) -> np.ndarray:
-    """1 - cos is half the squared distance between the unit vectors."""
+def to_centred_directions(vectors: np.ndarray) -> np.ndarray:
+    """The cosine of these is Pearson's correlation."""
+    is_flat = np.ptp(vectors, axis=1) == 0
+    if is_flat.any():
+        raise UndefinedFor(is_flat, "all its values are equal, so it has no correlation")
+    return to_directions(vectors - vectors.mean(axis=1, keepdims=True))
+
+
+def squares_to_cosine(squares: np.ndarray) -> np.ndarray:
+    """Return 1 - cos, which is half the squared distance between the unit vectors."""
     squares /= 2
     return np.minimum(squares, 2, out=squares)
 
 
-def _angle(squares: np.ndarray) -> np.ndarray:
-    """In radians. The half-angle form stays exact for near-identical texts."""
-    result = _cosine(squares)
-    result /= 2
-    np.arcsin(np.sqrt(result, out=result), out=result)
-    result *= 2
-    return result
+def squares_to_angle(squares: np.ndarray) -> np.ndarray:
+    """Return the angle in radians, as 2 arcsin(distance / 2). That stays exact for near-identical texts."""
+    angles = np.sqrt(np.minimum(squares, 4, out=squares), out=squares)
+    angles /= 2
+    np.arcsin(angles, out=angles)
+    angles *= 2
+    return angles
 
 
-def _never_negative(vectors: np.ndarray) -> np.ndarray:
+def measure_cosine(directions: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return squares_to_cosine(measure_squared_euclidean(directions, others))
+
+
+def measure_angle(directions: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return squares_to_angle(measure_squared_euclidean(directions, others))
+
+
+def split_cosine(pair: np.ndarray) -> np.ndarray:
+    return split_minkowski(normalize_length(pair), 2) / 2
+
+
+def measure_local_angle(directions: np.ndarray, _: np.ndarray, n_neighbours: int) -> np.ndarray:
+    """Divide each angle by the geometric mean of both texts' mean angles to their nearest neighbours."""
+    angles = measure_angle(directions, directions)
+    n_neighbours = min(n_neighbours, len(angles) - 1)
+    # A row's smallest angle is the text's own 0.
+    radii = np.array(
+        [np.partition(row, n_neighbours)[: n_neighbours + 1].sum() / n_neighbours for row in angles]
+    )
+    # Among many copies of one text the radius is 0, or rounding noise.
+    angles[angles < 1e-9] = 0
+    radii[radii < 1e-9] = radii.max() or 1
+    angles /= np.outer(np.sqrt(radii), np.sqrt(radii))
+    return angles
+
+
+# The other distances that stylo offers.
+
+
+def require_non_negative(vectors: np.ndarray) -> np.ndarray:
     if (vectors < 0).any():
         raise ValueError(
             'The metrics "braycurtis" and "minmax" need values that are never negative. '
@@ -175,149 +153,112 @@ def _never_negative(vectors: np.ndarray) -> np.ndarray:
     return vectors
 
 
-def bray_curtis(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
-    both = vectors.sum(axis=1)[:, None] + others.sum(axis=1)
-    return power_sums(vectors, others, 1) / np.where(both == 0, 1, both)
+def measure_bray_curtis(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Return the Manhattan distance over the sum of both vectors."""
+    both_sums = vectors.sum(axis=1)[:, None] + others.sum(axis=1)
+    return sum_powers(vectors, others, 1) / np.where(both_sums == 0, 1, both_sums)
 
 
-def min_max(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """1 - sum of minima / sum of maxima, which is a function of Bray-Curtis."""
-    ratio = bray_curtis(vectors, others)
-    return 2 * ratio / (1 + ratio)
+def measure_min_max(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Return 1 - sum of minima / sum of maxima, which is a function of Bray-Curtis."""
+    bray_curtis = measure_bray_curtis(vectors, others)
+    return 2 * bray_curtis / (1 + bray_curtis)
 
 
-def canberra(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """As R's `dist`: a feature that both texts lack is left out, and the sum is scaled up to all features."""
-    absent, theirs = (
-        (one == 0).astype(np.float32) for one in (vectors, others)
-    )  # exact up to 16 million features
-    used = vectors.shape[1] - (absent @ theirs.T).astype(float)
-    return by_scipy("canberra")(vectors, others) * (vectors.shape[1] / np.maximum(used, 1))
+def measure_canberra(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Follow R's `dist`: a feature that both texts lack is left out, and the sum is scaled up to all features."""
+    n_features = vectors.shape[1]
+    lacked_by_both = (vectors == 0).astype(np.float32) @ (others == 0).astype(np.float32).T
+    n_used = np.maximum(n_features - lacked_by_both.astype(float), 1)
+    return measure_by_scipy(vectors, others, "canberra") * (n_features / n_used)
 
 
-def hoover(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """(over + 1)^2 - 1 + under, averaged over both directions; after Hoover's (2004) Delta-Prime."""
+def measure_hoover(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Return (over + 1)² - 1 + under, averaged over both directions; after Hoover's (2004) Delta-Prime."""
 
-    def mean_excess(differences: np.ndarray) -> np.ndarray:
+    def average_positive(differences: np.ndarray) -> np.ndarray:
         return np.maximum(differences, 0).sum(axis=-1) / np.maximum((differences > 0).sum(axis=-1), 1)
 
-    def both_ways(differences: np.ndarray) -> np.ndarray:
-        over, under = mean_excess(differences), mean_excess(-differences)
-        return ((over + 1) ** 2 - 1 + under + (under + 1) ** 2 - 1 + over) / 2
+    def average_both_ways(differences: np.ndarray) -> np.ndarray:
+        over = average_positive(differences)
+        under = average_positive(-differences)
+        forwards = (over + 1) ** 2 - 1 + under
+        backwards = (under + 1) ** 2 - 1 + over
+        return (forwards + backwards) / 2
 
-    return _pairwise(vectors, others, both_ways)
+    return measure_differences(vectors, others, average_both_ways)
 
 
-def _with_features(counts: sparse.csr_array) -> sparse.csr_array:
+def require_some_counts(counts: sparse.csr_array) -> sparse.csr_array:
     counts = counts.astype(float)
     counts.eliminate_zeros()
-    if (empty := np.diff(counts.indptr) == 0).any():
-        raise UndefinedFor(empty, "it has none of the selected features")
+    is_empty = np.diff(counts.indptr) == 0
+    if is_empty.any():
+        raise UndefinedFor(is_empty, "it has none of the selected features")
     return counts
-
-
-def chi_square(counts: sparse.csr_array, others: sparse.csr_array) -> np.ndarray:
-    """Pearson's chi-square of each pair over the features in either, divided by their number (Vogel).
-
-    For counts a and b with totals A and B it is (A + B) (1 - (A + B) H / AB), where H sums ab / (a + b). So only
-    the features that both texts have need to be visited.
-    """
-    half, result = others is counts, np.zeros((counts.shape[0], others.shape[0]))
-    totals, their_totals, their_types = counts.sum(axis=1), others.sum(axis=1), np.diff(others.indptr)
-    for row in progress(range(len(result)), "Measuring"):
-        if row == 0 or (half and row % _ROWS_AT_ONCE == 0):
-            later = slice(row, None)
-            by_feature = others[later].tocsc()
-        span = slice(*counts.indptr[row : row + 2])
-        shared, n = by_feature[:, counts.indices[span]], by_feature.shape[0]
-        own, texts = np.repeat(counts.data[span], np.diff(shared.indptr)), shared.indices.astype(np.intp)
-        harmonic = np.bincount(texts, own * shared.data / (own + shared.data), n)
-        both = totals[row] + their_totals[later]
-        share = 1 - both * harmonic / (totals[row] * their_totals[later])
-        in_either = span.stop - span.start + their_types[later] - np.bincount(texts, minlength=n)
-        result[row, later] = np.where(share < 1e-12, 0, share) * both / in_either
-    return _mirrored(result) if half else result
-
-
-def chi_square_parts(pair: np.ndarray) -> np.ndarray:
-    (own, other), totals = pair, pair.sum(axis=1)
-    departures = (own * totals[1] - other * totals[0]) ** 2 / np.maximum(own + other, 1e-300)
-    return departures / (totals.prod() * np.count_nonzero(pair.any(axis=0)))
-
-
-def locally_scaled(vectors: np.ndarray, _: np.ndarray, neighbours: int = 10) -> np.ndarray:
-    """Angles over the geometric mean of both texts' mean angles to their nearest neighbours."""
-    angles = _angle(squared_euclidean(vectors, vectors))
-    nearest = min(neighbours, len(angles) - 1)
-    radius = np.array([np.partition(row, nearest)[: nearest + 1].sum() / nearest for row in angles])
-    # Among many copies of one text the radius is 0, or rounding noise.
-    angles[angles < 1e-9] = 0
-    scale = np.sqrt(np.where(radius < 1e-9, radius.max() or 1, radius))
-    angles /= np.outer(scale, scale)
-    return angles
-
-
-def _differences(pair: np.ndarray, p: float = 1) -> np.ndarray:
-    return np.abs(pair[0] - pair[1]) ** p
-
-
-def _cosine_parts(pair: np.ndarray) -> np.ndarray:
-    return _differences(normalize(pair), 2) / 2
 
 
 @dataclass(frozen=True)
 class Metric:
-    between: Callable[..., np.ndarray]
-    words: str  # for the methods paragraph
-    parts: Callable[..., np.ndarray] | None = None  # each feature's part in the distance of two vectors
-    ready: Callable[[Any], Any] = np.ascontiguousarray  # what is first done to each vector, and checked of it
-    of_squares: Callable[[np.ndarray], np.ndarray] | None = (
-        None  # if it rises with the squared Euclidean distance
-    )
+    """A new metric needs only the first two."""
+
+    measure: Callable[..., np.ndarray]
+    description: str  # for a caption and the methods paragraph
+    prepare: Callable[[Any], Any] = (
+        np.ascontiguousarray
+    )  # what is first done to the vectors, or checked of them
+    split: Callable[..., np.ndarray] | None = None  # each feature's part in a distance, for sl.contributions
+    from_squares: Callable[[np.ndarray], np.ndarray] | None = None  # a short cut for sl.neighbours
     takes_p: bool = False
-    scaling: str = "z"  # when no measure or scaling is named
-    raw: bool = False  # it takes the sparse counts, and by default all of them
-    needs_all: bool = False  # the distance of two texts depends on all the others
-
-    def apply(self, values: Any, **options: float) -> np.ndarray:
-        ready = self.ready(values)
-        return self.between(ready, ready, **options)
+    default_scaling: str = "z"  # when no measure or scaling is named
+    takes_counts: bool = False  # it works on the sparse raw counts, and by default on all of them
+    needs_all_texts: bool = False  # the distance of two texts depends on all the others
 
 
-def _spherical(
-    of_squares: Callable, words: str, parts: Callable | None = None, ready: Callable = _directions
-) -> Metric:
-    return Metric(
-        lambda one, other: of_squares(squared_euclidean(one, other)), words, parts, ready, of_squares
-    )
-
-
-def _local(neighbours: int) -> Metric:
-    words = f"the angle, scaled by that to each text's {neighbours} nearest neighbours"
-    return Metric(partial(locally_scaled, neighbours=neighbours), words, ready=_directions, needs_all=True)
+def _make_local(n_neighbours: int) -> Metric:
+    description = f"the angle, scaled by that to each text's {n_neighbours} nearest neighbours"
+    measure = partial(measure_local_angle, n_neighbours=n_neighbours)
+    return Metric(measure, description, to_directions, needs_all_texts=True)
 
 
 METRICS = {
-    "minkowski": Metric(minkowski, "the Minkowski distance", _differences, takes_p=True),
-    "cosine": _spherical(_cosine, "the cosine distance", _cosine_parts),
-    "angular": _spherical(_angle, "the angle", _cosine_parts),
-    "canberra": Metric(canberra, "the Canberra distance"),
+    "minkowski": Metric(measure_minkowski, "the Minkowski distance", split=split_minkowski, takes_p=True),
+    "cosine": Metric(measure_cosine, "the cosine distance", to_directions, split_cosine, squares_to_cosine),
+    "angular": Metric(measure_angle, "the angle", to_directions, split_cosine, squares_to_angle),
+    "canberra": Metric(measure_canberra, "the Canberra distance"),
     "braycurtis": Metric(
-        bray_curtis, "the Bray-Curtis distance", _differences, _never_negative, scaling="none"
+        measure_bray_curtis,
+        "the Bray-Curtis distance",
+        require_non_negative,
+        split_minkowski,
+        default_scaling="none",
     ),
-    "chebyshev": Metric(by_scipy("chebyshev"), "the largest difference"),
-    "correlation": _spherical(_cosine, "one minus Pearson's correlation", ready=_centred_directions),
-    "minmax": Metric(min_max, "the min-max distance", _differences, _never_negative, scaling="none"),
-    "hoover": Metric(hoover, "a symmetric form of Hoover's Delta-Prime"),
+    "chebyshev": Metric(partial(measure_by_scipy, metric="chebyshev"), "the largest difference"),
+    "correlation": Metric(
+        measure_cosine,
+        "one minus Pearson's correlation",
+        to_centred_directions,
+        from_squares=squares_to_cosine,
+    ),
+    "minmax": Metric(
+        measure_min_max, "the min-max distance", require_non_negative, split_minkowski, default_scaling="none"
+    ),
+    "hoover": Metric(measure_hoover, "a symmetric form of Hoover's Delta-Prime"),
     "chi2": Metric(
-        chi_square, "chi-square per feature", chi_square_parts, _with_features, scaling="none", raw=True
+        measure_chi_square,
+        "chi-square per feature",
+        require_some_counts,
+        split_chi_square,
+        default_scaling="none",
+        takes_counts=True,
     ),
-    "local": _local(10),
-    "local5": _local(5),
+    "local": _make_local(10),
+    "local5": _make_local(5),
 }
 
 
-def metric_for(stage: str | Callable[..., float]) -> Metric:
+def get_metric(stage: str | Callable[..., float]) -> Metric:
+    """Look up a metric by its name, or make one of the user's own function of two vectors."""
     if callable(stage):
-        return Metric(by_scipy(stage), f"our own distance {name_of(stage)}")
-    return METRICS[choose("metric", stage, METRICS)]
+        return Metric(partial(measure_by_scipy, metric=stage), f"our own distance {get_name(stage)}")
+    return METRICS[check_choice("metric", stage, METRICS)]

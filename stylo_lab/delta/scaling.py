@@ -1,91 +1,127 @@
-"""Stage: scale. Each scaling maps relative frequencies (texts by features), fitted on `known` ones."""
+"""Stage: scale. Make the features comparable, so that "the" does not drown all the others.
+
+Each scaling takes relative frequencies (texts, features), and the `known` ones that it is fitted on. Those are
+the same array, unless the user gave a reference corpus.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.checks import choose, whole_number
-from ..core.recording import name_of
+from ..core.checks import check_choice, check_whole_number
+from ..core.recording import get_name
 
 
-@dataclass(frozen=True)
-class Scaling:
-    apply: Callable[..., np.ndarray]
-    words: str  # what the values then are, for the methods paragraph
-    fitted: bool = True  # it learns a centre from the texts, so values fall on both sides of zero
-    per_feature: bool = True  # a feature's values are the same at any nMFW
-    rotates: bool = False  # the columns become components
-
-
-def _standardize(values: np.ndarray, known: np.ndarray, centre: np.ndarray, spread: np.ndarray) -> np.ndarray:
+def _centre_and_divide(
+    values: np.ndarray, known: np.ndarray, centre: np.ndarray, spread: np.ndarray
+) -> np.ndarray:
     # A constant feature says nothing. Its spread is rounding noise, so compare the values themselves.
-    constant = known.min(axis=0) == known.max(axis=0)
-    centred = values - centre
-    return np.divide(centred, np.where(constant, np.inf, spread), out=centred)
+    is_constant = known.min(axis=0) == known.max(axis=0)
+    scaled = values - centre
+    scaled /= np.where(is_constant, np.inf, spread)
+    return scaled
 
 
-def z_scores(values: np.ndarray, known: np.ndarray) -> np.ndarray:
-    return _standardize(values, known, known.mean(axis=0), known.std(axis=0, ddof=1))
+def standardize(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Return z-scores: how many standard deviations each frequency is from the feature's mean."""
+    return _centre_and_divide(values, known, known.mean(axis=0), known.std(axis=0, ddof=1))
 
 
-def laplace(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+def standardize_by_median(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Do the same with the centre and the spread of a Laplace distribution (Argamon 2008)."""
     median = np.median(known, axis=0)
-    return _standardize(values, known, median, np.abs(known - median).mean(axis=0))
+    mean_deviation = np.abs(known - median).mean(axis=0)
+    return _centre_and_divide(values, known, median, mean_deviation)
 
 
-def eder(values: np.ndarray, known: np.ndarray) -> np.ndarray:
-    n = values.shape[1]
-    return z_scores(values, known) * (n - np.arange(1, n + 1) + 2) / n
+def weight_by_rank(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Return Eder's z-scores, which count for less the rarer the feature is."""
+    n_features = values.shape[1]
+    ranks = np.arange(1, n_features + 1)
+    return standardize(values, known) * (n_features - ranks + 2) / n_features
 
 
-def tempered(values: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """z-scores of square roots, clamped at 2, times the root of the share of texts that have the feature."""
-    return np.clip(z_scores(np.sqrt(values), np.sqrt(known)), -2, 2) * np.sqrt((known > 0).mean(axis=0))
+def temper(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Return z-scores of square roots, clamped at 2, times the root of the share of texts with the feature."""
+    z_scores = standardize(np.sqrt(values), np.sqrt(known))
+    share_of_texts = (known > 0).mean(axis=0)
+    return np.clip(z_scores, -2, 2) * np.sqrt(share_of_texts)
 
 
-def principal_axes(centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Singular values and directions (as columns), without those that are rounding noise.
+def find_principal_axes(centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the singular values and their directions (features, axes), without those that are rounding noise.
 
     The eigenvectors of the smaller Gram matrix give what an SVD would, several times sooner.
     """
-    wide = centred.shape[0] < centred.shape[1]
-    squares, vectors = np.linalg.eigh(centred @ centred.T if wide else centred.T @ centred)
-    real = np.flatnonzero(squares > max(squares[-1], 0) * 1e-12)[::-1]
-    singular = np.sqrt(squares[real])
-    return singular, centred.T @ (vectors[:, real] / singular) if wide else vectors[:, real]
+    is_wide = centred.shape[0] < centred.shape[1]
+    gram = centred @ centred.T if is_wide else centred.T @ centred
+    eigenvalues, eigenvectors = np.linalg.eigh(gram)
+    largest_first = np.flatnonzero(eigenvalues > max(eigenvalues[-1], 0) * 1e-12)[::-1]
+    singular_values = np.sqrt(eigenvalues[largest_first])
+    axes = eigenvectors[:, largest_first]
+    if is_wide:
+        axes = centred.T @ (axes / singular_values)
+    return singular_values, axes
 
 
 def whiten(values: np.ndarray, known: np.ndarray, components: int | None = None) -> np.ndarray:
-    """Scores on the leading principal components, each with unit variance (Argamon 2008).
+    """Return scores on the leading principal components, each with unit variance (Argamon 2008).
 
     By default there are half as many components as known texts.
     """
     mean = known.mean(axis=0)
-    singular, axes = principal_axes(known - mean)
-    wanted = len(known) // 2 if components is None else whole_number("components", components)
-    kept = min(wanted, len(singular))
+    singular_values, axes = find_principal_axes(known - mean)
+    wanted = len(known) // 2 if components is None else check_whole_number("components", components)
+    kept = min(wanted, len(singular_values))
     if values is known and kept >= len(known) - 1:
         raise ValueError(
             f"With {kept} components, whitening puts all {len(known)} texts at the same distance from each "
             f"other. Take fewer than {len(known) - 1} components, or pass another corpus as reference=."
         )
-    return (values - mean) @ axes[:, :kept] * (np.sqrt(len(known) - 1) / singular[:kept])
+    scores = (values - mean) @ axes[:, :kept]
+    return scores * (np.sqrt(len(known) - 1) / singular_values[:kept])
+
+
+@dataclass(frozen=True)
+class Scaling:
+    apply: Callable[..., np.ndarray]
+    caption: str  # what the values then are, in a word or two
+    description: str  # the same for the methods paragraph
+    fitted: bool = True  # it learns a centre from the texts, so values fall on both sides of zero
+    per_feature: bool = True  # a feature's values are the same at any nMFW
+    rotates: bool = False  # the columns become components
 
 
 SCALINGS = {
-    "none": Scaling(lambda values, known: values, "relative frequencies", fitted=False),
-    "z": Scaling(z_scores, "z-scores of the relative frequencies"),
-    "laplace": Scaling(laplace, "frequencies less their median, over their mean absolute deviation"),
-    "eder": Scaling(eder, "z-scores weighted by rank", per_feature=False),
-    "sqrt": Scaling(lambda values, known: np.sqrt(values), "square roots of the frequencies", fitted=False),
-    "whiten": Scaling(whiten, "whitened principal components", per_feature=False, rotates=True),
-    "tempered": Scaling(tempered, "z-scores of square roots, clamped at 2 and weighted by spread"),
+    "none": Scaling(
+        lambda values, known: values, "relative frequencies", "relative frequencies", fitted=False
+    ),
+    "z": Scaling(standardize, "z-scores", "z-scores of the relative frequencies"),
+    "laplace": Scaling(
+        standardize_by_median,
+        "Laplace scores",
+        "frequencies less their median, over their mean absolute deviation",
+    ),
+    "eder": Scaling(weight_by_rank, "rank-weighted z-scores", "z-scores weighted by rank", per_feature=False),
+    "sqrt": Scaling(
+        lambda values, known: np.sqrt(values),
+        "root frequencies",
+        "square roots of the frequencies",
+        fitted=False,
+    ),
+    "whiten": Scaling(
+        whiten, "whitened components", "whitened principal components", per_feature=False, rotates=True
+    ),
+    "tempered": Scaling(
+        temper, "tempered z-scores", "z-scores of square roots, clamped at 2 and weighted by spread"
+    ),
 }
 
 
-def scaling_for(stage: str | Callable[..., np.ndarray]) -> Scaling:
+def get_scaling(stage: str | Callable[..., np.ndarray]) -> Scaling:
+    """Look up a scaling by its name, or make one of the user's own function."""
     if callable(stage):
-        words = f"frequencies scaled by our own function {name_of(stage)}"
-        return Scaling(lambda values, known: stage(values), words, fitted=False, per_feature=False)
-    return SCALINGS[choose("scaling", stage, SCALINGS)]
+        words = f"frequencies scaled by our own function {get_name(stage)}"
+        return Scaling(lambda values, known: stage(values), words, words, fitted=False, per_feature=False)
+    return SCALINGS[check_choice("scaling", stage, SCALINGS)]

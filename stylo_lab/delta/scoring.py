@@ -1,4 +1,4 @@
-"""Stage: score. How well distances and clusters agree with known authors."""
+"""Stage: score. How well distances and clusters agree with the known authors."""
 
 from functools import cached_property
 from typing import Any
@@ -6,99 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.checks import listing
-from ..core.independence import labels_that_count, works
-from ..core.metadata import column
-from ..core.recording import note, recorded
-from ..core.results import meta_of, settings_of
-from .clustering import cluster, in_order, name_order, square
+from ..core.distance_tables import check_distances, order_by_name, reorder
+from ..core.independence import get_independent_labels, get_works
+from ..core.metadata import get_labels
+from ..core.recording import describe, recorded
+from ..core.result_history import get_settings
+from ..core.result_meta import get_meta
+from ..core.wording import describe_labels, quote_names
+from .clustering import cluster
 
 SCORES = ("ari", "errors", "separation", "accuracy")
-
-
-def contingency(authors: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Texts by author (rows) and cluster (columns); both are numbers from 0."""
-    width = labels.max() + 1
-    return np.bincount(authors * width + labels, minlength=(authors.max() + 1) * width).reshape(-1, width)
-
-
-def adjusted_rand(table: np.ndarray) -> float:
-    """Hubert and Arabie's index. scikit-learn's takes longer to check its input than PAM takes to run."""
-
-    def pairs(sizes: np.ndarray) -> float:
-        return float((sizes * (sizes - 1)).sum() / 2)
-
-    by_author, by_cluster = pairs(table.sum(axis=1)), pairs(table.sum(axis=0))
-    expected = by_author * by_cluster / pairs(table.sum())
-    best = (by_author + by_cluster) / 2
-    return 1.0 if best == expected else (pairs(table) - expected) / (best - expected)
-
-
-class Truth:
-    """The known authors of a set of texts, ready to score many matrices. Unknown authors take no part."""
-
-    def __init__(self, authors: pd.Series, work: pd.Series) -> None:
-        self.known = np.flatnonzero(authors.notna())
-        self.authors = pd.factorize(authors.iloc[self.known])[0]
-        self.works = pd.factorize(work.iloc[self.known])[0]
-        n_works = pd.Series(self.works).groupby(self.authors).nunique().to_numpy()
-        self.findable = n_works[self.authors] > 1
-        if not (self.findable.any() and len(n_works) > 1):
-            raise ValueError(
-                "Scores need at least two known authors, one of them with two different works. "
-                "Name the files author_title.txt, or give metadata. sl.check_corpus shows the authors and works."
-            )
-
-    @cached_property
-    def _pairs(self) -> tuple[np.ndarray, np.ndarray]:
-        """Those that are pieces of one work, and those of two works by one author, as places in the flat matrix."""
-        same_work = self.works[:, None] == self.works
-        return np.flatnonzero(same_work), np.flatnonzero((self.authors[:, None] == self.authors) & ~same_work)
-
-    def accuracy(self, texts: np.ndarray, nearest: np.ndarray) -> float:
-        """From pairs of known texts. Neighbours that tie share the credit, so the order of the texts cannot matter."""
-        right = np.bincount(texts, self.authors[texts] == self.authors[nearest], len(self.known))
-        return float(
-            (right[self.findable] / np.bincount(texts, minlength=len(self.known))[self.findable]).mean()
-        )
-
-    def score(self, matrix: np.ndarray, labels: np.ndarray) -> dict[str, float]:
-        if len(self.known) < len(matrix):
-            matrix = matrix[np.ix_(self.known, self.known)]
-        table, (barred, within) = contingency(self.authors, pd.factorize(labels[self.known])[0]), self._pairs
-        flat, n_pairs = (matrix / (matrix.max() or 1)).ravel(), matrix.size - len(barred)
-        flat -= (flat.sum() - flat[barred].sum()) / n_pairs
-        flat[barred] = 0
-        spread = np.sqrt(np.einsum("i,i", flat, flat) / n_pairs)
-        gap = -flat[within].sum() * (1 / len(within) + 1 / (n_pairs - len(within)))  # all together sum to 0
-        flat[barred], rows = np.inf, flat.reshape(matrix.shape)
-        nearest = np.flatnonzero(rows <= rows.min(axis=1, keepdims=True) + 1e-10)
-        return {
-            "ari": adjusted_rand(table),
-            "errors": int(np.count_nonzero(table) - table.shape[1]),
-            "separation": float(gap / spread) if spread > 1e-12 else 0.0,
-            "accuracy": self.accuracy(*np.divmod(nearest, len(rows))),
-        }
-
-
-def _accuracy_of_list(near: pd.DataFrame, by: Any, meta: Any) -> float:
-    names = near.index.unique()
-    if not near["neighbour"].isin(names).all():
-        raise ValueError("This is a part of a list of neighbours. Score the whole list.")
-    meta = meta_of(near, meta, by=by)[~near.index.duplicated()]
-    truth = Truth(labels_that_count(meta, by), works(meta))
-    texts, others = (names[truth.known].get_indexer(side) for side in (near.index, near["neighbour"]))
-    fair = (texts >= 0) & (others >= 0) & (truth.works[texts] != truth.works[others])
-    texts, others, distances = texts[fair], others[fair], near["distance"].to_numpy()[fair]
-    least = np.full(len(truth.known), np.inf)
-    np.minimum.at(least, texts, distances)
-    if len(lost := names[truth.known][np.isinf(least) & truth.findable]):
-        raise ValueError(
-            f"No neighbour of {listing(lost, 3)} is another work with a known author. "
-            "Call sl.neighbours with other_works=True, or with a larger k."
-        )
-    nearest = distances <= least[texts] + 1e-10 * distances.max()
-    return truth.accuracy(texts[nearest], others[nearest])
+_TIE = 1e-10  # of the largest distance
 
 
 @recorded
@@ -140,13 +58,141 @@ def score(
     True
     """
     if isinstance(d, pd.DataFrame) and list(d.columns) == ["rank", "neighbour", "distance"]:
-        return pd.Series({"accuracy": _accuracy_of_list(d, by, meta)}, name="score")
-    matrix, meta = square(d), meta_of(d, meta, by=by)
-    order = name_order(d.index)
-    truth = Truth(labels_that_count(meta, by).iloc[order], works(meta).iloc[order])
-    labels = cluster(d, by=by, meta=meta) if labels is None else labels
-    aligned = column(meta, labels)
-    if aligned.isna().any():
-        raise ValueError(f"There is no cluster label for {aligned.index[aligned.isna()][0]!r}.")
-    note(clustering=settings_of(labels).get("clustering"), k=aligned.nunique())
-    return pd.Series(truth.score(in_order(matrix, order), aligned.to_numpy()[order]), name="score")
+        describe(f"We counted how often a text's nearest other work has its {describe_labels(by)}.")
+        return pd.Series({"accuracy": _score_neighbours(d, by, meta)}, name="score")
+    matrix = check_distances(d)
+    meta = get_meta(d, meta, by=by)
+    order = order_by_name(d.index)
+    scorer = Scorer(get_independent_labels(meta, by).iloc[order], get_works(meta).iloc[order])
+    scored = "clusters"
+    if labels is None:
+        labels = cluster(d, by=by, meta=meta)
+        scored = "clusters from PAM"
+    clusters = get_labels(meta, labels)
+    if clusters.isna().any():
+        raise ValueError(f"There is no cluster label for {clusters.index[clusters.isna()][0]!r}.")
+    k = clusters.nunique()
+    describe(
+        f"We scored {k} {scored} against {describe_labels(by)}, by the adjusted Rand index, separation and "
+        "nearest-neighbour accuracy.",
+        caption=f"{k} {scored}",
+        clustering=get_settings(labels).get("clustering"),
+        k=k,
+    )
+    return pd.Series(scorer.score(reorder(matrix, order), clusters.to_numpy()[order]), name="score")
+
+
+def make_contingency_table(authors: np.ndarray, clusters: np.ndarray) -> np.ndarray:
+    """Count the texts by author (rows) and cluster (columns). Both are numbers from 0."""
+    table = np.zeros((authors.max() + 1, clusters.max() + 1), int)
+    np.add.at(table, (authors, clusters), 1)
+    return table
+
+
+def score_adjusted_rand(table: np.ndarray) -> float:
+    """Return Hubert and Arabie's index. scikit-learn's takes longer to check its input than PAM takes to run."""
+
+    def count_pairs(sizes: np.ndarray) -> float:
+        return float((sizes * (sizes - 1)).sum() / 2)
+
+    same_author = count_pairs(table.sum(axis=1))
+    same_cluster = count_pairs(table.sum(axis=0))
+    expected = same_author * same_cluster / count_pairs(table.sum())
+    best = (same_author + same_cluster) / 2
+    if best == expected:
+        return 1.0
+    return (count_pairs(table) - expected) / (best - expected)
+
+
+class Scorer:
+    """The known authors of a set of texts, ready to score many matrices. Texts without one take no part.
+
+    Attributes
+    ----------
+    known : the rows of the texts that have an author. The other attributes have a value for each of these.
+    authors, works : numbers from 0
+    is_findable : whether the text's author has another work, which could be its nearest
+    """
+
+    def __init__(self, authors: pd.Series, works: pd.Series) -> None:
+        self.known = np.flatnonzero(authors.notna())
+        self.authors = pd.factorize(authors.iloc[self.known])[0]
+        self.works = pd.factorize(works.iloc[self.known])[0]
+        works_per_author = pd.Series(self.works).groupby(self.authors).nunique().to_numpy()
+        self.is_findable = works_per_author[self.authors] > 1
+        if not (self.is_findable.any() and len(works_per_author) > 1):
+            raise ValueError(
+                "Scores need at least two known authors, one of them with two different works. "
+                "Name the files author_title.txt, or give metadata. sl.check_corpus shows the authors and works."
+            )
+
+    @cached_property
+    def _same_work(self) -> tuple[np.ndarray, ...]:
+        """The rows and columns of the pairs that are never compared: pieces of one work."""
+        return np.nonzero(self.works[:, None] == self.works)
+
+    @cached_property
+    def _same_author(self) -> tuple[np.ndarray, ...]:
+        """The rows and columns of the pairs of two works by one author."""
+        return np.nonzero((self.authors[:, None] == self.authors) & (self.works[:, None] != self.works))
+
+    def score(self, matrix: np.ndarray, labels: np.ndarray) -> dict[str, float]:
+        if len(self.known) < len(matrix):
+            matrix = matrix[np.ix_(self.known, self.known)]
+        table = make_contingency_table(self.authors, pd.factorize(labels[self.known])[0])
+        scratch = matrix / (matrix.max() or 1)  # one copy, which the next two steps write on
+        separation = self._measure_separation(scratch)
+        return {
+            "ari": score_adjusted_rand(table),
+            "errors": int(np.count_nonzero(table) - table.shape[1]),
+            "separation": separation,
+            "accuracy": self.measure_accuracy(*self._find_nearest(scratch)),
+        }
+
+    def _measure_separation(self, distances: np.ndarray) -> float:
+        """Return the mean distance between authors minus that within, in standard deviations."""
+        n_pairs = distances.size - len(self._same_work[0])
+        distances -= (distances.sum() - distances[self._same_work].sum()) / n_pairs
+        distances[self._same_work] = 0
+        deviation = np.sqrt(np.einsum("ij,ij", distances, distances) / n_pairs)
+        within = distances[self._same_author]
+        mean_between = -within.sum() / (n_pairs - len(within))  # all together sum to 0 now
+        return float((mean_between - within.mean()) / deviation) if deviation > 1e-12 else 0.0
+
+    def _find_nearest(self, distances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the texts and their nearest other works, as pairs. In a tie a text has several."""
+        distances[self._same_work] = np.inf
+        is_nearest = distances <= distances.min(axis=1, keepdims=True) + _TIE
+        return np.divmod(np.flatnonzero(is_nearest), len(distances))
+
+    def measure_accuracy(self, texts: np.ndarray, nearest: np.ndarray) -> float:
+        """Say how often the nearest has the text's author. Neighbours that tie share the credit."""
+        n_right = np.bincount(texts, self.authors[texts] == self.authors[nearest], len(self.known))
+        n_nearest = np.bincount(texts, minlength=len(self.known))
+        return float((n_right[self.is_findable] / n_nearest[self.is_findable]).mean())
+
+
+def _score_neighbours(neighbours: pd.DataFrame, by: Any, meta: Any) -> float:
+    """Return the accuracy of a list from `sl.neighbours`."""
+    if not neighbours["neighbour"].isin(neighbours.index).all():
+        raise ValueError("This is a part of a list of neighbours. Score the whole list.")
+    meta = get_meta(neighbours, meta, by=by)[~neighbours.index.duplicated()]
+    scorer = Scorer(get_independent_labels(meta, by), get_works(meta))
+    known_names = meta.index[scorer.known]
+    texts = known_names.get_indexer(neighbours.index)
+    others = known_names.get_indexer(neighbours["neighbour"])
+    is_fair = (texts >= 0) & (others >= 0) & (scorer.works[texts] != scorer.works[others])
+    texts = texts[is_fair]
+    others = others[is_fair]
+    distances = neighbours["distance"].to_numpy()[is_fair]
+
+    least = np.full(len(known_names), np.inf)
+    np.minimum.at(least, texts, distances)
+    without_neighbour = known_names[np.isinf(least) & scorer.is_findable]
+    if len(without_neighbour):
+        raise ValueError(
+            f"No neighbour of {quote_names(without_neighbour, 3)} is another work with a known author. "
+            "Call sl.neighbours with other_works=True, or with a larger k."
+        )
+    is_nearest = distances <= least[texts] + _TIE * distances.max()
+    return scorer.measure_accuracy(texts[is_nearest], others[is_nearest])

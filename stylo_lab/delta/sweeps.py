@@ -1,4 +1,4 @@
-"""Scores over a grid of settings, sharing the work that neighbouring points have in common."""
+"""Run all the stages over a grid of settings, and share the work that neighbouring points have in common."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -8,63 +8,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.checks import choose
-from ..core.counts import Counts, described
-from ..core.independence import labels_that_count, works
-from ..core.parallel import each
-from ..core.recording import name_of, note_facts, recorded
-from .clustering import METHODS, in_order, name_order, partition, resolve_k
-from .distances import apply_metric, distance_matrix, require_pairs, scale, transformed
-from .measures import Measure, resolve
-from .metrics import LARGEST_SUMMED_P, metric_for, power_sums, root
-from .scaling import scaling_for
-from .scoring import Truth
-from .transforms import transform_for
+from ..core.checks import check_whole_number
+from ..core.counts import Counts, override_meta
+from ..core.distance_tables import order_by_name, reorder
+from ..core.independence import get_independent_labels, get_works
+from ..core.parallel import map_parallel
+from ..core.recording import describe, get_name, recorded
+from ..core.wording import join_with_and, pluralize
+from .clustering import resolve_k
+from .distances import apply_metric, apply_scaling, apply_transform, compute_distances, require_pairs
+from .measures import Measure, MfwOption, resolve_measure
+from .metrics import LARGEST_SUMMED_P, get_metric, sum_powers, take_root
+from .partitions import Method, name_method, partition
+from .scaling import get_scaling
+from .scoring import Scorer
+from .transforms import get_transform
 
 SETTINGS = ("measure", "scaling", "transform", "metric", "p", "n_mfw", "clustering")
-
-
-def as_list(value: Any) -> list[Any]:
-    values = list(value) if pd.api.types.is_list_like(value) else [value]
-    if not values:
-        raise ValueError("A list of settings is empty.")
-    return values
-
-
-def matrices(counts: Counts, chosen: Measure, widths: Sequence[int]) -> Iterator[np.ndarray]:
-    """The distance matrix at each of the rising `widths`."""
-    if not scaling_for(chosen.scaling).per_feature or metric_for(chosen.metric).raw:
-        yield from (distance_matrix(counts, chosen, width) for width in widths)
-        return
-    scaled, names = scale(counts, chosen.scaling, widths[-1]), counts.meta.index
-    transform = transform_for(chosen.transform)
-    if chosen.exponent and chosen.p <= LARGEST_SUMMED_P and transform.per_feature:
-        sums = np.zeros((len(names), len(names)))
-        for start, width in itertools.pairwise([0, *widths]):
-            more = (
-                transform.apply(scaled[:, start:width])
-                if start
-                else transformed(scaled[:, :width], chosen, names)
-            )
-            sums += power_sums(more := np.ascontiguousarray(more), more, chosen.p)
-            yield root(sums, chosen.p) * chosen.unit(width)
-    else:
-        for width in widths:
-            yield apply_metric(transformed(scaled[:, :width], chosen, names), chosen, width, names)
-
-
-def _curve(
-    counts: Counts, by: pd.Series, cuts: list[tuple], job: tuple[Measure, list[int]]
-) -> dict[tuple, dict]:
-    order = name_order(counts.meta.index)
-    truth = Truth(by.iloc[order], works(counts.meta).iloc[order])
-    points = {}
-    for width, matrix in zip(job[1], matrices(counts, *job)):
-        matrix = in_order(matrix, order)
-        for method, k in cuts:
-            labels = partition(matrix, k, method)
-            points[width, method, k] = {"k": int(labels.max())} | truth.score(matrix, labels)
-    return points
 
 
 @recorded
@@ -131,31 +91,114 @@ def sweep(
     ['cosine', 5000]
     """
     require_pairs(counts)
-    counts = described(counts, meta)
-    authors = labels_that_count(counts.meta, by)
-    methods = [m if callable(m) else choose("clustering method", m, METHODS) for m in as_list(clustering)]
-    cuts = list(itertools.product(methods, [resolve_k(one, authors) for one in as_list(k)]))
+    counts = override_meta(counts, meta)
+    authors = get_independent_labels(counts.meta, by)
+    for method in as_list(clustering):
+        name_method(method)
+    clusterings = list(
+        itertools.product(as_list(clustering), [resolve_k(asked, authors) for asked in as_list(k)])
+    )
     grid = list(itertools.product(*map(as_list, (measure, scaling, transform, metric, p))))
-    spare_p = any(resolve(*stages, spare_p=True).exponent for stages in grid)
-    chosen = [resolve(*stages, spare_p=spare_p) for stages in grid]
-    sizes = as_list(n_mfw)
-    widths = {one: [one.width(counts, size) for size in sizes] for one in chosen}
-    jobs = [(one, sorted(set(used))) for one, used in widths.items()]
-    in_use = counts.first(max(map(max, widths.values())))
-    curves = dict(zip(widths, each(partial(_curve, in_use, authors, cuts), jobs, "Sweeping", n_jobs)))
+    is_p_used = any(resolve_measure(*stages, ignore_unused_p=True).metric_options for stages in grid)
+    measures = [resolve_measure(*stages, ignore_unused_p=is_p_used) for stages in grid]
+    asked_sizes = as_list(n_mfw)
+
+    # A curve is one measure at every nMFW. Curves are independent of each other, so they run in parallel.
+    sizes_of = {resolved: resolve_sizes(counts, resolved, asked_sizes) for resolved in measures}
+    in_use = counts.take_first(max(map(max, sizes_of.values())))
+    score_curve = partial(_score_curve, in_use, authors, clusterings)
+    curves = dict(zip(sizes_of, map_parallel(score_curve, list(sizes_of.items()), "Sweeping", n_jobs)))
+
     rows = []
-    for stages, one in zip(grid, chosen):
-        settings = {"measure": stages[0]} if stages[0] else {}
-        settings |= one.settings() | ({} if stages[-1] is None else {"p": stages[-1]})
-        for (size, width), (method, clusters) in itertools.product(zip(sizes, widths[one]), cuts):
-            asked = {"n_mfw": width if size in (None, "default") else int(size), "n_features": width}
-            how = {"clustering": name_of(method)}
-            rows.append(settings | asked | how | curves[one][width, method, clusters])
+    for (asked_measure, *_, asked_p), resolved in zip(grid, measures):
+        settings = {"measure": asked_measure} if asked_measure else {}
+        settings |= resolved.facts
+        if asked_p is not None:
+            settings["p"] = asked_p
+        for asked_size, size in zip(asked_sizes, sizes_of[resolved]):
+            settings["n_mfw"] = size if asked_size in (None, "default") else int(asked_size)
+            settings["n_features"] = size
+            for method, n_clusters in clusterings:
+                rows.append(
+                    settings | {"clustering": get_name(method)} | curves[resolved][size, method, n_clusters]
+                )
     table = pd.DataFrame(rows)
     # A setting that only some rows have would be NaN in the others.
-    table = table.drop(columns="p") if "p" in table and p is None and table["p"].isna().any() else table
+    if p is None and "p" in table and table["p"].isna().any():
+        table = table.drop(columns="p")
     if "measure" in table:
         table["measure"] = table["measure"].fillna("custom")
-    tried = [name for name in SETTINGS if name in table]
-    note_facts(tried={name: table[name].drop_duplicates().tolist() for name in tried}, points=len(table))
+    sentence = (
+        f"We clustered and scored the texts under {pluralize(len(table), 'setting')}: {list_settings(table)}."
+    )
+    describe(sentence, caption=counts.kind)
     return table
+
+
+def as_list(setting: Any) -> list[Any]:
+    values = list(setting) if pd.api.types.is_list_like(setting) else [setting]
+    if not values:
+        raise ValueError("A list of settings is empty.")
+    return values
+
+
+def list_settings(table: pd.DataFrame) -> str:
+    """Say which values a sweep has tried."""
+    return "; ".join(
+        f"{name} {join_with_and(table[name].unique().tolist())}" for name in SETTINGS if name in table
+    )
+
+
+def resolve_sizes(counts: Counts, measure: Measure, n_mfw: Sequence[MfwOption]) -> list[int]:
+    """Return how many features each nMFW gives. The table may have fewer than were asked for."""
+    limits = [measure.resolve_n_mfw(asked) for asked in n_mfw]
+    numbers = [None if limit is None else check_whole_number("n_mfw", limit) for limit in limits]
+    available = counts.take_first(None if None in numbers else max(filter(None, numbers))).n_features
+    return [min(number or available, available) for number in numbers]
+
+
+def _score_curve(
+    counts: Counts,
+    authors: pd.Series,
+    clusterings: list[tuple[Method, Any]],
+    curve: tuple[Measure, list[int]],
+) -> dict[tuple, dict]:
+    """Return the scores by number of features, clustering method and k."""
+    measure, sizes = curve
+    sizes = sorted(set(sizes))
+    order = order_by_name(counts.meta.index)
+    scorer = Scorer(authors.iloc[order], get_works(counts.meta).iloc[order])
+    scores = {}
+    for size, matrix in zip(sizes, compute_distances_by_size(counts, measure, sizes)):
+        matrix = reorder(matrix, order)
+        for method, k in clusterings:
+            labels = partition(matrix, k, method)
+            scores[size, method, k] = {"k": int(labels.max())} | scorer.score(matrix, labels)
+    return scores
+
+
+def compute_distances_by_size(counts: Counts, measure: Measure, sizes: Sequence[int]) -> Iterator[np.ndarray]:
+    """Yield what `compute_distances` gives at each of the rising `sizes`, by a short cut where there is one."""
+    if get_metric(measure.metric).takes_counts or not get_scaling(measure.scaling).per_feature:
+        for size in sizes:
+            yield compute_distances(counts.take_first(size), measure)
+        return
+
+    # The features are scaled once, for all sizes.
+    counts = counts.take_first(sizes[-1])
+    scaled = apply_scaling(counts, measure)
+    is_sum = get_metric(measure.metric).takes_p and measure.p <= LARGEST_SUMMED_P
+    if not (is_sum and get_transform(measure.transform).per_feature):
+        for size in sizes:
+            vectors = apply_transform(scaled[:, :size], measure, counts)
+            yield apply_metric(vectors, measure, counts.take_first(size))
+        return
+
+    # Minkowski's sums grow by the features that each size adds.
+    vectors = get_transform(measure.transform).apply(scaled)
+    apply_transform(scaled[:, : sizes[0]], measure, counts)  # for its checks, which only get easier from here
+    sums = np.zeros((len(counts), len(counts)))
+    for start, end in itertools.pairwise([0, *sizes]):
+        added = np.ascontiguousarray(vectors[:, start:end])
+        sums += sum_powers(added, added, measure.p)
+        yield take_root(sums, measure.p) * measure.get_multiplier(end)

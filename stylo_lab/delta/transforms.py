@@ -1,4 +1,7 @@
-"""Stage: transform. Each transform maps the scaled vectors, after the cut to nMFW."""
+"""Stage: transform. Reshape each text's scaled vector, as the paper does to find out why Delta works.
+
+Each transform takes the scaled vectors (texts, features), and perhaps one number.
+"""
 
 import re
 from collections.abc import Callable
@@ -8,31 +11,24 @@ from statistics import NormalDist
 
 import numpy as np
 
-from ..core.checks import choose
-from ..core.recording import name_of
-from .scaling import principal_axes
+from ..core.checks import check_choice
+from ..core.recording import get_name
+from .scaling import find_principal_axes
 
 
-@dataclass(frozen=True)
-class Transform:
-    apply: Callable[..., np.ndarray]
-    words: str  # for the methods paragraph
-    number: float | None = None  # the threshold or power that it takes when its name carries none
-    per_feature: bool = False  # a feature's values are the same at any nMFW
-    rotates: bool = False  # the columns become components
-    two_sided: bool = False  # it tells over-use from under-use, so zero must be the usual value
-
-
-def normalize(vectors: np.ndarray, order: int = 2) -> np.ndarray:
+def normalize_length(vectors: np.ndarray, order: int = 2) -> np.ndarray:
+    """Give each vector the length 1, under the L1 or the L2 norm."""
     lengths = np.linalg.norm(vectors, order, axis=1, keepdims=True)
     return vectors / np.where(lengths == 0, 1, lengths)
 
 
 def clamp(vectors: np.ndarray, threshold: float) -> np.ndarray:
+    """Cut extreme values back to the threshold."""
     return np.clip(vectors, -threshold, threshold)
 
 
 def ternarize(vectors: np.ndarray, threshold: float) -> np.ndarray:
+    """Keep only whether a feature is over-used (1), under-used (-1) or neither (0)."""
     return (vectors > threshold).astype(float) - (vectors < -threshold)
 
 
@@ -41,35 +37,50 @@ def binarize(vectors: np.ndarray, threshold: float) -> np.ndarray:
 
 
 def damp(vectors: np.ndarray, power: float) -> np.ndarray:
-    """Partial whitening of the unit vectors: coordinates U * S^power of their centred SVD."""
-    unit = normalize(vectors)
-    centred = unit - unit.mean(axis=0)
-    singular, axes = principal_axes(centred)
-    return centred @ axes * singular ** (power - 1)
+    """Whiten the unit vectors in part: return the coordinates U * S^power of their centred SVD."""
+    unit_vectors = normalize_length(vectors)
+    centred = unit_vectors - unit_vectors.mean(axis=0)
+    singular_values, axes = find_principal_axes(centred)
+    return centred @ axes * singular_values ** (power - 1)
 
 
-_THIRD_ABOVE = NormalDist().inv_cdf(2 / 3)  # 0.4307
+@dataclass(frozen=True)
+class Transform:
+    apply: Callable[..., np.ndarray]
+    description: str  # for a caption and the methods paragraph; the number goes in the braces
+    number: float | None = None  # the threshold or power that it takes when its name carries none
+    per_feature: bool = False  # a feature's values are the same at any nMFW
+    rotates: bool = False  # the columns become components
+    two_sided: bool = False  # it tells over-use from under-use, so zero must be the usual value
+
+
+_THIRD_ABOVE = NormalDist().inv_cdf(2 / 3)  # 0.4307, which makes the three values equally common
 TRANSFORMS = {
     "none": Transform(lambda vectors: vectors, "", per_feature=True),
-    "l1": Transform(partial(normalize, order=1), "normalized to unit L1 length"),
-    "l2": Transform(normalize, "normalized to unit length"),
+    "l1": Transform(partial(normalize_length, order=1), "normalized to unit L1 length"),
+    "l2": Transform(normalize_length, "normalized to unit length"),
     "clamp2": Transform(clamp, "clamped at ±{:g}", 2, per_feature=True),
     "ternary": Transform(ternarize, "ternarized at ±{:.4g}", _THIRD_ABOVE, per_feature=True, two_sided=True),
     "binary": Transform(binarize, "set to 1 above {:g} and to 0 otherwise", 0, per_feature=True),
     "damp": Transform(damp, "partially whitened with the power {:g}", 0.25, rotates=True),
 }
-_NUMBERED = {name.rstrip("2"): row for name, row in TRANSFORMS.items() if row.number is not None}
+_NAME_AND_NUMBER = re.compile(r"(?P<name>[a-z]+)(?P<number>\d*\.?\d+)?")
 
 
-def transform_for(stage: str | Callable[..., np.ndarray]) -> Transform:
-    """Look up "l2", "ternary", or a name with its own threshold such as "clamp1.5"."""
+def get_transform(stage: str | Callable[..., np.ndarray]) -> Transform:
+    """Look up "l2", "ternary", or a name with its own number such as "clamp1.5"; or take the user's function."""
     if callable(stage):
-        return Transform(stage, f"transformed by our own function {name_of(stage)}")
-    match = re.fullmatch(rf"({'|'.join(_NUMBERED)})(\d*\.?\d+)?", str(stage))
-    if match is None:
-        return TRANSFORMS[choose("transform", stage, TRANSFORMS)]
-    row = _NUMBERED[match[1]]
-    number = float(match[2]) if match[2] else row.number
+        return Transform(stage, f"transformed by our own function {get_name(stage)}")
+    with_number = {
+        name.rstrip("0123456789"): row for name, row in TRANSFORMS.items() if row.number is not None
+    }
+    match = _NAME_AND_NUMBER.fullmatch(str(stage))
+    if match is None or match["name"] not in with_number:
+        return TRANSFORMS[check_choice("transform", stage, TRANSFORMS)]
+    row = with_number[match["name"]]
+    number = float(match["number"]) if match["number"] else row.number
     if row.apply is clamp and number == 0:
         raise ValueError(f"{stage!r} would set every value to 0. Clamp at a threshold above 0.")
-    return replace(row, apply=lambda vectors: row.apply(vectors, number), words=row.words.format(number))
+    return replace(
+        row, apply=lambda vectors: row.apply(vectors, number), description=row.description.format(number)
+    )

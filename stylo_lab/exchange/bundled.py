@@ -5,17 +5,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..core.checks import choose
+from ..core.checks import check_choice
 from ..core.corpus import Corpus
 from ..core.counts import Counts
-from ..core.counts_file import read_counts
-from ..core.files import PathLike, bundled
-from ..core.recording import note_facts, recorded_start
-from ..features.drawing import generator
+from ..core.counts_file import read_counts_file
+from ..core.files import PathLike, find_bundled
+from ..core.recording import describe, recorded_start
+from ..features.drawing import make_generator
 
 
 def _tables() -> dict[str, Path]:
-    return {path.stem: path for path in (bundled("data") / "counts").glob("*/*.counts")}
+    return {path.stem: path for path in (find_bundled("data") / "counts").glob("*/*.counts")}
 
 
 def bundled_tables() -> list[str]:
@@ -55,13 +55,12 @@ def load_counts(source: PathLike) -> Counts:
     """
     path, tables = Path(source).expanduser(), _tables()
     if isinstance(source, str) and (source in tables or not (path.suffix or path.exists())):
-        path = tables[choose("bundled table", source, sorted(tables))]
+        path = tables[check_choice("bundled table", source, sorted(tables))]
     if not path.is_file():
         raise FileNotFoundError(
             f"There is no file {str(source)!r}. For a folder of texts, use sl.read_corpus."
         )
-    note_facts(loaded=True)
-    return read_counts(path)
+    return Counts(**read_counts_file(path))
 
 
 @recorded_start()
@@ -88,8 +87,9 @@ def published(language: str) -> pd.DataFrame:
     >>> len(sl.published("en"))
     1002
     """
-    points = pd.read_csv(bundled("data") / "reference" / "evert2017_ari.csv")
-    points = points[points["corpus"] == choose("language", language, points["corpus"].unique())]
+    describe("We took the published points of Evert et al. (2017).")
+    points = pd.read_csv(find_bundled("data") / "reference" / "evert2017_ari.csv")
+    points = points[points["corpus"] == check_choice("language", language, points["corpus"].unique())]
     return points.drop(columns="corpus").reset_index(drop=True)
 
 
@@ -120,8 +120,9 @@ def example_corpus(*, words: int = 10_000, seed: int = 0) -> Corpus:
     counts = load_counts("refcor-en")
     counts = counts.subset(counts.meta["author"].isin(["cbronte", "dickens", "eliot", "thackeray"]))
     texts = {}
-    for name, row in zip(counts.meta.index, counts.dense(None)):
+    for name, row in zip(counts.meta.index, counts.to_dense(int)):
         texts[name] = " ".join(
-            generator(seed, name).choice(np.repeat(counts.features, row), words, replace=False)
+            make_generator(seed, name).choice(np.repeat(counts.features, row), words, replace=False)
         )
+    describe(f"We drew {words:,} words at random from each of twelve novels.")
     return Corpus(texts)

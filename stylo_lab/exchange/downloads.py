@@ -8,11 +8,11 @@ from urllib.parse import quote
 
 import pandas as pd
 
-from ..core.checks import choose
+from ..core.checks import check_choice
 from ..core.corpus import Corpus
-from ..core.files import PathLike, bundled
-from ..core.parallel import progress
-from ..core.recording import recorded_start
+from ..core.files import PathLike, find_bundled
+from ..core.progress import show_progress
+from ..core.recording import describe, recorded_start
 from ..reading.sources import read_corpus
 
 _DISPUTED = {*range(49, 59), 62, 63}
@@ -42,11 +42,12 @@ def fetch_corpus(name: str, *, cache: PathLike | None = None) -> Corpus:
     >>> len(sl.fetch_corpus("federalist"))
     85
     """
+    describe(f"We read the corpus {name}.")
     folder = os.environ.get("STYLO_LAB_CORPORA")
     if folder and Path(folder, f"{name}.zip").is_file():
         return read_corpus(Path(folder, f"{name}.zip"))
-    manifests = json.loads((bundled("data") / "downloads.json").read_text(encoding="utf-8"))
-    files = download(manifests[choose("corpus to download", name, manifests)], name, cache)
+    manifests = json.loads((find_bundled("data") / "downloads.json").read_text(encoding="utf-8"))
+    files = download(manifests[check_choice("corpus to download", name, manifests)], name, cache)
     return federalist_papers(files[0]) if name == "federalist" else read_corpus(files)
 
 
@@ -60,7 +61,7 @@ def download(manifest: dict, name: str, cache: PathLike | None) -> list[Path]:
         urls={file: manifest["url"] + quote(file) for file in manifest["sha256"]},
     )
     try:
-        return [Path(store.fetch(file)) for file in progress(store.registry, f"Fetching {name}")]
+        return [Path(store.fetch(file)) for file in show_progress(store.registry, f"Fetching {name}")]
     except OSError as error:
         raise ConnectionError(
             f"Could not download {name} from {manifest['url']} ({type(error).__name__}). Check the connection, "

@@ -5,8 +5,8 @@ from pathlib import Path
 import pandas as pd
 
 from ..core.files import PathLike, write_text
-from ..core.results import meta_of
-from ..exploring.consensus import Node, Tree, tree_from
+from ..core.result_meta import get_meta
+from ..exploring.trees import Node, Tree, make_tree
 from .spreadsheets import export
 
 
@@ -29,7 +29,7 @@ def write_gephi(network: pd.DataFrame, folder: PathLike, *, meta: pd.DataFrame |
     >>> Path("gephi/EDGES.csv").read_text().split()[0]
     'Source,Target,Weight,Type'
     """
-    authors = meta_of(network, meta)["author"]
+    authors = get_meta(network, meta)["author"]
     nodes = {"Id": range(len(network)), "Label": network.index, "Classes": authors.to_numpy()}
     export(
         pd.DataFrame(nodes | {"Group": pd.factorize(authors)[0] + 1}),
@@ -60,7 +60,7 @@ def write_newick(tree: Tree | pd.DataFrame, path: PathLike, *, method: str = "wa
     >>> Path("tree.nwk").read_text().count(",")
     24
     """
-    whole = tree if isinstance(tree, Tree) else tree_from(tree, method)
+    whole = tree if isinstance(tree, Tree) else make_tree(tree, method)
     parts: list[str] = []
     pending: list[str | tuple[Node, float]] = [(whole.root, whole.root.height)]
     while pending:  # no recursion: single linkage can nest thousands deep

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.checks import choose
-from ..core.files import PathLike, atomic
-from ..core.parallel import progress
+from ..core.checks import check_choice
+from ..core.files import PathLike, write_atomically
+from ..core.progress import show_progress
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_576, 16_384, 32_767
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -69,7 +69,9 @@ def _write_xlsx(frame: pd.DataFrame, labelled: bool, path: Path) -> None:
     for level in range(frame.columns.nlevels):
         sheet.append([cell(name) for name in (*corner, *frame.columns.get_level_values(level))])
     labels = frame.index.to_frame().to_numpy(object)[:, : len(corner)]
-    for label, row in progress(zip(labels, frame.itertuples(index=False, name=None)), "Writing", len(frame)):
+    for label, row in show_progress(
+        zip(labels, frame.itertuples(index=False, name=None)), "Writing", len(frame)
+    ):
         sheet.append([cell(value) for value in (*label, *row)])
     book.save(path)
 
@@ -95,10 +97,10 @@ def export(table: pd.DataFrame | pd.Series, path: PathLike, *, for_excel: bool =
     >>> Path("distances.xlsx").exists()
     True
     """
-    suffix = choose("file type", Path(path).suffix.lower(), [".xlsx", ".csv", ".tsv"])
+    suffix = check_choice("file type", Path(path).suffix.lower(), [".xlsx", ".csv", ".tsv"])
     frame = pd.DataFrame(table)
     labelled = frame.index.name is not None or not pd.api.types.is_integer_dtype(frame.index)
-    with atomic(path) as scratch:
+    with write_atomically(path) as scratch:
         if suffix == ".xlsx":
             _write_xlsx(frame, labelled, scratch)
         else:

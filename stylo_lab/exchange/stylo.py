@@ -8,17 +8,18 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..core.checks import listing
-from ..core.copies import sketch_rows
+from ..core.characters import clean
+from ..core.corpus import mark_works_and_copies
 from ..core.counts import Counts, require_counts
+from ..core.distance_tables import check_distances
 from ..core.files import PathLike, write_text
-from ..core.independence import settled
-from ..core.metadata import complete
+from ..core.metadata import complete_meta
 from ..core.ngrams import Ngrams
-from ..core.parallel import progress
-from ..core.recording import recorded_start
-from ..core.words import clean
-from ..delta.clustering import square
+from ..core.progress import show_progress
+from ..core.recording import describe, recorded_start
+from ..core.sketches import sketch_rows
+from ..core.tally import Tally
+from ..core.wording import quote_names
 from ..reading.decoding import decode
 from ..reading.entries import entry_for
 
@@ -100,7 +101,7 @@ def read_table(path: PathLike, *, encoding: str = "utf-8") -> Counts:
     names = _fields(lines[0][1])
     names = names[1:] if len(names) == width else names
     features, values = [], []
-    for number, line in progress(lines[1:], "Reading"):
+    for number, line in show_progress(lines[1:], "Reading"):
         feature, *cells = _fields(line)
         try:
             numbers = np.array(cells, float)
@@ -109,7 +110,7 @@ def read_table(path: PathLike, *, encoding: str = "utf-8") -> Counts:
         if len(numbers) != len(names) or not ((numbers >= 0) & (numbers < np.inf)).all():
             raise ValueError(
                 f"{str(path)!r}, line {number}: expected a feature and {len(names)} frequencies, "
-                f"written with a decimal point; found {listing([feature, *cells], 4)}."
+                f"written with a decimal point; found {quote_names([feature, *cells], 4)}."
             )
         features.append(feature)
         values.append(numbers)
@@ -119,14 +120,15 @@ def read_table(path: PathLike, *, encoding: str = "utf-8") -> Counts:
     features = _unspaced(features)
     for what, labels in (("text", names), ("feature", features)):
         if repeated := [label for label, times in Counter(labels).items() if times > 1]:
-            raise ValueError(f"{str(path)!r} lists the {what} {listing(repeated)} twice. Keep one.")
+            raise ValueError(f"{str(path)!r} lists the {what} {quote_names(repeated)} twice. Keep one.")
     if not table.any() or table.sum(axis=0).max() > 105:  # rounding can add a little
         raise ValueError(
             f"{str(path)!r} does not hold percentages of each text, as stylo's table of frequencies does."
         )
     matrix = sparse.csr_array(table.T)
-    meta = settled(complete(names), sketch_rows(matrix, None))
-    return Counts(matrix, Ngrams.of(features), None, meta, fixed_order=True)
+    meta = mark_works_and_copies(complete_meta(names), sketch_rows(matrix, None))
+    describe("We took relative frequencies from a table in stylo's format.")
+    return Counts(Tally(Ngrams.from_strings(features), matrix), None, meta, fixed_order=True)
 
 
 def _write_like_r(path: PathLike, rows: Iterable[str], columns: Iterable[str], values: np.ndarray) -> None:
@@ -161,9 +163,9 @@ def write_table(counts: Counts, path: PathLike, *, n_mfw: int | None = 5000) -> 
     >>> sl.read_table("table.txt")
     <Counts: 25 texts, 100 features, percentages>
     """
-    raw = require_counts(counts).totals is not None
-    percent = 100 * counts.relative(n_mfw) if raw else counts.dense(n_mfw)
-    _write_like_r(path, counts.top(n_mfw), counts.meta.index, percent.T)
+    counts = require_counts(counts).take_first(n_mfw)
+    percent = counts.to_dense() if counts.totals is None else 100 * counts.to_frequencies()
+    _write_like_r(path, counts.features, counts.meta.index, percent.T)
 
 
 def write_distances(d: pd.DataFrame, path: PathLike) -> None:
@@ -186,7 +188,7 @@ def write_distances(d: pd.DataFrame, path: PathLike) -> None:
     >>> len(Path("distances.txt").read_text().splitlines())
     26
     """
-    _write_like_r(path, d.index, d.columns, square(d))
+    _write_like_r(path, d.index, d.columns, check_distances(d))
 
 
 def read_wordlist(path: PathLike, *, encoding: str = "utf-8") -> list[str]:
@@ -253,6 +255,6 @@ def write_wordlist(words: Counts | Iterable[str], path: PathLike, *, n_mfw: int 
     >>> sl.read_wordlist("wordlist.txt")
     ['the', 'and', 'to']
     """
-    listed = words.top(n_mfw) if isinstance(words, Counts) else words
+    listed = words.take_first(n_mfw).features if isinstance(words, Counts) else words
     lines = [f'"{word}"' if word != word.strip() or word.startswith(("#", '"')) else word for word in listed]
     write_text(path, "\n".join([*lines, ""]))

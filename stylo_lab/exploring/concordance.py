@@ -1,94 +1,108 @@
 """Where a word stands in the texts."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 import regex
 
-from ..core.checks import whole_number
+from ..core.characters import clean, lower, straighten
+from ..core.checks import check_whole_number
 from ..core.corpus import Corpus, require_corpus
 from ..core.counts import Counts
-from ..core.recording import recorded
-from ..core.text import Text, words_of
-from ..core.words import WORD, clean, lower, straighten
-from ..features.tokens import ANNOTATIONS, Splitting
+from ..core.recording import describe, recorded
+from ..core.text import Text, locate_words
+from ..core.tokens import Span, Tokens
+from ..core.words import WORD
+from ..features.splitting import ANNOTATIONS, CHARACTER_UNITS, locate_units
 
 
-class _Search:
-    """The tokens say where the phrase's first word stands, and only there is the text itself looked at."""
+class _PhraseSearch:
+    """Finds what the user typed. The tokens say where its first word stands, and only there is the text read."""
 
     def __init__(self, phrase: str, ignore_case: bool) -> None:
         self.phrase = " ".join(straighten(clean(phrase)).split())
-        self.first_word, self.ignore_case = WORD.search(self.phrase), ignore_case
-        spelled = r"\s+".join(map(regex.escape, self.phrase.split()))
-        self.pattern = regex.compile(
-            rf"(?<![\p{{L}}\p{{M}}]){spelled}(?![\p{{L}}\p{{M}}])", regex.I * ignore_case
-        )
-        self._vocabulary: tuple[object, np.ndarray] = (None, np.zeros(0, bool))
+        self.first_word = WORD.match(self.phrase)
+        self.ignore_case = ignore_case
+        words = r"\s+".join(map(regex.escape, self.phrase.split()))
+        flags = regex.IGNORECASE if ignore_case else 0
+        self.pattern = regex.compile(rf"(?<![\p{{L}}\p{{M}}]){words}(?![\p{{L}}\p{{M}}])", flags)
+        self._vocabulary = None
+        self._is_first_word = np.zeros(0, bool)
 
-    def starts(self, text: Text) -> Sequence[int] | np.ndarray:
-        if self.first_word is None or self.first_word.start():  # it opens with a number or a mark
-            return [match.start() for match in self.pattern.finditer(straighten(text.read()))]
-        (words,) = words_of([text])
-        if self._vocabulary[0] is not words.vocabulary:  # short texts share one
-            alike = pc.match_like(words.vocabulary, self.first_word[0], ignore_case=self.ignore_case)
-            self._vocabulary = (words.vocabulary, alike.to_numpy(zero_copy_only=False))
-        starts = words.starts[self._vocabulary[1].take(words.ids)]
+    def find_starts(self, text: Text) -> np.ndarray:
+        if self.first_word is None:  # it opens with a number or a mark
+            return np.array([match.start() for match in self.pattern.finditer(straighten(text.read()))], int)
+        words = locate_words(text)
+        if words.vocabulary is not self._vocabulary:  # short texts share one
+            self._vocabulary = words.vocabulary
+            matches = pc.match_like(words.vocabulary, self.first_word[0], ignore_case=self.ignore_case)
+            self._is_first_word = matches.to_numpy(zero_copy_only=False)
+        starts = words.starts[self._is_first_word.take(words.ids)]
         if self.first_word[0] == self.phrase or not len(starts):
             return starts
-        plain = straighten(text.read())
-        return [start for start in starts.tolist() if self.pattern.match(plain, start)]
+        content = straighten(text.read())
+        return np.array([start for start in starts.tolist() if self.pattern.match(content, start)], int)
 
-    def spans(self, text: Text, starts: Sequence[int] | np.ndarray) -> list[tuple[int, int]]:
-        plain = straighten(text.read()) if len(starts) else ""
-        return [(self.pattern.match(plain, start) or WORD.match(plain, start)).span() for start in starts]
+    def find_spans(self, text: Text, starts: np.ndarray) -> list[Span]:
+        content = straighten(text.read())
+        return [(self.pattern.match(content, start) or WORD.match(content, start)).span() for start in starts]
 
 
-class _Counted:
+class _FeatureSearch:
     """Finds a feature just as it was counted: across punctuation, within words, or among the tags."""
 
     def __init__(self, feature: str, counts: Counts) -> None:
-        settings = counts.settings
-        if "unit" not in settings or "tokenizer" in settings:
+        if counts.counting is None or counts.counting.tokenizer:
             raise ValueError("like= takes a table from sl.count, made without a tokenizer of your own.")
-        joiners = "'" * bool(settings.get("contractions")) + "-" * bool(settings.get("hyphens"))
-        self.splitting = Splitting(settings["unit"], False, joiners)
-        self.spell = (lambda token: lower(straighten(token))) if settings["lowercase"] else straighten
-        plain = self.spell(clean(feature).replace("␣", " "))
-        self.wanted = list(plain) if self.splitting.by_character else plain.split()
-        self._starts = self._ends = np.zeros(0, int)
+        self.counting = counts.counting
+        feature = self._respell(clean(feature).replace("␣", " "))
+        self.wanted = list(feature) if self.counting.unit in CHARACTER_UNITS else feature.split()
 
-    def starts(self, text: Text) -> np.ndarray:
-        (tokens,) = self.splitting.split([text])
-        spelled = np.array([self.spell(token) for token in tokens.vocabulary.to_pylist()], dtype=object)
-        first = np.arange(max(len(tokens) - len(self.wanted) + 1, 0))
+    def _respell(self, token: str) -> str:
+        return lower(straighten(token)) if self.counting.lowercase else straighten(token)
+
+    def _locate_tokens(self, text: Text) -> Tokens:
+        if self.counting.unit in ANNOTATIONS:
+            return text.annotations[self.counting.unit]
+        if self.counting.unit == "word":
+            return locate_words(text, self.counting.joiners)
+        return locate_units(text, self.counting.unit)
+
+    def find_starts(self, text: Text) -> np.ndarray:
+        tokens = self._locate_tokens(text)
+        vocabulary = np.array([self._respell(token) for token in tokens.vocabulary.to_pylist()], dtype=object)
+        firsts = np.arange(max(len(tokens) - len(self.wanted) + 1, 0))
         for shift, token in enumerate(self.wanted):
-            first = first[(spelled == token)[tokens.ids[first + shift]]]
-        self._ends = tokens.starts[first + len(self.wanted) - 1]
-        self._starts = tokens.starts[first]
-        return self._starts
+            firsts = firsts[(vocabulary == token)[tokens.ids[firsts + shift]]]
+        return tokens.starts[firsts]
 
-    def spans(self, text: Text, starts: Sequence[int] | np.ndarray) -> list[tuple[int, int]]:
-        lasts = self._ends[self._starts.searchsorted(starts)].tolist()
-        if self.splitting.unit in ANNOTATIONS:
-            return [
-                (start, (WORD.match(text.read(), last) or regex.match(".?", text.read(), pos=last)).end())
-                for start, last in zip(starts, lasts)
-            ]
-        return [(start, last + len(self.wanted[-1])) for start, last in zip(starts, lasts)]
+    def find_spans(self, text: Text, starts: np.ndarray) -> list[Span]:
+        all_starts = self._locate_tokens(text).starts
+        last_starts = all_starts[all_starts.searchsorted(starts) + len(self.wanted) - 1].tolist()
+        if self.counting.unit in ANNOTATIONS:  # a tag stands for a word or for a mark
+            content = text.read()
+            words = [WORD.match(content, start) for start in last_starts]
+            ends = [word.end() if word else start + 1 for word, start in zip(words, last_starts)]
+        else:
+            ends = [start + len(self.wanted[-1]) for start in last_starts]
+        return list(zip(starts.tolist(), ends))
 
 
-def _respelled(phrase: str, like: Text) -> str:
+def _respell_like(phrase: str, text: Text) -> str:
     """In a normalized corpus, the old spelling and the new find the same lines."""
-    return phrase if like.original is None else like.original.respell(_respelled(phrase, like.original.text))
-
-
-def _as_printed(text: Text, spans: np.ndarray) -> tuple[str, np.ndarray]:
     if text.original is None:
-        return text.read(), spans
-    return _as_printed(text.original.text, text.original.place(spans))
+        return phrase
+    return text.original.respell(_respell_like(phrase, text.original.text))
+
+
+def _quote_in_context(text: Text, spans: list[Span], width: int) -> list[list[str]]:
+    """Return the left context, the words and the right context of each span, as they were printed."""
+    content, places = text.find_as_printed(np.array(spans))
+    lines = []
+    for start, end in places.tolist():
+        parts = (content[max(0, start - width) : start], content[start:end], content[end : end + width])
+        lines.append([" ".join(part.split()) for part in parts])
+    return lines
 
 
 @recorded
@@ -136,22 +150,31 @@ def concordance(
     ['sea', 'The', 'wind', 'and the sea']
     """
     require_corpus(corpus, "A concordance")
-    width = whole_number("width", width)
-    if not (word if like is not None and like.settings.get("unit") == "char" else word.strip()):
+    width = check_whole_number("width", width)
+    counts_spaces = like is not None and like.counting is not None and like.counting.unit == "char"
+    if not (word if counts_spaces else word.strip()):
         raise ValueError("Type a word to look for.")
-    first = next(iter(corpus.texts.records.values()))
-    search = _Search(_respelled(clean(word), first), ignore_case) if like is None else _Counted(word, like)
-    skipped, total = (whole_number("page", page) - 1) * (limit or 0), 0
-    rows: list[tuple[str, ...]] = []
-    for name, text in corpus.texts.held("Searching"):
-        starts = search.starts(text)
-        shown = starts[max(skipped - total, 0) :][: None if limit is None else limit - len(rows)]
-        total += len(starts)
-        spans = np.array(search.spans(text, shown), dtype=int)
-        content, spans = _as_printed(text, spans)
-        for start, end in spans.tolist():
-            parts = (content[max(0, start - width) : start], content[start:end], content[end : end + width])
-            rows.append((name, *(" ".join(part.split()) for part in parts)))
-    table = pd.DataFrame(rows, range(skipped, skipped + len(rows)), ["text", "left", "word", "right"])
-    table.attrs["total"] = total
+    search: _PhraseSearch | _FeatureSearch
+    if like is None:
+        any_text = next(iter(corpus.texts.records.values()))
+        search = _PhraseSearch(_respell_like(clean(word), any_text), ignore_case)
+    else:
+        search = _FeatureSearch(word, like)
+
+    n_skipped = (check_whole_number("page", page) - 1) * (limit or 0)
+    n_found = 0
+    rows: list[list[str]] = []
+    for name, text in corpus.texts.load_in_turn("Searching"):
+        starts = search.find_starts(text)
+        shown = starts[max(n_skipped - n_found, 0) :]
+        if limit is not None:
+            shown = shown[: limit - len(rows)]
+        if len(shown):
+            rows += [[name, *line] for line in _quote_in_context(text, search.find_spans(text, shown), width)]
+        n_found += len(starts)
+
+    in_any_case = ", in any letter case" if ignore_case and like is None else ""
+    describe(f"We listed the uses of “{word}”{in_any_case}.")
+    table = pd.DataFrame(rows, range(n_skipped, n_skipped + len(rows)), ["text", "left", "word", "right"])
+    table.attrs["total"] = n_found
     return table

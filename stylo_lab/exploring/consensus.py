@@ -1,82 +1,77 @@
-"""What stays the same across a range of nMFW: the consensus tree and network (Eder 2017)."""
+"""What stays the same across a range of nMFW: the consensus tree and network (Eder 2017).
+
+In this file a group of texts is an integer with one bit for each text, in order of name.
+"""
 
 from collections import Counter
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..core.counts import Counts
-from ..core.history import History, Step
-from ..core.parallel import progress
-from ..core.recording import note, note_facts, recorded
-from ..core.results import history_of, meta_to_draw, with_meta
-from ..delta.clustering import in_order, linkage, name_order, tree_of
+from ..core.distance_tables import order_by_name, reorder
+from ..core.progress import show_progress
+from ..core.recording import describe, recorded
+from ..core.result_meta import attach_meta
+from ..core.wording import pluralize
 from ..delta.distances import require_pairs
-from ..delta.measures import Measure, resolve
-from ..delta.nearest import nearest
-from ..delta.sweeps import as_list, matrices
+from ..delta.measures import Measure, resolve_measure
+from ..delta.neighbour_search import find_nearest
+from ..delta.partitions import build_tree, name_method
+from ..delta.phrases import phrase_measure
+from ..delta.sweeps import as_list, compute_distances_by_size, resolve_sizes
+from .trees import Node, Tree
 
 DEFAULT_RANGE = range(100, 1001, 100)
+_LINK_WEIGHTS = (3, 2, 1)  # of the nearest, the second and the third
 
 
-@dataclass(eq=False)
-class Node:
-    name: str | None = None
-    children: list["Node"] = field(default_factory=list)
-    height: float = 0
-    support: float | None = None
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Tree:
-    """`groups` lists each group of a consensus tree: its texts, and the share of trees that have it."""
-
-    root: Node
-    meta: pd.DataFrame
-    groups: pd.DataFrame = field(default_factory=pd.DataFrame)
-    history: History = field(default_factory=History)
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        return self.history.settings
-
-    def __repr__(self) -> str:
-        return f"<Tree: {len(self.meta):,} texts, {len(self.groups):,} supported groups>"
-
-
-def tree_from(d: pd.DataFrame, method: str, meta: Any = None, by: Any = "author") -> Tree:
-    merges = linkage(d, method=method)
-    nodes = [Node(name) for name in d.index]
-    for left, right, height, _ in merges.tolist():
-        nodes.append(Node(children=[nodes[int(left)], nodes[int(right)]], height=height))
-    history = history_of(d).then(Step("linkage", {"method": method}, settings={"clustering": method}))
-    return Tree(nodes[-1], meta_to_draw(d, meta, by=by), history=history)
-
-
-def _across(counts: Counts, measure: str | None, n_mfw: Any, stages: dict) -> tuple[Measure, list[int]]:
-    """Sizes past the vocabulary would repeat a vote, and count once."""
+def _list_sizes(counts: Counts, measure: Measure, n_mfw: Any) -> list[int]:
+    """Sizes past the vocabulary would repeat a vote, so they count once."""
     require_pairs(counts)
-    chosen = resolve(measure, **stages)
-    widths = sorted({chosen.width(counts, size) for size in as_list(n_mfw)})
-    span = f"{widths[0]}-{widths[-1]}" if widths[1:] else widths[0]
-    note(**chosen.settings(), n_mfw=span, runs=len(widths))
-    note_facts(sizes=widths)
-    return chosen, widths
+    return sorted(set(resolve_sizes(counts, measure, as_list(n_mfw))))
 
 
-def _as_splits(votes: Counter[int], at_root: Counter[int], n_texts: int, n_runs: int) -> dict[int, int]:
+def _list_groups(tree: np.ndarray) -> tuple[list[int], list[int]]:
+    """Return the groups of a linkage matrix, without single texts and the whole; and the root's two branches."""
+    n_texts = len(tree) + 1
+    groups = [1 << text for text in range(n_texts)]
+    merges = tree[:, :2].astype(int).tolist()
+    for left, right in merges:
+        groups.append(groups[left] | groups[right])
+    return groups[n_texts:-1], [groups[branch] for branch in merges[-1]]
+
+
+def _count_splits(votes: Counter[int], at_root: Counter[int], n_texts: int, n_runs: int) -> dict[int, int]:
     """Without a root, a group and the rest of the texts are one split. It is listed by the side that trees show."""
-    everything, kept = (1 << n_texts) - 1, dict[int, int]()
-    for group, times in votes.most_common():
+    everything = (1 << n_texts) - 1
+    splits: dict[int, int] = {}
+    for group, n_trees in votes.most_common():
         rest = everything ^ group
-        together = times + votes[rest] - at_root[group]
-        if rest.bit_count() == 1 or 2 * together <= n_runs or (rest in kept and 2 * times <= n_runs):
+        n_with_split = n_trees + votes[rest] - at_root[group]  # the root's two branches have voted twice
+        is_trivial = rest.bit_count() == 1
+        is_listed = rest in splits and 2 * n_trees <= n_runs
+        if is_trivial or is_listed or 2 * n_with_split <= n_runs:
             continue
-        if all(group & other in (0, group, other) for other in kept):
-            kept[group] = together
-    return kept
+        if all(group & other in (0, group, other) for other in splits):  # nested or apart
+            splits[group] = n_with_split
+    return splits
+
+
+def _assemble_tree(names: list[str], support_of: dict[int, float]) -> tuple[Node, pd.DataFrame]:
+    """Nest the groups, from the smallest up. Returns the root, and a table of the groups."""
+    everything = (1 << len(names)) - 1
+    largest_around = [Node(name) for name in names]
+    rows = []
+    for group in [*sorted(support_of, key=int.bit_count), everything]:
+        members = [text for text, bit in enumerate(reversed(f"{group:b}")) if bit == "1"]
+        children = list(dict.fromkeys(largest_around[text] for text in members))
+        node = Node(None, children, 1 + max(child.height for child in children), support_of.get(group))
+        for text in members:
+            largest_around[text] = node
+        rows.append((tuple(names[text] for text in members), node.support))
+    return largest_around[0], pd.DataFrame(rows[:-1], columns=["texts", "support"])
 
 
 @recorded
@@ -129,33 +124,35 @@ def consensus_tree(
     """
     if not 0.5 <= strength <= 1:
         raise ValueError(f"strength must be between 0.5 and 1, not {strength!r}.")
-    (chosen, widths), order = _across(counts, measure, n_mfw, stages), name_order(counts.meta.index)
-    names = sorted(counts.meta.index)
-    votes: Counter[int] = Counter()  # a group is a number with one bit for each text
+    resolved = resolve_measure(measure, **stages)
+    sizes = _list_sizes(counts, resolved, n_mfw)
+    order = order_by_name(counts.meta.index)
+    votes: Counter[int] = Counter()
     at_root: Counter[int] = Counter()
-    n_runs = len(widths)
-    for matrix in progress(matrices(counts, chosen, widths), "Comparing", n_runs):
-        groups = [1 << text for text in range(len(names))]
-        for left, right, _, _ in tree_of(in_order(matrix, order), method):
-            groups.append(groups[int(left)] | groups[int(right)])
-        votes.update(groups[len(names) : -1])
-        if not rooted:  # the two branches of the root are one split, which has had two votes
-            at_root.update([groups[int(left)], groups[int(right)]])
-    found = votes if rooted else _as_splits(votes, at_root, len(names), n_runs)
-    shares = {group: times / n_runs for group, times in found.items()}
-    kept = sorted((g for g, share in shares.items() if share > 0.5 and share >= strength), key=int.bit_count)
-    top = [Node(name) for name in names]  # the largest group so far around each text
-    rows = []
-    for group in [*kept, (1 << len(names)) - 1]:
-        members = [text for text, bit in enumerate(reversed(f"{group:b}")) if bit == "1"]
-        children = list(dict.fromkeys(top[text] for text in members))
-        node = Node(None, children, 1 + max(child.height for child in children), shares.get(group))
-        for text in members:
-            top[text] = node
-        rows.append((tuple(names[text] for text in members), node.support))
-    table = pd.DataFrame(rows[:-1], columns=["texts", "support"])
-    note(clustering=method, strength=strength, rooted=None if rooted else False)
-    return Tree(top[0], counts.meta, table)
+    for matrix in show_progress(compute_distances_by_size(counts, resolved, sizes), "Comparing", len(sizes)):
+        groups, root_branches = _list_groups(build_tree(reorder(matrix, order), method))
+        votes.update(groups)
+        at_root.update(root_branches)
+    n_trees_with = votes if rooted else _count_splits(votes, at_root, len(counts), len(sizes))
+    shares = {group: n_trees / len(sizes) for group, n_trees in n_trees_with.items()}
+    supported = {group: share for group, share in shares.items() if share > 0.5 and share >= strength}
+    root, table = _assemble_tree(sorted(counts.meta.index), supported)
+
+    phrase = phrase_measure(resolved, counts, sizes=sizes)
+    trees = pluralize(len(sizes), "tree")
+    kept = "groups" if rooted else "unrooted splits"
+    majority = "more than half" if strength == 0.5 else f"{strength:.0%} or more"
+    describe(
+        f"We built {trees} by {name_method(method).description} from {phrase.description}. "
+        f"We kept the {kept} found in {majority} of them.",
+        caption=f"{phrase.caption}; {kept} found in {majority} of {trees} by {name_method(method).caption}",
+        **phrase.facts,
+        runs=len(sizes),
+        clustering=method,
+        strength=strength,
+        rooted=None if rooted else False,
+    )
+    return Tree(root, counts.meta, table)
 
 
 @recorded
@@ -192,11 +189,24 @@ def consensus_network(
     >>> sl.consensus_network(sl.load_counts("refcor-en"))["hardy_tess"].idxmax()[:5]
     'hardy'
     """
-    (chosen, widths), order = _across(counts, measure, n_mfw, stages), name_order(counts.meta.index)
-    names, places, k = counts.meta.index[order].rename(None), np.argsort(order), min(3, len(counts) - 1)
-    votes, in_use = np.zeros((len(names), len(names)), dtype=int), counts.first(widths[-1])
-    for width in progress(widths, "Comparing"):
-        ends = places[:, None], places[nearest(in_use, chosen, width, k)[0]]
-        for pairs in (ends, ends[::-1]):
-            votes[pairs] += (3, 2, 1)[:k]
-    return with_meta(pd.DataFrame(votes, names, names, copy=False), counts.meta)
+    resolved = resolve_measure(measure, **stages)
+    sizes = _list_sizes(counts, resolved, n_mfw)
+    order = order_by_name(counts.meta.index)
+    place_of = np.argsort(order)
+    weights = _LINK_WEIGHTS[: len(counts) - 1]
+    links = np.zeros((len(counts), len(counts)), dtype=int)
+    for size in show_progress(sizes, "Comparing"):
+        nearest, _ = find_nearest(counts.take_first(size), resolved, len(weights))
+        links[place_of[:, None], place_of[nearest]] += weights
+        links[place_of[nearest], place_of[:, None]] += weights
+
+    phrase = phrase_measure(resolved, counts, sizes=sizes)
+    describe(
+        "We linked each text to its three nearest, with weights of 3, 2 and 1 summed over all runs, "
+        f"by {phrase.description}.",
+        caption=f"{phrase.caption}; {pluralize(len(sizes), 'run')}",
+        **phrase.facts,
+        runs=len(sizes),
+    )
+    names = counts.meta.index[order].rename(None)
+    return attach_meta(pd.DataFrame(links, names, names, copy=False), counts.meta)

@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.counts import Counts, described, require_counts
-from ..core.independence import copies
-from ..core.metadata import members, positions
-from ..core.recording import note, recorded
-from ..core.results import history_of
-from ..delta.distances import prepare, vectors
-from ..delta.measures import Width, resolve
-from ..delta.metrics import metric_for
-from ..delta.transforms import normalize
+from ..core.counts import Counts, override_meta, require_counts
+from ..core.independence import get_originals
+from ..core.metadata import find_rows, mask_group
+from ..core.recording import describe, recorded
+from ..delta.distances import compute_vectors
+from ..delta.measures import MfwOption, resolve_measure
+from ..delta.metrics import get_metric
+from ..delta.phrases import phrase_measure, phrase_vectors
+from ..delta.transforms import normalize_length
 
 
 @recorded
@@ -23,7 +23,7 @@ def contributions(
     second: str,
     measure: str | None = None,
     *,
-    n_mfw: Width = "default",
+    n_mfw: MfwOption = "default",
     **stages: Any,
 ) -> pd.DataFrame:
     """Show which features make two texts differ, and which habits they share.
@@ -58,30 +58,35 @@ def contributions(
     >>> round(parts.share.sum(), 6)
     1.0
     """
-    chosen = resolve(measure, **stages)
-    rows = np.concatenate([positions(require_counts(counts).meta, name) for name in (first, second)])
-    width, metric = chosen.width(counts, n_mfw), metric_for(chosen.metric)
-    if chosen.rotates or metric.parts is None:
+    resolved = resolve_measure(measure, **stages)
+    metric = get_metric(resolved.metric)
+    rows = np.concatenate([find_rows(require_counts(counts).meta, name) for name in (first, second)])
+    if resolved.rotates or metric.split is None:
         raise ValueError('This measure is not a sum over features. Try "cosine", "burrows" or "chi2".')
-    if metric.raw:
-        counts.require_raw("Chi-square")
-        pair = counts.matrix[rows][:, :width].toarray().astype(float)
-        used = np.flatnonzero(pair.any(axis=0))
-        pair, features, more = pair[:, used], counts.ngrams[used].spelled, {}
-    else:
-        values = prepare(counts, chosen, width)
-        pair, features = values[rows], counts.top(width)
-        more = {"agreement": normalize(pair - values.mean(axis=0)).prod(axis=0)}
-    parts = metric.parts(pair * chosen.unit(width), **chosen.exponent)
+    counts = counts.take_first(resolved.resolve_n_mfw(n_mfw))
+    vectors = compute_vectors(counts, resolved)
+    pair = vectors[rows]
+    ngrams = counts.ngrams
+    if metric.takes_counts:
+        in_either = np.flatnonzero(pair.sum(axis=0))
+        pair = pair[:, in_either].toarray().astype(float)
+        ngrams = ngrams[in_either]
+
+    parts = metric.split(pair * resolved.get_multiplier(counts.n_features), **resolved.metric_options)
     columns = {
         "first": pair[0],
         "second": pair[1],
         "contribution": parts,
         "share": parts / (parts.sum() or 1),
     }
-    table = pd.DataFrame(columns | more, pd.Index(features, name="feature"))
+    if not metric.takes_counts:
+        columns["agreement"] = normalize_length(pair - vectors.mean(axis=0)).prod(axis=0)
+    table = pd.DataFrame(columns, pd.Index(ngrams.strings, name="feature"))
     table.attrs["pair"] = (first, second)
-    note(**chosen.settings(), n_mfw=width)
+
+    phrase = phrase_measure(resolved, counts)
+    sentence = f"We broke down the distance of {first} from {second} under {phrase.description}."
+    describe(sentence, caption=phrase.caption, **phrase.facts)
     return table.sort_values("contribution", ascending=False, kind="stable")
 
 
@@ -91,7 +96,7 @@ def distinctive(
     group: Any,
     *,
     by: Any = "author",
-    n_mfw: Width = "default",
+    n_mfw: MfwOption = "default",
     meta: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """Show which features set one group of texts apart from the rest.
@@ -125,19 +130,22 @@ def distinctive(
     >>> sl.distinctive(sl.load_counts("federalist"), "Hamilton", n_mfw=100).index[0]
     'upon'
     """
-    table = vectors(counts, n_mfw=n_mfw)
-    about = described(counts, meta).meta
-    counted = copies(about).isna().to_numpy()
-    inside = members(about, group, by)[counted]
-    if not inside.any():
+    z_scores = resolve_measure(scaling="z")
+    counts = override_meta(require_counts(counts), meta).take_first(z_scores.resolve_n_mfw(n_mfw))
+    is_original = get_originals(counts.meta).isna().to_numpy()
+    vectors = compute_vectors(counts, z_scores)[is_original]
+    in_group = mask_group(counts.meta, group, by)[is_original]
+    if not in_group.any():
         raise ValueError("The group holds only copies of other texts.")
-    if inside.all():
+    if in_group.all():
         raise ValueError("The group holds every text, so there is nothing to compare it with.")
-    values = table.to_numpy()[counted]
-    means = pd.DataFrame(
-        {"first": values[inside].mean(axis=0), "second": values[~inside].mean(axis=0)}, table.columns
-    )
-    means["difference"] = means["first"] - means["second"]
-    means.attrs["pair"] = (str(group) if np.isscalar(group) else "the group", "the rest")
-    note(**history_of(table)[-1].settings)
-    return means.sort_values("difference", key=np.abs, ascending=False, kind="stable")
+
+    means = {"first": vectors[in_group].mean(axis=0), "second": vectors[~in_group].mean(axis=0)}
+    table = pd.DataFrame(means, pd.Index(counts.features, name="feature"))
+    table["difference"] = table["first"] - table["second"]
+    table.attrs["pair"] = (str(group) if np.isscalar(group) else "the group", "the rest")
+
+    phrase = phrase_vectors(z_scores, counts)
+    sentence = f"We compared one group's means with the rest's on {phrase.description}."
+    describe(sentence, caption=phrase.caption, **phrase.facts)
+    return table.sort_values("difference", key=np.abs, ascending=False, kind="stable")

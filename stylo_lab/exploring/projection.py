@@ -1,21 +1,22 @@
 """Maps of a corpus: principal components and classical multidimensional scaling."""
 
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 from scipy.linalg import eigh
 from scipy.sparse.linalg import eigsh
 
-from ..core.checks import whole_number
-from ..core.counts import Counts
+from ..core.checks import check_whole_number
+from ..core.counts import Counts, require_counts
+from ..core.distance_tables import check_distances
 from ..core.history import History
-from ..core.recording import note, recorded
-from ..core.results import history_of, meta_to_draw, with_meta
-from ..delta.clustering import square
-from ..delta.distances import vectors
-from ..delta.measures import Stage, Width
+from ..core.recording import describe, recorded
+from ..core.result_meta import attach_meta, get_meta_or_blank
+from ..delta.distances import compute_vectors, label_vectors
+from ..delta.measures import MfwOption, Stage, resolve_measure
+from ..delta.phrases import phrase_vectors
 
 _FULL_SOLUTION_UP_TO = 200  # texts; its time grows with their cube
 
@@ -35,16 +36,17 @@ class Projection:
         return f"<Projection: {len(self.scores):,} texts, {self.explained.sum():.0%} shown on {len(self.explained)} axes>"
 
 
-def _signs(scores: np.ndarray) -> np.ndarray:
-    """An axis has no direction of its own; point it at its most extreme text."""
-    return np.where(scores[np.abs(scores).argmax(axis=0), np.arange(scores.shape[1])] < 0, -1, 1)
+def _choose_signs(scores: np.ndarray) -> np.ndarray:
+    """An axis has no direction of its own, so point each at its most extreme text."""
+    extremes = scores[np.abs(scores).argmax(axis=0), np.arange(scores.shape[1])]
+    return np.where(extremes < 0, -1, 1)
 
 
 @recorded
 def pca(
     counts: Counts,
     *,
-    n_mfw: Width = "default",
+    n_mfw: MfwOption = "default",
     scaling: Stage = "z",
     transform: Stage = "none",
     components: int = 2,
@@ -81,23 +83,40 @@ def pca(
     """
     from sklearn.decomposition import PCA
 
-    table = vectors(counts, n_mfw=n_mfw, scaling=scaling, transform=transform)
-    note(**history_of(table)[-1].settings)
-    components, values = whole_number("components", components), table.to_numpy()
-    if not np.ptp(values, axis=0).any():
+    components = check_whole_number("components", components)
+    stages = resolve_measure(None, scaling, transform)
+    counts = require_counts(counts).take_first(stages.resolve_n_mfw(n_mfw))
+    vectors = compute_vectors(counts, stages)
+    if not np.ptp(vectors, axis=0).any():
         raise ValueError("Every feature is constant: the texts have identical frequencies.")
+
     # ARPACK is exact like the full SVD, and far quicker for a few axes of a large table.
-    solver = "arpack" if components < min(values.shape) // 10 else "full"
-    model = PCA(min(components, *values.shape), svd_solver=solver, random_state=0)
-    places = model.fit_transform(values)
-    if components > (spanned := np.count_nonzero(model.explained_variance_ratio_ > 1e-12)):
-        raise ValueError(f"Too few texts or features: they span {spanned} dimensions, not {components}.")
-    signs, names = _signs(places), [f"PC{number + 1}" for number in range(components)]
+    solver = "arpack" if components < min(vectors.shape) // 10 else "full"
+    model = PCA(min(components, *vectors.shape), svd_solver=solver, random_state=0)
+    scores = model.fit_transform(vectors)
+    n_spanned = np.count_nonzero(model.explained_variance_ratio_ > 1e-12)
+    if components > n_spanned:
+        raise ValueError(f"Too few texts or features: they span {n_spanned} dimensions, not {components}.")
+
+    phrase = phrase_vectors(stages, counts)
+    sentence = f"We ran a principal component analysis of {phrase.description}."
+    describe(sentence, caption=f"PCA of {phrase.caption}", **phrase.facts)
+    signs = _choose_signs(scores)
+    axis_names = [f"PC{number + 1}" for number in range(components)]
+    features = label_vectors(vectors, counts, stages).columns
     return Projection(
-        with_meta(pd.DataFrame(places * signs, table.index, names), counts.meta),
-        pd.Series(model.explained_variance_ratio_, names),
-        pd.DataFrame(model.components_.T * signs, table.columns, names),
+        attach_meta(pd.DataFrame(scores * signs, counts.meta.index, axis_names), counts.meta),
+        pd.Series(model.explained_variance_ratio_, axis_names),
+        pd.DataFrame(model.components_.T * signs, features, axis_names),
     )
+
+
+def compute_gram_matrix(distances: np.ndarray) -> np.ndarray:
+    """Return the inner products of points that lie at these distances, about their centre (Gower 1966)."""
+    gram = -(distances**2) / 2
+    gram -= gram.mean(axis=0)
+    gram -= gram.mean(axis=1, keepdims=True)
+    return gram
 
 
 @recorded
@@ -129,17 +148,21 @@ def mds(d: pd.DataFrame, *, components: int = 2, meta: pd.DataFrame | None = Non
     >>> sl.mds(sl.distances(sl.load_counts("refcor-en"))).scores.columns.tolist()
     ['Axis 1', 'Axis 2']
     """
-    inner: Any = -(square(d) ** 2) / 2
-    if whole_number("components", components) >= len(d):
+    gram = compute_gram_matrix(check_distances(d))
+    n_texts = len(d)
+    components = check_whole_number("components", components)
+    if components >= n_texts:
         raise ValueError(f"Too few texts: a map with {components} axes needs at least {components + 1}.")
-    inner -= inner.mean(axis=0)
-    inner -= inner.mean(axis=1, keepdims=True)
-    if len(d) > _FULL_SOLUTION_UP_TO and components < len(d) // 10 and inner.any():
-        values, axes = eigsh(inner, components, which="LA", v0=np.random.default_rng(0).random(len(d)))
+    if n_texts > _FULL_SOLUTION_UP_TO and components < n_texts // 10 and gram.any():
+        start = np.random.default_rng(0).random(n_texts)
+        eigenvalues, axes = eigsh(gram, components, which="LA", v0=start)
     else:
-        values, axes = eigh(inner, subset_by_index=[len(d) - components, len(d) - 1])
-    values = np.maximum(values[::-1], 0)
-    places = axes[:, ::-1] * np.sqrt(values)
-    names = [f"Axis {number + 1}" for number in range(components)]
-    scores = with_meta(pd.DataFrame(places * _signs(places), d.index, names), meta_to_draw(d, meta))
-    return Projection(scores, pd.Series(np.minimum(values / (np.trace(inner) or 1), 1), names))
+        eigenvalues, axes = eigh(gram, subset_by_index=[n_texts - components, n_texts - 1])
+    eigenvalues = np.maximum(eigenvalues[::-1], 0)
+    scores = axes[:, ::-1] * np.sqrt(eigenvalues)
+    explained = np.minimum(eigenvalues / (np.trace(gram) or 1), 1)
+
+    describe("We mapped the distances by classical multidimensional scaling.", caption="classical MDS")
+    axis_names = [f"Axis {number + 1}" for number in range(components)]
+    table = pd.DataFrame(scores * _choose_signs(scores), d.index, axis_names)
+    return Projection(attach_meta(table, get_meta_or_blank(d, meta)), pd.Series(explained, axis_names))

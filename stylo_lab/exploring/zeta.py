@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ..core.corpus import Corpus
-from ..core.counts import Counts, described
-from ..core.independence import copies
-from ..core.metadata import members
-from ..core.recording import note, recorded
+from ..core.counts import Counts, override_meta
+from ..core.independence import get_originals
+from ..core.metadata import mask_group
+from ..core.recording import describe, recorded
 from ..features.counting import count
 from ..features.sampling import sample
 
@@ -55,25 +55,35 @@ def zeta(
     >>> sl.zeta(sl.load_counts("federalist-word1-pieces"), "Hamilton", "Madison").index[0]
     'upon'
     """
-    about = described(data, meta).meta
-    sides = [
-        pd.Series(members(about, group, by), about.index) & copies(about).isna() for group in (first, second)
-    ]
-    if (sides[0] & sides[1]).any():
+    meta = override_meta(data, meta).meta
+    is_original = get_originals(meta).isna()
+    in_first = is_original & mask_group(meta, first, by)
+    in_second = is_original & mask_group(meta, second, by)
+    if (in_first & in_second).any():
         raise ValueError("The two groups share a text.")
-    segments = data.subset(sides[0] | sides[1])
-    if isinstance(segments, Corpus):
-        segments = count(sample(segments, size), lowercase=True)
-        sides = [side[segments.meta["source"]] for side in sides]
-        note(**segments.history[-1].settings, segment_words=size)
+    texts = data.subset(in_first | in_second)
+    facts: dict[str, Any] = {}
+    if isinstance(texts, Corpus):
+        segments = count(sample(texts, size), lowercase=True)
+        sources = segments.meta["source"]
+        counted = f"{len(segments):,} segments of {size:,} lower-cased words"
+        facts = segments.history[-1].facts | {"segment_words": size}
     else:
-        sides = [side[segments.meta.index] for side in sides]
-    shares = [(segments.matrix[np.flatnonzero(side)] > 0).sum(axis=0) / side.sum() for side in sides]
-    table = pd.DataFrame(
-        {"first": shares[0], "second": shares[1], "zeta": 1 + shares[0] - shares[1]}, segments.features
+        segments = texts
+        sources = segments.meta.index
+        counted = f"{len(segments):,} segments"
+    describe(f"We computed Craig's Zeta over {counted}.", caption=counted, **facts, segments=len(segments))
+
+    def measure_spread(in_group: pd.Series) -> np.ndarray:
+        """Return the share of the group's segments that have each feature."""
+        rows = np.flatnonzero(in_group[sources])
+        return (segments.matrix[rows] > 0).sum(axis=0) / len(rows)
+
+    shares = {"first": measure_spread(in_first), "second": measure_spread(in_second)}
+    table = pd.DataFrame(shares, pd.Index(segments.features, name="feature"))
+    table["zeta"] = 1 + table["first"] - table["second"]
+    table.attrs["pair"] = (
+        str(first) if np.isscalar(first) else "group 1",
+        str(second) if np.isscalar(second) else "group 2",
     )
-    table.attrs["pair"] = tuple(
-        str(g) if np.isscalar(g) else f"group {n}" for n, g in enumerate((first, second), 1)
-    )
-    note(segments=len(segments))
-    return table.sort_values("zeta", ascending=False, kind="stable").rename_axis("feature")
+    return table.sort_values("zeta", ascending=False, kind="stable")

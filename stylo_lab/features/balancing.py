@@ -1,20 +1,20 @@
 """Equal sizes and equal numbers of texts, since chi-square grows with length (Vogel, section 1)."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..core.checks import choose, listing, whole_number
-from ..core.corpus import Corpus, Texts
-from ..core.counts import Counts, Data, described
-from ..core.independence import copies, labels_that_count, works
-from ..core.recording import note, note_facts, recorded
-from .drawing import as_rows, generator, urns
-from .joining import combine
-from .sampling import SAMPLED_UNITS, sample
-from .tokens import Splitting
+from ..core.checks import check_choice, check_whole_number
+from ..core.corpus import Corpus
+from ..core.counts import Counts, Data, override_meta
+from ..core.independence import get_independent_labels, get_originals, get_works
+from ..core.recording import describe, recorded
+from ..core.wording import describe_labels, quote_names
+from .drawing import make_generator, make_urns, stack_draws
+from .joining import join_groups
+from .sampling import sample
+from .splitting import RUNNING_UNITS, locate_units
 
 
 @recorded
@@ -65,72 +65,101 @@ def balance(
     >>> len(balanced), set(balanced.lengths)
     (10, {5000})
     """
-    data = described(data, meta)
-    labels, originals = labels_that_count(data.meta, by), copies(data.meta).isna()
-    if not originals.all():
-        data, labels = data.subset(originals), labels[originals]
+    data = override_meta(data, meta)
+    labels = get_independent_labels(data.meta, by)
+    is_original = get_originals(data.meta).isna()
+    if not is_original.all():
+        data = data.subset(is_original)
+        labels = labels[is_original]
     if labels.isna().all():
         raise ValueError("Balancing needs categories, and no text has one.")
-    if isinstance(data, Counts):
-        data.require_raw("Balancing")
-        lengths = data.lengths
-    else:
-        split = Splitting(choose("unit", unit, SAMPLED_UNITS)).split
-        texts = data.texts.held("Measuring lengths", split=unit == "word")
-        lengths = pd.Series({name: len(split([text])[0]) for name, text in texts})
-    size = whole_number("size", lengths[labels.notna()].min() if size is None else size)
-    groups = _long_enough(labels, lengths, works(data.meta), size)
+    lengths = _measure_lengths(data, unit)
+    size = check_whole_number("size", lengths[labels.notna()].min() if size is None else size)
+
+    groups = _pool_short_texts(labels, lengths, get_works(data.meta), size)
     categories = pd.Series({name: labels.iloc[rows[0]] for name, rows in groups.items()})
-    if lost := sorted(set(labels.dropna()) - set(categories.dropna())):
+    lost = sorted(set(labels.dropna()) - set(categories.dropna()))
+    if lost:
         raise ValueError(
-            f"All the texts of {listing(lost)} together are shorter than {size:,}. Lower the size."
+            f"All the texts of {quote_names(lost)} together are shorter than {size:,}. Lower the size."
         )
-    pooled: Any = combine(data, groups)
+    pooled = join_groups(data, groups)
     pieces: Any
     if isinstance(pooled, Counts):
-        matrix = as_rows(((urn, urn.draw(size)) for urn in urns(pooled, seed)), len(pooled.ngrams))
-        pieces = replace(pooled, matrix=matrix, totals=np.minimum(pooled.lengths.to_numpy(), size))
+        pieces = _draw_down(pooled, size, seed)
+        units = "tokens drawn at random"
     else:
-        pieces, sources = _cut(
-            pooled, size, unit, [name for name, rows in groups.items() if lengths.iloc[rows].sum() < size]
-        )
+        short = [name for name, rows in groups.items() if lengths.iloc[rows].sum() < size]
+        pieces, sources = _cut_into_pieces(pooled, size, unit, short)
         categories = categories[sources].set_axis(pieces.meta.index)
-    kept = _equally_many(categories, works(pieces.meta), per_category, seed)
-    note(samples=None, sampling=None, balanced_to=size, texts=len(kept))
-    note_facts(per_category=categories[kept].value_counts().iloc[0], drawn=isinstance(data, Counts))
+        units = f"running {unit}s"
+
+    kept = _choose_equally_many(categories, get_works(pieces.meta), per_category, seed)
+    n_each = categories[kept].value_counts().iloc[0]
+    describe(
+        f"We balanced the texts to {size:,} {units} each, and {n_each} for each value of "
+        f"{describe_labels(by)} (seed {seed}).",
+        caption=f"{len(kept):,} texts, balanced to {size:,} {units}",
+        samples=None,
+        sampling=None,
+        balanced_to=size,
+        texts=len(kept),
+    )
     return pieces.subset(kept)
 
 
-def _cut(corpus: Corpus, size: int, unit: str, whole: list[str]) -> tuple[Corpus, list[str]]:
-    """Running pieces, then the texts that stay whole; and the text that each comes from."""
-    cut = sample(corpus, size, unit=unit, drop_short=True)
-    records = cut.texts.records | {name: corpus.texts.records[name] for name in whole}
-    meta = pd.concat([cut.meta, corpus.meta.loc[whole]]) if whole else cut.meta
-    return Corpus(Texts(records), meta), [*cut.meta["source"], *whole]
+def _measure_lengths(data: Corpus | Counts, unit: str) -> pd.Series:
+    if isinstance(data, Counts):
+        data.require_raw("Balancing")
+        return data.lengths
+    check_choice("unit", unit, RUNNING_UNITS)
+    texts = data.texts.load_in_turn("Measuring lengths", split=unit == "word")
+    return pd.Series({name: len(locate_units(text, unit)) for name, text in texts})
 
 
-def _long_enough(labels: pd.Series, lengths: pd.Series, work: pd.Series, size: int) -> dict[str, list[int]]:
-    """Rows to concatenate, neighbours in one work first."""
+def _draw_down(counts: Counts, size: int, seed: int) -> Counts:
+    draws = ((urn, urn.draw(size)) for urn in make_urns(counts, seed))
+    totals = np.minimum(counts.lengths.to_numpy(), size)
+    return counts.with_rows(stack_draws(draws, counts.n_features), totals, counts.meta)
+
+
+def _cut_into_pieces(corpus: Corpus, size: int, unit: str, short: list[str]) -> tuple[Corpus, list[str]]:
+    """Return running pieces and then the short texts, which stay whole; and the text that each comes from."""
+    pieces = sample(corpus, size, unit=unit, drop_short=True)
+    records = pieces.texts.records | {name: corpus.texts.records[name] for name in short}
+    meta = pd.concat([pieces.meta, corpus.meta.loc[short]]) if short else pieces.meta
+    return corpus.derive(records, meta), [*pieces.meta["source"], *short]
+
+
+def _pool_short_texts(
+    labels: pd.Series, lengths: pd.Series, works: pd.Series, size: int
+) -> dict[str, list[int]]:
+    """Name the rows to put end to end, so that each group is long enough. Neighbours in one work go first."""
     groups: dict[str, list[int]] = {}
     waiting: dict[Any, list[int]] = {}
-    for _, name, row in sorted(zip(work, labels.index, range(len(labels)))):
-        if pd.isna(labels.iloc[row]) or lengths.iloc[row] >= size:
+    for _, name, row in sorted(zip(works, labels.index, range(len(labels)))):
+        label = labels.iloc[row]
+        if pd.isna(label) or lengths.iloc[row] >= size:
             groups[name] = [row]
             continue
-        rows = waiting.setdefault(labels.iloc[row], [])
+        rows = waiting.setdefault(label, [])
         rows.append(row)
         if lengths.iloc[rows].sum() >= size:
-            groups[f"{labels.index[rows[0]]}+{len(rows) - 1}"] = waiting.pop(labels.iloc[row])
+            groups[f"{labels.index[rows[0]]}+{len(rows) - 1}"] = waiting.pop(label)
     return groups
 
 
-def _equally_many(categories: pd.Series, work: pd.Series, per_category: int | None, seed: int) -> list[str]:
+def _choose_equally_many(
+    categories: pd.Series, works: pd.Series, per_category: int | None, seed: int
+) -> list[str]:
+    """Draw lots, but take a second piece of any work only when every work has given one."""
     sizes = categories.value_counts()
-    wanted = sizes.min() if per_category is None else whole_number("per_category", per_category)
+    wanted = sizes.min() if per_category is None else check_whole_number("per_category", per_category)
     if wanted > sizes.min():
         raise ValueError(f"{sizes.idxmin()!r} has only {sizes.min()} texts of that size, not {wanted}.")
-    lots = pd.DataFrame({"category": categories, "work": work})
-    lots["lot"] = [generator(seed, name).random() for name in lots.index]
+    lots = pd.DataFrame({"category": categories, "work": works})
+    lots["lot"] = [make_generator(seed, name).random() for name in lots.index]
     lots["turn"] = lots.groupby("work")["lot"].rank()
     chosen = lots.dropna().sort_values(["turn", "lot"]).groupby("category").head(wanted)
-    return sorted([*chosen.index, *categories.index[categories.isna()]])
+    questioned = categories.index[categories.isna()]
+    return sorted([*chosen.index, *questioned])

@@ -1,19 +1,24 @@
 """Stage: count. Texts stream through in batches, so memory follows the counts and not the corpus."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from ..core.checks import choose, listing, whole_number
+from ..core.characters import lower, straighten
+from ..core.checks import check_choice, check_whole_number
 from ..core.corpus import Corpus, require_corpus
-from ..core.counts import Counts, kind_of
-from ..core.parallel import each
-from ..core.recording import name_of, note, recorded
-from ..core.tally import Tally, stack, tally
-from ..core.text import Text, batches
+from ..core.counting_options import CountingOptions
+from ..core.counts import Counts
+from ..core.parallel import make_batches, map_parallel
+from ..core.ranking import Ranking
+from ..core.recording import describe, get_name, recorded
+from ..core.tally import Tally, count_ngrams
+from ..core.text import Text
+from ..core.wording import quote_names
 from ..core.words import Tokenizer
-from .tokens import ANNOTATIONS, UNITS, Splitting
+from .splitting import ANNOTATIONS, UNITS, get_separator, split_texts
 from .unspaced import has_unspaced_script, refuse_unspaced
 
 LONGEST_NGRAM = 50
@@ -73,42 +78,80 @@ def count(
     ['The wind', 'and the', 'the sea', 'wind and']
     """
     require_corpus(corpus, "Counting")
-    choose("unit", unit, UNITS)
-    sizes = sorted({whole_number("n", size) for size in np.atleast_1d(n).tolist()})
-    if not sizes or sizes[-1] > LONGEST_NGRAM:
-        raise ValueError(f"n must be from 1 to {LONGEST_NGRAM}, not {n!r}. Most studies take 1 to 4.")
+    check_choice("unit", unit, UNITS)
     if unit != "word" and (contractions or hyphens or tokenizer):
         raise ValueError(f'contractions, hyphens and tokenizer apply to unit="word", not {unit!r}.')
-    if unit in ANNOTATIONS and len(bare := corpus.meta.index.difference(corpus.annotated(unit))):
-        raise ValueError(
-            f"No {ANNOTATIONS[unit]} in {listing(bare)}. Read CoNLL-U, tagged TEI or a tagger's columns, "
-            "or use sl.tag(corpus)."
-        )
-    settings = {"unit": unit, "n": sizes[0] if len(sizes) == 1 else sizes, "lowercase": lowercase}
-    extras = {"contractions": contractions, "hyphens": hyphens, "tokenizer": tokenizer and name_of(tokenizer)}
-    note(**settings, **{option: value for option, value in extras.items() if value})
+    if unit in ANNOTATIONS:
+        _require_annotations(corpus, unit)
+    tokenizer_name = None if tokenizer is None else get_name(tokenizer)
+    options = CountingOptions(
+        unit, _check_sizes(n), bool(lowercase), bool(contractions), bool(hyphens), tokenizer_name
+    )
+    _describe_counting(options)
 
-    splitting = Splitting(unit, lowercase, "'" * contractions + "-" * hyphens, tokenizer)
-    ngrams, matrix = found = _tally_all(corpus, splitting, sizes, n_jobs)
-    if unit == "word" and tokenizer is None and has_unspaced_script(ngrams):
-        refuse_unspaced(
-            found if sizes == [1] else _tally_all(corpus, splitting, [1], n_jobs), corpus.meta.index
-        )
-    totals = matrix.sum(axis=1, dtype=np.int64)
+    tallies = _count_batches(corpus, options, tokenizer, n_jobs)
+    if unit == "word" and tokenizer is None and any(has_unspaced_script(tally.ngrams) for tally in tallies):
+        words = tallies if options.n == 1 else _count_batches(corpus, replace(options, n=1), None, n_jobs)
+        refuse_unspaced(Ranking(words).take_first(None), corpus.meta.index)
+    totals = np.concatenate([tally.matrix.sum(axis=1, dtype=np.int64) for tally in tallies])
     if (totals == 0).any():
         raise ValueError(
-            f"No {kind_of(settings)} in {listing(corpus.meta.index[totals == 0])}: empty or too short. "
+            f"No {options.kind} in {quote_names(corpus.meta.index[totals == 0])}: empty or too short. "
             "Leave such texts out with corpus.subset."
         )
-    sketches = dict(zip(corpus.texts, corpus.sketches()))
-    return Counts(matrix, ngrams, totals, corpus.meta.copy(), sketches=sketches)
+    sketches = dict(zip(corpus.texts, corpus.sketches))
+    ranking = Ranking(tallies, n_jobs)
+    return Counts(ranking, totals, corpus.meta.copy(), options, corpus.spelling, sketches=sketches)
 
 
-def _tally_all(corpus: Corpus, splitting: Splitting, sizes: list[int], n_jobs: int) -> Tally:
-    work = partial(_tally_batch, splitting, sizes)
-    tallies = each(work, list(batches(corpus.texts.records.values())), "Counting", n_jobs)
-    return stack(tallies, splitting.respell if splitting.respells else None, n_jobs)
+def _check_sizes(n: int | Sequence[int]) -> int | list[int]:
+    sizes = sorted({check_whole_number("n", size) for size in np.atleast_1d(n).tolist()})
+    if not sizes or sizes[-1] > LONGEST_NGRAM:
+        raise ValueError(f"n must be from 1 to {LONGEST_NGRAM}, not {n!r}. Most studies take 1 to 4.")
+    return sizes[0] if len(sizes) == 1 else sizes
 
 
-def _tally_batch(splitting: Splitting, sizes: list[int], texts: list[Text]) -> Tally:
-    return tally(splitting.split(texts), sizes, splitting.gap)
+def _require_annotations(corpus: Corpus, unit: str) -> None:
+    bare = corpus.meta.index.difference(corpus.list_annotated(unit))
+    if len(bare):
+        raise ValueError(
+            f"No {ANNOTATIONS[unit]} in {quote_names(bare)}. Read CoNLL-U, tagged TEI or a tagger's columns, "
+            "or use sl.tag(corpus)."
+        )
+
+
+def _describe_counting(options: CountingOptions) -> None:
+    choices = []
+    if options.lowercase and options.unit != "pos":
+        choices.append("lower-cased")
+    if options.contractions:
+        choices.append("contractions as one word")
+    if options.hyphens:
+        choices.append("hyphenated words as one")
+    if options.tokenizer:
+        choices.append(f"split by our own function {options.tokenizer}")
+    counted = options.kind
+    if options.unit == "word" and not options.tokenizer:
+        counted += " (a word being a run of letters)"
+    if not options.lowercase and options.unit != "pos":
+        counted += ", with case kept"
+    describe(f"We counted {', '.join([counted, *choices])}.", caption=", ".join(choices), **options.facts)
+
+
+def _count_batches(
+    corpus: Corpus, options: CountingOptions, tokenizer: Tokenizer | None, n_jobs: int
+) -> list[Tally]:
+    batches = make_batches(corpus.texts.records.values())
+    return list(map_parallel(partial(_count_batch, options, tokenizer), batches, "Counting", n_jobs))
+
+
+def _count_batch(options: CountingOptions, tokenizer: Tokenizer | None, texts: list[Text]) -> Tally:
+    tokens = split_texts(texts, options, tokenizer)
+    sizes = np.atleast_1d(options.n).tolist()
+    ngrams, matrix = count_ngrams(tokens, sizes, get_separator(options.unit))
+    # What does not count as a difference is taken out of the vocabulary, and not out of every token.
+    if options.lowercase and options.unit in ("word", "lemma"):
+        ngrams = ngrams.respell(lower)
+    if options.joiners or options.unit in ("char", "lemma"):
+        ngrams = ngrams.respell(straighten)
+    return Tally(ngrams, matrix)

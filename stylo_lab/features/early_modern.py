@@ -9,7 +9,7 @@ import re
 import unicodedata
 from functools import cache
 
-from ..core.files import bundled
+from ..core.files import find_bundled
 
 LEXICON = "english_words.tsv"
 
@@ -82,7 +82,7 @@ def _skeletons(words: str) -> list[str]:
 @cache
 def _modern() -> tuple[dict[str, int], list[dict[str, str]]]:
     """The uses of each modern word, and at each level the commonest word for a skeleton."""
-    rows = (bundled("data") / LEXICON).read_text("utf-8").split()
+    rows = (find_bundled("data") / LEXICON).read_text("utf-8").split()
     uses = dict(zip(rows[::2], map(int, rows[1::2])))
     rarest_first = list(reversed(uses))
     return uses, [dict(zip(level.split(), rarest_first)) for level in _skeletons(" ".join(rarest_first))]

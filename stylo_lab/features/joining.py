@@ -1,4 +1,4 @@
-"""Make one text of several, and one table of several."""
+"""Make one text of several."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,88 +7,133 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
-from ..core.checks import listing, whole_number
-from ..core.copies import sketch_rows
-from ..core.corpus import Corpus, Texts
-from ..core.counts import COUNTING_SETTINGS, Counts, Data, described, require_counts, require_same_units
+from ..core.checks import check_whole_number
+from ..core.counts import Counts, Data, override_meta
 from ..core.headings import SECTION
-from ..core.independence import copies, reading_order, with_copies, works
-from ..core.metadata import column
-from ..core.recording import note, note_facts, recorded, recorded_start
-from ..core.sums import sum_by
-from ..core.tally import Tally, stack
-from ..core.text import Division, Original, Text, Tokens, on_one_vocabulary
+from ..core.independence import get_originals, get_works
+from ..core.metadata import get_labels
+from ..core.ordering import sort_in_reading_order
+from ..core.recording import describe, recorded
+from ..core.sums import sum_by_group
+from ..core.text import Division, Original, Text
+from ..core.tokens import Tokens, concatenate_tokens
+from ..core.wording import describe_labels, pluralize, quote_names
 
 _BETWEEN = "\n\n"
+Groups = dict[str, list[int]]  # the name of each new text, and the rows that it is made of
 
 
-def _joined_meta(meta: pd.DataFrame, names: list[str], group: np.ndarray, rows: np.ndarray) -> pd.DataFrame:
-    """Keep what the members agree on. Groups that share a work become one work, so that none can leak."""
-    members = meta.assign(work=works(meta)).iloc[rows].groupby(group)
-    joined = members.first().where(members.nunique(dropna=False) == 1).set_axis(names)
-    joined = joined.drop(columns=[name for name in joined if name != "author" and joined[name].isna().all()])
-    work, work_names = pd.factorize(works(meta).iloc[rows])
-    holds = sparse.csr_array((np.ones(len(rows)), (group, work)))
-    family = connected_components(holds.T @ holds, directed=False)[1]
-    titles = pd.Series(work_names).groupby(family).agg(lambda own: min(own) + " etc." * (len(own) > 1))
-    first_work = work[np.searchsorted(group, np.arange(len(names)))]
-    return joined.assign(work=titles[family[first_work]].to_numpy()).rename_axis("text")
+def _name_joined_works(works: pd.Series, group_numbers: np.ndarray) -> list[str]:
+    """Name each group's work. Groups that share a work become one work, so that none can leak."""
+    from scipy.sparse.csgraph import connected_components
+
+    work_numbers, work_names = pd.factorize(works)
+    holds = sparse.csr_array((np.ones(len(works)), (group_numbers, work_numbers)))
+    _, family_of_work = connected_components(holds.T @ holds, directed=False)
+    titles = {}
+    for family, names in pd.Series(work_names).groupby(family_of_work):
+        titles[family] = names.min() if len(names) == 1 else f"{names.min()} etc."
+    _, first_members = np.unique(group_numbers, return_index=True)
+    return [titles[family] for family in family_of_work[work_numbers[first_members]]]
 
 
-def _end_to_end(parts: list[Text], names: Sequence[str] = ()) -> Text:
-    """Each part that brings no divisions becomes a section, under its name."""
+def _join_meta(
+    meta: pd.DataFrame, names: list[str], group_numbers: np.ndarray, rows: np.ndarray
+) -> pd.DataFrame:
+    """Keep the values that all members of a group agree on."""
+    members = meta.assign(work=get_works(meta)).iloc[rows]
+    grouped = members.groupby(group_numbers)
+    joined = grouped.first().where(grouped.nunique(dropna=False) == 1).set_axis(names)
+    empty = [column for column in joined if column != "author" and joined[column].isna().all()]
+    works = _name_joined_works(members["work"], group_numbers)
+    return joined.drop(columns=empty).assign(work=works).rename_axis("text")
+
+
+def _join_originals(originals: list[Original], starts: list[int]) -> Original:
+    last_shifts = [original.shifts[-1] if len(original.shifts) else 0 for original in originals]
+    shifts_before = np.cumsum([0, *last_shifts])
+    return Original(
+        _join_texts([original.text for original in originals]),
+        originals[0].respell,
+        np.concatenate([original.places + start for original, start in zip(originals, starts)]),
+        np.concatenate([original.shifts + before for original, before in zip(originals, shifts_before)]),
+    )
+
+
+def _join_texts(parts: list[Text], names: Sequence[str] = ()) -> Text:
+    """Put texts end to end. Each that brings no divisions becomes a section, under its name."""
     contents = [part.read() for part in parts]
-    shifts = np.cumsum([0, *(len(content) + len(_BETWEEN) for content in contents)]).tolist()
-    annotations = {}
+    starts = np.cumsum([0, *(len(content) + len(_BETWEEN) for content in contents)]).tolist()
+    joined = Text(_BETWEEN.join(contents))
     for unit in set.intersection(*(set(part.annotations) for part in parts)):
         tags = [part.annotations[unit] for part in parts]
-        starts = np.concatenate([tokens.starts + shift for tokens, shift in zip(tags, shifts)])
-        annotations[unit] = Tokens(*on_one_vocabulary(tags), starts)
-    divisions = tuple(
-        one._replace(start=one.start + shift)
-        for part, name, shift in zip(parts, names, shifts)
-        for one in part.divisions or [Division(0, SECTION, 0, name, {})] * (len(parts) > 1)
-    )
+        places = np.concatenate([tokens.starts + start for tokens, start in zip(tags, starts)])
+        joined.annotations[unit] = Tokens(*concatenate_tokens(tags), places)
+    divisions = []
+    for part, name, start in zip(parts, names, starts):
+        divisions += [division._replace(start=division.start + start) for division in part.divisions]
+        if not part.divisions and len(parts) > 1:
+            divisions.append(Division(start, SECTION, 0, name, {}))
+    joined.divisions = tuple(divisions)
     originals = [part.original for part in parts if part.original is not None]
-    if len(originals) < len(parts):
-        return Text(_BETWEEN.join(contents), annotations, divisions=divisions)
-    ahead = np.cumsum([0, *(one.shifts[-1] if len(one.shifts) else 0 for one in originals)])
-    original = Original(
-        _end_to_end([one.text for one in originals]),
-        originals[0].respell,
-        np.concatenate([one.places + shift for one, shift in zip(originals, shifts)]),
-        np.concatenate([one.shifts + before for one, before in zip(originals, ahead)]),
-    )
-    return Text(_BETWEEN.join(contents), annotations, original=original, divisions=divisions)
+    if len(originals) == len(parts):
+        joined.original = _join_originals(originals, starts)
+    return joined
 
 
-def combine(data: Data, groups: dict[str, list[int]]) -> Data:
-    """A text for each group of row numbers."""
+def join_groups(data: Data, groups: Groups) -> Data:
+    """Make a text of each group of rows."""
     rows = np.concatenate(list(groups.values()))
-    group = np.repeat(np.arange(len(groups)), [len(members) for members in groups.values()])
-    meta = _joined_meta(data.meta, list(groups), group, rows)
+    group_numbers = np.repeat(np.arange(len(groups)), [len(members) for members in groups.values()])
+    meta = _join_meta(data.meta, list(groups), group_numbers, rows)
+    names = data.meta.index
     if isinstance(data, Counts):
-        names = data.meta.index
-        alone = {name: names[members[0]] for name, members in groups.items() if len(members) == 1}
-        kept = {name: data.sketches[was] for name, was in alone.items() if was in data.sketches}
-        totals = sum_by(group, data.require_raw("Joining"), rows=rows)
-        return replace(
-            data, matrix=sum_by(group, data.matrix, rows=rows), totals=totals, meta=meta, sketches=kept
-        ).ranked()
-    texts, labels = list(data.texts.records.values()), list(data.texts)
-    joined = {
-        name: _end_to_end([texts[row] for row in members], [labels[row] for row in members])
-        for name, members in groups.items()
-    }
-    return Corpus(Texts(joined), meta)
+        totals = sum_by_group(group_numbers, data.require_raw("Joining"), rows=rows)
+        matrix = sum_by_group(group_numbers, data.matrix, rows=rows)
+        unjoined = {name: names[members[0]] for name, members in groups.items() if len(members) == 1}
+        sketches = {name: data.sketches[old] for name, old in unjoined.items() if old in data.sketches}
+        return replace(data.with_rows(matrix, totals, meta), sketches=sketches).rerank()
+    records = {}
+    for name, members in groups.items():
+        member_names = names[members].tolist()
+        records[name] = _join_texts([data.texts.records[member] for member in member_names], member_names)
+    return data.derive(records, meta)
 
 
-def _works_by_label(meta: pd.DataFrame) -> pd.Series:
+def _label_works(meta: pd.DataFrame) -> pd.Series:
     """An anonymous "Poems" may be part of Roe's, so no test sets it against that; but it is not joined to it."""
-    work, label = works(meta), meta["author"].astype(object).fillna("unknown").map(str)
-    return work.where(label.groupby(work).transform("nunique") == 1, label + ": " + work)
+    works = get_works(meta)
+    authors = meta["author"].astype(object).fillna("unknown").map(str)
+    has_one_author = authors.groupby(works).transform("nunique") == 1
+    return works.where(has_one_author, authors + ": " + works)
+
+
+def _group_by_label(meta: pd.DataFrame, labels: pd.Series) -> tuple[Groups, Groups]:
+    """Return the rows of each label in reading order, and the texts that have no label."""
+    label_names = labels.map(str)
+    present = set(zip(meta.index, label_names)) | set(zip(meta.get("source", meta.index), label_names))
+    originals = get_originals(meta)
+    labelled: Groups = {}
+    unlabelled: Groups = {}
+    for row in sort_in_reading_order(meta):
+        label = str(labels.iloc[row])
+        if pd.isna(labels.iloc[row]):
+            unlabelled[meta.index[row]] = [row]
+        elif (originals.iloc[row], label) not in present:  # a copy adds nothing to its original
+            labelled.setdefault(label, []).append(row)
+    return labelled, unlabelled
+
+
+def _split_groups(groups: Groups, size: int) -> Groups:
+    """Cut each group into full ones of `size` texts."""
+    smaller = {}
+    for label, rows in groups.items():
+        n_full = len(rows) // size
+        digits = len(str(n_full))
+        for number in range(n_full):
+            smaller[f"{label}#{number + 1:0{digits}}"] = rows[number * size : (number + 1) * size]
+    return smaller
 
 
 @recorded
@@ -120,82 +165,28 @@ def join(
     >>> sl.join(sl.example_corpus(), "author").meta.index.tolist()
     ['cbronte', 'dickens', 'eliot', 'thackeray']
     """
-    data = described(data, meta)
-    labels = _works_by_label(data.meta) if isinstance(by, str) and by == "work" else column(data.meta, by)
-    members: dict[str, list[int]] = {}
-    groups: dict[str, list[int]] = {}
-    source = data.meta.get("source", data.meta.index)
-    present = set(zip(source, labels.map(str))) | set(zip(data.meta.index, labels.map(str)))
-    original = copies(data.meta)
-    for row in reading_order(data.meta):
-        if pd.notna(labels.iloc[row]) and (original.iloc[row], str(labels.iloc[row])) in present:
-            continue  # a copy adds nothing to its original
-        if pd.isna(labels.iloc[row]):
-            groups[data.meta.index[row]] = [row]
-        else:
-            members.setdefault(str(labels.iloc[row]), []).append(row)
-    if clashes := sorted(groups.keys() & members.keys()):
+    data = override_meta(data, meta)
+    is_by_work = isinstance(by, str) and by == "work"
+    labels = _label_works(data.meta) if is_by_work else get_labels(data.meta, by)
+    labelled, unlabelled = _group_by_label(data.meta, labels)
+    clashes = sorted(labelled.keys() & unlabelled.keys())
+    if clashes:
         raise ValueError(
-            f"{listing(clashes)} would name both a joined text and a single one. Rename the text."
+            f"{quote_names(clashes)} would name both a joined text and a single one. Rename the text."
         )
-    if every is None:
-        groups |= members
-    else:
-        every = whole_number("every", every)
-        for label, rows in members.items():
-            full = len(rows) // every
-            groups |= {
-                f"{label}#{i + 1:0{len(str(full))}}": rows[i * every : (i + 1) * every] for i in range(full)
-            }
-        if not groups:
-            raise ValueError(f"No group has {every} texts to join. Lower every=.")
-    note(joined_by=by if isinstance(by, str) else "labels", every=every)
-    note(samples=None, sampling=None, balanced_to=None, texts=None)  # those sizes no longer hold
-    note_facts(texts=len(groups))
-    return combine(data, dict(sorted(groups.items())))
-
-
-@recorded_start()
-def concat(tables: Sequence[Counts]) -> Counts:
-    """Put the texts of several tables into one.
-
-    Parameters
-    ----------
-    tables : list of Counts
-        Counted alike, with no features removed and no name in two of them.
-
-    Returns
-    -------
-    Counts
-        All the texts, with the features ranked as if they had been counted together.
-
-    Examples
-    --------
-    >>> len(sl.concat([sl.load_counts("irish-letter1"), sl.load_counts("lipogram-letter1")]))
-    26
-    """
-    if not len(tables):
-        raise ValueError("There are no tables to put together.")
-    for table in tables:
-        require_counts(table).require_raw("Putting tables together")
-        require_same_units(tables[0], table)
-        if (table.matrix.sum(axis=1) != table.totals).any():
-            raise ValueError(
-                "A table has had features removed, which would now count as zero. Select afterwards."
-            )
-    meta = pd.concat([table.meta for table in tables])
-    if meta.index.has_duplicates:
-        raise ValueError(f"Two tables hold a text named {meta.index[meta.index.duplicated()][0]!r}.")
-    note(
-        **{
-            name: value
-            for name, value in tables[0].settings.items()
-            if name in ("spelling", *COUNTING_SETTINGS)
-        }
+    how = f"by {describe_labels(by)}"
+    if every is not None:
+        every = check_whole_number("every", every)
+        labelled = _split_groups(labelled, every)
+        how += f", {every} at a time"
+    groups = unlabelled | labelled
+    if not groups:
+        raise ValueError(f"No group has {every} texts to join. Lower every=.")
+    describe(
+        f"We joined the texts {how}, which gave {pluralize(len(groups), 'text')}.",
+        caption=f"joined {how}",
+        joined_by=by if isinstance(by, str) else "labels",
+        every=every,
+        **dict.fromkeys(["samples", "sampling", "balanced_to", "texts"]),  # those sizes no longer hold
     )
-    note(tables=len(tables))
-    ngrams, matrix = stack(Tally(table.ngrams, table.matrix) for table in tables)
-    totals = matrix.sum(axis=1, dtype=np.int64)
-    sketches = {name: one.sketches[name] for one in tables for name in one.meta.index if name in one.sketches}
-    found = list(sketches.values()) if len(sketches) == len(meta) else sketch_rows(matrix, totals)
-    return Counts(matrix, ngrams, totals, with_copies(meta, found), sketches=sketches)
+    return join_groups(data, dict(sorted(groups.items())))

@@ -1,58 +1,77 @@
 """Stage: normalize. Take out of the spelling what belongs to the printer or the editor."""
 
-import json
 import os
 import re
-import zlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
-from ..core.checks import choose, listing
+from ..core.characters import clean, lower, straighten
+from ..core.checks import check_choice
+from ..core.copy_marking import mark_copies
 from ..core.corpus import Corpus, Texts, require_corpus
 from ..core.files import PathLike
-from ..core.history import History
-from ..core.independence import with_copies
-from ..core.parallel import progress
-from ..core.recording import note, note_facts, note_options, recorded
-from ..core.words import WORD, clean, lower, straighten
+from ..core.progress import show_progress
+from ..core.recording import describe, record_option, recorded
+from ..core.spelling import Spelling, name_spelling
+from ..core.text import split_words
+from ..core.wording import pluralize, quote_names
+from ..core.words import WORD
 from ..reading.mappings import read_mapping
 from . import early_modern, spellings
 from .respelling import Respelling
 
-SPELLINGS: dict[str, tuple[Callable[[str], str], Mapping[str, str]]] = {
-    "early-modern": (early_modern.respell, early_modern.PHRASES),
-    "latin": (spellings.latin, {}),
-    "greek": (spellings.greek, {}),
-    "turkish": (spellings.turkish, {}),
+
+class Rules(NamedTuple):
+    respell_word: Callable[[str], str]
+    phrases: Mapping[str, str] = {}
+
+
+SPELLINGS = {
+    "early-modern": Rules(early_modern.respell, early_modern.PHRASES),
+    "latin": Rules(spellings.latin),
+    "greek": Rules(spellings.greek),
+    "turkish": Rules(spellings.turkish),
 }
 
 
-def _own(mapping: Mapping[str, str], corpus: Corpus) -> tuple[Callable[[str], str], Mapping[str, str]]:
-    if bad := [
-        old
-        for old, new in mapping.items()
-        if not (isinstance(old, str) and isinstance(new, str) and old.strip("* "))
-    ]:
+def _make_own_rules(mapping: Mapping[str, str], corpus: Corpus) -> Rules:
+    """Sort a user's mapping into whole words, parts of words and phrases."""
+    bad = [old for old, new in mapping.items() if not _is_rule(old, new)]
+    if bad:
         raise ValueError(
-            f'A spelling maps text to text, as in {{"haue": "have"}}; these do not: {listing(bad)}.'
+            f'A spelling maps text to text, as in {{"haue": "have"}}; these do not: {quote_names(bad)}.'
         )
-    words, parts, phrases = {}, [], {}
-    for old, new in ((straighten(clean(old)).strip(), clean(new).strip()) for old, new in mapping.items()):
-        core = old.strip("*")
-        if core != old:
-            before, after = "^" * (not old.startswith("*")), "$" * (not old.endswith("*"))
-            parts.append((before + re.escape(lower(core)) + after, new.strip("*")))
+    words = {}
+    parts = []
+    phrases = {}
+    for typed_old, typed_new in mapping.items():
+        old = straighten(clean(typed_old)).strip()
+        new = clean(typed_new).strip()
+        if old != old.strip("*"):
+            parts.append((_make_pattern(old), new.strip("*")))
         elif not all(map(WORD.fullmatch, old.split("'"))):
             phrases[old] = new
         elif len(old) == 1 and not old.isascii() and not _stands_alone(old, corpus):
             parts.append((lower(old), lower(new)))  # a letter such as ß or þ
         else:
             words[old] = new
-    return spellings.Own(words, tuple(parts)), phrases
+    return Rules(spellings.Own(words, tuple(parts)), phrases)
+
+
+def _is_rule(old: object, new: object) -> bool:
+    return isinstance(old, str) and isinstance(new, str) and bool(old.strip("* "))
+
+
+def _make_pattern(starred: str) -> str:
+    """Turn "*ie" into "ie$"."""
+    start = "" if starred.startswith("*") else "^"
+    end = "" if starred.endswith("*") else "$"
+    return start + re.escape(lower(starred.strip("*"))) + end
 
 
 def _stands_alone(letter: str, corpus: Corpus) -> bool:
-    return any(letter in text.splits["word"].spelled() for _, text in corpus.texts.held("Reading"))
+    return any(letter in split_words([text])[0].spell() for _, text in corpus.texts.load_in_turn("Reading"))
 
 
 @recorded
@@ -89,31 +108,37 @@ def normalize(corpus: Corpus, spelling: str | PathLike | Mapping[str, str]) -> C
     if isinstance(spelling, os.PathLike) or (isinstance(spelling, str) and Path(spelling).suffix):
         spelling = read_mapping(spelling)
     if isinstance(spelling, Mapping):
-        word, phrases = _own(spelling, corpus)
-        note_options(spelling=spelling)  # the file may change, or stay behind
-        name = f"own-{zlib.crc32(json.dumps(sorted(spelling.items())).encode()):08x}"
-        note_facts(rules=len(spelling))
+        spelling = dict(spelling)
+        rules = _make_own_rules(spelling, corpus)
+        record_option("spelling", spelling)  # the file may change, or stay behind
+        means = f"a mapping of our own, with {pluralize(len(spelling), 'rule')}"
+        caption = "our own spelling"
     else:
-        word, phrases = SPELLINGS[name := choose("spelling (or give a dict or a file)", spelling, SPELLINGS)]
-    before = corpus.history.settings.get("spelling")
-    note(spelling=name if before in (None, name) else f"{before}+{name}")
-    passes = [*[Respelling(phrases=phrases)] * bool(phrases), Respelling(word)]
-    texts = {}
-    for label, text in progress(corpus.texts.records.items(), "Normalizing", len(corpus)):
+        rules = SPELLINGS[check_choice("spelling (or give a dict or a file)", spelling, SPELLINGS)]
+        means = f"stylo_lab's {spelling} rules, which also lower the case"
+        caption = f"{spelling} spelling"
+    all_applied = (*(corpus.spelling or ()), spelling)
+    describe(f"We normalized the spelling by {means}.", caption=caption, spelling=name_spelling(all_applied))
+
+    passes = [Respelling(rules.respell_word)]
+    if rules.phrases:
+        passes.insert(0, Respelling(phrases=rules.phrases))
+    records = {}
+    for name, text in show_progress(corpus.texts.records.items(), "Normalizing"):
         for respelling in passes:
-            text = respelling.of(text)
-        texts[label] = text
-    result = Corpus(Texts(texts), corpus.meta, notes=corpus.notes)
-    # Two editions may be alike only now. Samples may overlap by design, and an empty column forbids the search.
-    if "source" not in corpus.meta and ("copy_of" not in corpus.meta or corpus.meta["copy_of"].notna().any()):
-        result.meta = with_copies(result.meta, result.sketches())
+            text = respelling.apply(text)
+        records[name] = text
+    result = Corpus(Texts(records, all_applied), corpus.meta, notes=corpus.notes)
+
+    # Two editions may be alike only now. But samples may overlap by design.
+    is_search_forbidden = "copy_of" in corpus.meta and corpus.meta["copy_of"].isna().all()
+    if "source" not in corpus.meta and not is_search_forbidden:
+        result.meta = mark_copies(result.meta, result.sketches)
     return result
 
 
-def spelled_like(corpus: Corpus, history: History) -> Corpus:
-    """The corpus, after the normalizations that another set of texts has had."""
-    for step in history:
-        if step.function == "normalize":
-            spelling = step.options["spelling"]
-            corpus = normalize(corpus, spelling if isinstance(spelling, str) else spelling["dict"])
+def normalize_like(corpus: Corpus, spelling: Spelling) -> Corpus:
+    """Give a corpus the normalizations that another set of texts has had."""
+    for rules in spelling or ():
+        corpus = normalize(corpus, rules)
     return corpus

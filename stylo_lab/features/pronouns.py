@@ -1,6 +1,6 @@
 """Personal, possessive and reflexive pronouns, which say more of a narrator than of an author."""
 
-from ..core.checks import choose
+from ..core.checks import check_choice
 
 _PRONOUNS = {
     "en": """i me my mine myself we us our ours ourself ourselves thou thee thy thine thyself you ye your yours
@@ -53,5 +53,5 @@ def pronouns(language: str) -> list[str]:
     >>> "She" in counts.features
     False
     """
-    words = _PRONOUNS[choose("language", language, _PRONOUNS)].split()
+    words = _PRONOUNS[check_choice("language", language, _PRONOUNS)].split()
     return words + [word.replace("v", "u") for word in words if "v" in word and language == "la"]

@@ -5,11 +5,20 @@ from typing import Any
 
 import pandas as pd
 
-from ..core.authors import one_label_each
-from ..core.checks import choose
-from ..core.counts import Data, described
-from ..core.independence import works
-from ..core.recording import note_facts, recorded
+from ..core.authors import normalize_joint_authors
+from ..core.checks import check_choice
+from ..core.counts import Data, override_meta
+from ..core.independence import get_works
+from ..core.recording import describe, recorded
+from ..core.wording import join_with_and, pluralize
+
+
+def _get_present_values(meta: pd.DataFrame, column: str) -> dict[str, Any]:
+    if column in meta:
+        return meta[column].to_dict()
+    if column == "work":
+        return get_works(meta).to_dict()
+    return dict.fromkeys(meta.index)
 
 
 @recorded
@@ -35,15 +44,20 @@ def relabel(data: Data, **columns: Mapping[str, Any]) -> Data:
     'Evans'
     """
     meta = data.meta.copy()
-    for name, values in columns.items():
-        if not isinstance(values, Mapping | pd.Series):
-            raise TypeError(f'{name}= takes a dict by text name, such as {{"{meta.index[0]}": "new value"}}.')
-        column = meta[name] if name in meta else works(meta) if name == "work" else None
-        changed = dict.fromkeys(meta.index) if column is None else column.to_dict()
-        changed |= {
-            text if text in changed else choose("text", text, changed): value
-            for text, value in values.items()
-        }
-        meta[name] = list(changed.values())
-    note_facts(changed={name: len(values) for name, values in columns.items()})
-    return described(data, meta.assign(author=one_label_each(meta["author"])))
+    changes = []
+    for column, new_values in columns.items():
+        if not isinstance(new_values, Mapping | pd.Series):
+            raise TypeError(
+                f'{column}= takes a dict by text name, such as {{"{meta.index[0]}": "new value"}}.'
+            )
+        values = _get_present_values(meta, column)
+        for name, value in new_values.items():
+            if name not in values:
+                check_choice("text", name, values)
+            values[name] = value
+        verb = "set" if column not in meta and column != "work" else "corrected"
+        changes.append(f"{verb} the {column} of {pluralize(len(new_values), 'text')}")
+        meta[column] = list(values.values())
+    if changes:
+        describe(f"We {join_with_and(changes)}.")
+    return override_meta(data, meta.assign(author=normalize_joint_authors(meta["author"])))

@@ -7,77 +7,99 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..core.text import Original, Text, Tokens, strings
-from ..core.words import code_points, in_word, lower, runs, straighten
+from ..core.characters import lower, straighten, to_code_points
+from ..core.text import Original, Text
+from ..core.tokens import encode_spans, to_arrow
+from ..core.words import find_run_edges, mask_words
+
+
+def _replace_spans(text: str, edges: np.ndarray, replacements: pa.Array) -> str:
+    """Put a replacement for each stretch that starts and ends, in turn, at `edges`."""
+    gaps = encode_spans(to_code_points(text), np.concatenate([[0], edges, [len(text)]]))
+    order = np.empty(2 * len(replacements) + 1, np.int64)
+    order[::2] = gaps.ids
+    order[1::2] = len(gaps.vocabulary) + np.arange(len(replacements))
+    pieces = pa.concat_arrays([gaps.vocabulary, replacements]).take(order)
+    as_one_list = pa.LargeListArray.from_arrays([0, len(pieces)], pieces)
+    return pc.binary_join(as_one_list, pa.scalar("", pa.large_string()))[0].as_py()
+
+
+def _find_phrase(padded: str, phrase: str) -> list[int]:
+    """Return where a phrase starts, other than inside a word. The text has a space added at each end."""
+    starts = []
+    start = padded.find(phrase, 1)
+    while start > 0:
+        starts_in_word = phrase[0].isalpha() and padded[start - 1].isalpha()
+        ends_in_word = phrase[-1].isalpha() and padded[start + len(phrase)].isalpha()
+        if not (starts_in_word or ends_in_word):
+            starts.append(start - 1)
+        start = padded.find(phrase, start + 1)
+    return starts
 
 
 @dataclass(frozen=True, eq=False)
 class Respelling:
-    """`word` respells one word, apostrophes included. `phrases` maps what is not one word, in any case."""
+    """One pass over a text: `respell_word` on each word, apostrophes included; or else `phrases`, in any case."""
 
-    word: Callable[[str], str] | None = None
+    respell_word: Callable[[str], str] | None = None
     phrases: Mapping[str, str] = field(default_factory=dict)
-    _seen: dict[str, str] = field(default_factory=dict)
+    _respelled: dict[str, str] = field(default_factory=dict)
 
     def __call__(self, text: str) -> str:
-        return self.aligned(text)[0]
+        return _replace_spans(text, *self._find_changes(text))
 
-    def _word(self, word: str) -> str:
-        if word not in self._seen:
-            self._seen[word] = word if self.word is None else self.word(straighten(word))
-        return self._seen[word]
+    def _find_changes(self, text: str) -> tuple[np.ndarray, pa.Array]:
+        """Return the edges of the stretches to replace, and their replacements."""
+        if self.respell_word is None:
+            return self._find_phrases(text)
+        edges = find_run_edges(mask_words(to_code_points(f" {text} "), "'")) - 1
+        words = encode_spans(to_code_points(text), edges)
+        vocabulary = words.vocabulary.to_pylist()
+        for word in vocabulary:
+            if word not in self._respelled:
+                self._respelled[word] = self.respell_word(straighten(word))
+        return edges, to_arrow([self._respelled[word] for word in vocabulary]).take(words.ids)
 
-    def _phrases_in(self, text: str) -> tuple[np.ndarray, pa.Array]:
-        plain, found = f" {lower(straighten(text))} ", []
+    def _find_phrases(self, text: str) -> tuple[np.ndarray, pa.Array]:
+        padded = f" {lower(straighten(text))} "
+        found = []
         for phrase, new in self.phrases.items():
-            sought, at = lower(phrase), 0
-            while (at := plain.find(sought, at + 1)) > 0:
-                ends = ((sought[0], plain[at - 1]), (sought[-1], plain[at + len(sought)]))
-                if not any(inner.isalpha() and outer.isalpha() for inner, outer in ends):
-                    found.append((at - 1, -len(sought), new))
-        edges, replacements = [0], []
-        for start, minus_length, new in sorted(found):  # of two that overlap, the first and then the longer
+            found += [(start, start + len(phrase), new) for start in _find_phrase(padded, lower(phrase))]
+        found.sort(
+            key=lambda use: (use[0], -use[1], use[2])
+        )  # of two that overlap, the first, then the longer
+        edges = [0]
+        replacements = []
+        for start, end, new in found:
             if start >= edges[-1]:
-                edges += [start, start - minus_length]
+                edges += [start, end]
                 replacements.append(new)
-        return np.array(edges[1:], dtype=np.int64), strings(replacements)
+        return np.array(edges[1:], dtype=np.int64), to_arrow(replacements)
 
-    def aligned(self, text: str) -> tuple[str, np.ndarray, np.ndarray]:
-        """The new text; and places in it, with how far the old text is ahead from each of them on."""
-        if self.word is None:
-            edges, new = self._phrases_in(text)
-        else:
-            edges = runs(in_word(code_points(f" {text} "), "'")) - 1
-            words = Tokens.at(text, edges)
-            new = strings(map(self._word, words.vocabulary.to_pylist())).take(words.ids)
-        gaps = Tokens.at(text, np.concatenate([[0], edges, [len(text)]]))
-        order = np.empty(2 * len(new) + 1, np.int64)
-        order[::2], order[1::2] = gaps.ids, len(gaps.vocabulary) + np.arange(len(new))
-        pieces = pa.concat_arrays([gaps.vocabulary, new]).take(order)
-        whole = pc.binary_join(
-            pa.LargeListArray.from_arrays([0, len(pieces)], pieces), pa.scalar("", pa.large_string())
-        )
-        shorter = edges[1::2] - edges[::2] - pc.utf8_length(new).to_numpy()
-        shifts = np.cumsum(shorter)[shorter != 0]
-        return (
-            whole[0].as_py(),
-            (edges[1::2][shorter != 0] - shifts).astype(np.int32),
-            shifts.astype(np.int32),
-        )
+    def apply(self, text: Text) -> Text:
+        """Return the text respelled, with its original, and its tags and divisions at their new places."""
+        old_content = text.read()
+        edges, replacements = self._find_changes(old_content)
+        content = _replace_spans(old_content, edges, replacements)
 
-    def of(self, text: Text) -> Text:
-        content, places, shifts = self.aligned(text.read())
-        original = Original(text, self, places, shifts)
+        shortening = edges[1::2] - edges[::2] - pc.utf8_length(replacements).to_numpy()
+        has_new_length = shortening != 0
+        shifts = np.cumsum(shortening)[has_new_length]
+        places = edges[1::2][has_new_length] - shifts
+        original = Original(text, self, places.astype(np.int32), shifts.astype(np.int32))
+
         annotations = {
-            unit: replace(tokens, starts=original.new_place(tokens.starts).astype(np.int32))
+            unit: replace(tokens, starts=original.to_new_place(tokens.starts).astype(np.int32))
             for unit, tokens in text.annotations.items()
         }
-        source = content if isinstance(text.source, str) else _FromDisk(text, self, len(content))
-        return Text(source, annotations, original=original, divisions=tuple(original.forward(text.divisions)))
+        source = content if isinstance(text.source, str) else _RespelledFile(text, self, len(content))
+        return Text(source, annotations, original=original, divisions=original.move_divisions(text.divisions))
 
 
 @dataclass(frozen=True)
-class _FromDisk:
+class _RespelledFile:
+    """A text that stays on disk, and is respelled each time that it is read."""
+
     text: Text
     respelling: Respelling
     size: int

@@ -1,26 +1,53 @@
 """Cut texts into samples. Every piece remembers its work."""
 
 import numpy as np
+import pandas as pd
 
-from ..core.checks import choose, listing, whole_number
-from ..core.corpus import Corpus, Texts, require_corpus
-from ..core.independence import works
-from ..core.recording import note, note_facts, recorded
-from ..core.text import Text, Tokens
-from .drawing import generator
-from .tokens import Splitting
+from ..core.checks import check_choice, check_whole_number
+from ..core.corpus import Corpus, require_corpus
+from ..core.independence import get_works
+from ..core.recording import describe, recorded
+from ..core.text import Text
+from ..core.tokens import TokenIds, Tokens
+from ..core.wording import join_with_and, pluralize, quote_names
+from .drawing import make_generator
+from .splitting import RUNNING_UNITS, get_separator, locate_units
 
-SAMPLED_UNITS = ("word", "letter", "char")
+_SAMPLES_IN_WORDS = {
+    "consecutive": "consecutive samples",
+    "overlapping": "consecutive samples",
+    "spaced": "evenly spaced samples",
+    "random": "random bags",
+}
 
 
-def spaced(total: int, size: int, number: int) -> np.ndarray:
-    """Where evenly spaced passages start, from end to end of a text."""
-    return np.unique(np.linspace(0, total - size, number).astype(int) if number > 1 else (total - size) // 2)
+def space_evenly(total: int, size: int, n_passages: int) -> np.ndarray:
+    """Return where evenly spaced passages start, from end to end of a text. A single one is in the middle."""
+    if n_passages == 1:
+        return np.array([(total - size) // 2])
+    return np.unique(np.linspace(0, total - size, n_passages).astype(int))
 
 
-def _bag(tokens: Tokens, drawn: np.ndarray, gap: str) -> Text:
-    bag = Tokens(tokens.ids[drawn], tokens.vocabulary, tokens.starts[drawn]).spelled()
-    return Text(gap.join(bag))
+def _choose_starts(total: int, size: int, method: str, overlap: int, n_samples: int | None) -> np.ndarray:
+    if method == "random":
+        return np.zeros(n_samples or 1, int)
+    if method == "spaced":
+        return space_evenly(total, size, n_samples or 1)
+    return np.arange(0, total - size + 1, size - overlap)[:n_samples]
+
+
+def _draw_bag(tokens: Tokens, size: int, unit: str, random: np.random.Generator) -> Text:
+    drawn = random.choice(len(tokens), size, replace=False)
+    return Text(get_separator(unit).join(TokenIds(tokens.ids[drawn], tokens.vocabulary).spell()))
+
+
+def _check_overlap(overlap: int | None, size: int, method: str) -> int:
+    if overlap is None:
+        return size // 2 if method == "overlapping" else 0
+    overlap = check_whole_number("overlap", overlap, least=0)
+    if overlap >= size or (overlap and method in ("spaced", "random")):
+        raise ValueError(f"overlap={overlap} must be below size={size}, and is for overlapping samples only.")
+    return overlap
 
 
 @recorded
@@ -74,44 +101,56 @@ def sample(
     {'sea#1': 'the wind ', 'sea#2': 'and the '}
     """
     require_corpus(corpus, "Sampling")
-    choose("sampling method", method, ["consecutive", "overlapping", "spaced", "random"])
-    splitting = Splitting(choose("unit", unit, SAMPLED_UNITS))
-    size = whole_number("size", size)
-    most = None if n_samples is None else whole_number("n_samples", n_samples)
-    shared = whole_number(
-        "overlap", size // 2 * (method == "overlapping") if overlap is None else overlap, least=0
-    )
-    if shared >= size or (shared and method in ("spaced", "random")):
-        raise ValueError(f"overlap={overlap} must be below size={size}, and is for overlapping samples only.")
-    texts, rows, short = {}, [], []
-    for name, text in corpus.texts.held("Sampling", split=unit == "word"):
-        (units,) = splitting.split([text])
-        if len(units) < size:
-            short.append(name)
+    check_choice("sampling method", method, _SAMPLES_IN_WORDS)
+    check_choice("unit", unit, RUNNING_UNITS)
+    size = check_whole_number("size", size)
+    overlap = _check_overlap(overlap, size, method)
+    if n_samples is not None:
+        n_samples = check_whole_number("n_samples", n_samples)
+
+    records = {}
+    origins = []
+    too_short = []
+    for name, text in corpus.texts.load_in_turn("Sampling", split=unit == "word"):
+        tokens = locate_units(text, unit)
+        if len(tokens) < size:
+            too_short.append(name)
             continue
+        starts = _choose_starts(len(tokens), size, method, overlap, n_samples).tolist()
         if method == "random":
-            starts, random = np.zeros(most or 1, int), generator(seed, name)
-            pieces = [
-                _bag(units, random.choice(len(units), size, replace=False), splitting.gap) for _ in starts
-            ]
+            random = make_generator(seed, name)
+            pieces = [_draw_bag(tokens, size, unit, random) for _ in starts]
         else:
-            every = np.arange(0, len(units) - size + 1, size - shared)
-            starts = spaced(len(units), size, most or 1) if method == "spaced" else every[:most]
-            edges = np.concatenate([[0], units.starts[1:], [text.size]])
-            pieces = [text.piece(edges[at], edges[at + size], at_words=unit == "word") for at in starts]
-        for number, (start, piece) in enumerate(zip(starts.tolist(), pieces), 1):
-            texts[f"{name}#{number:0{len(str(len(starts)))}}"] = piece
-            rows.append((name, number, start))
-    if short and not (drop_short and texts):
+            edges = np.concatenate([[0], tokens.starts[1:], [text.size]])
+            pieces = [
+                text.cut(edges[start], edges[start + size], at_words=unit == "word") for start in starts
+            ]
+        digits = len(str(len(pieces)))
+        for number, (start, piece) in enumerate(zip(starts, pieces), 1):
+            records[f"{name}#{number:0{digits}}"] = piece
+            origins.append({"source": name, "piece": number, "start": start})
+    if too_short and not (drop_short and records):
         raise ValueError(
-            f"Shorter than {size:,} {unit}s: {listing(short)}. Lower the size, or pass drop_short=True."
+            f"Shorter than {size:,} {unit}s: {quote_names(too_short)}. Lower the size, or pass drop_short=True."
         )
-    note(samples=f"{size} {unit}s", sampling=method, balanced_to=None, too_short=len(short) or None)
-    note_facts(texts=len(texts), overlap=shared, dropped=short)
-    origin, numbers, offsets = map(list, zip(*rows))
-    meta = (
-        corpus.meta.assign(work=works(corpus.meta))
-        .loc[origin]
-        .assign(source=origin, piece=numbers, start=offsets)
-    )
-    return Corpus(Texts(texts), meta.set_axis(list(texts)))
+
+    kind = f"{_SAMPLES_IN_WORDS[method]} of {size:,} {unit}s"
+    clauses = [f"We cut the texts into {len(records):,} {kind}"]
+    if overlap:
+        clauses.append(f"overlapping by {overlap:,}")
+        kind += f", overlapping by {overlap:,}"
+    if n_samples:
+        clauses.append(f"at most {n_samples:,} from a text")
+    if method == "random":
+        clauses.append(f"with the seed {seed}")
+    if too_short:
+        clauses.append(
+            f"and left out {pluralize(len(too_short), 'shorter text')} ({join_with_and(too_short)})"
+        )
+        kind += f", without {pluralize(len(too_short), 'shorter text')}"
+    facts = {"samples": f"{size} {unit}s", "sampling": method, "too_short": len(too_short) or None}
+    describe(f"{', '.join(clauses)}.", caption=kind, balanced_to=None, **facts)
+
+    pieces_meta = pd.DataFrame(origins, list(records))
+    sources_meta = corpus.meta.assign(work=get_works(corpus.meta)).loc[pieces_meta["source"]]
+    return corpus.derive(records, sources_meta.set_axis(pieces_meta.index).assign(**pieces_meta))

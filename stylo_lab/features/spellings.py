@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import regex
 
-from ..core.words import lower
+from ..core.characters import lower
 
 _LATIN_LETTERS = str.maketrans({"v": "u", "j": "i", "æ": "ae", "œ": "oe", "ę": "ae"})
 _LATIN_FORMS = [

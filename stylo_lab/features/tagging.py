@@ -3,14 +3,40 @@
 from dataclasses import replace
 from typing import Any
 
-from ..core.corpus import Corpus, Texts, require_corpus
-from ..core.parallel import progress
-from ..core.recording import note, recorded
-from ..core.text import annotations_from
-from ..core.words import straighten
-from .tokens import characters_of
+from ..core.characters import straighten
+from ..core.corpus import Corpus, require_corpus
+from ..core.progress import show_progress
+from ..core.recording import describe, recorded
+from ..core.tokens import Tokens, make_annotations
+from .splitting import locate_characters
 
 _PIECE_CHARACTERS = 100_000
+
+
+def _load_tagger(model: Any) -> Any:
+    try:
+        import spacy
+
+        return model if callable(model) else spacy.load(model, exclude=["parser", "ner"])
+    except (ImportError, OSError) as error:
+        raise RuntimeError(
+            f"Tagging needs spaCy and its model {model!r}. Run `pip install spacy`, "
+            f"then `python -m spacy download {model}`."
+        ) from error
+
+
+def _annotate(content: str, tagger: Any) -> dict[str, Tokens]:
+    # Line wraps would become tokens and change their neighbours' tags.
+    unwrapped = straighten(" ".join(content.split()))
+    (characters,) = locate_characters([content], only_letters=False)
+    tokens = []
+    start = 0
+    while start < len(unwrapped):
+        end = unwrapped.find(" ", start + _PIECE_CHARACTERS) + 1 or len(unwrapped)
+        for token in tagger(unwrapped[start:end]):
+            tokens.append((characters.starts[start + token.idx], token.pos_, token.lemma_))
+        start = end
+    return make_annotations(tokens)
 
 
 @recorded
@@ -42,30 +68,15 @@ def tag(corpus: Corpus, *, model: Any = "en_core_web_sm") -> Corpus:
     ['DET ADJ NOUN VERB PUNCT']
     """
     require_corpus(corpus, "Tagging")
-    try:
-        import spacy
-
-        tagger = model if callable(model) else spacy.load(model, exclude=["parser", "ner"])
-    except (ImportError, OSError) as error:
-        raise RuntimeError(
-            f"Tagging needs spaCy and its model {model!r}. Run `pip install spacy`, "
-            f"then `python -m spacy download {model}`."
-        ) from error
+    tagger = _load_tagger(model)
     about = getattr(tagger, "meta", {})
-    note(tagger="{lang}_{name}".format_map(about) if about else "own")
-    texts = {}
-    for name, text in progress(corpus.texts.records.items(), "Tagging", len(corpus)):
-        # Line wraps would become tokens and change their neighbours' tags.
-        (characters,) = characters_of([content := text.read()], only_letters=False)
-        plain, found, start = " ".join(content.split()), [], 0
-        while start < len(plain):
-            end = plain.find(" ", start + _PIECE_CHARACTERS) + 1 or len(plain)
-            found += [
-                (characters.starts[start + token.idx], token.pos_, token.lemma_)
-                for token in tagger(straighten(plain[start:end]))
-            ]
-            start = end
-        if "pos" not in (annotations := annotations_from(found)):
+    tagger_name = f"{about['lang']}_{about['name']}" if about else "own"
+    sentence = f"We tagged parts of speech with the spaCy model {tagger_name}."
+    describe(sentence, caption=f"tagged by {tagger_name}", tagger=tagger_name)
+    records = {}
+    for name, text in show_progress(corpus.texts.records.items(), "Tagging"):
+        annotations = _annotate(text.read(), tagger)
+        if "pos" not in annotations:
             raise ValueError(f"The model gave no part-of-speech tags for {name!r}.")
-        texts[name] = replace(text, annotations=annotations)
-    return Corpus(Texts(texts), corpus.meta, notes=corpus.notes)
+        records[name] = replace(text, annotations=annotations)
+    return corpus.derive(records, corpus.meta, corpus.notes)

@@ -1,92 +1,61 @@
 """Stage: test. Is a text closer to one category than to the rest? (Vogel, section 1, and its open ends.)"""
 
-from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..core.checks import choose, require_memory, share, whole_number
-from ..core.independence import labels_that_count, works
-from ..core.parallel import each
-from ..core.recording import note, recorded, recorded_start
-from ..core.results import meta_of, meta_to_draw, with_meta
-from ..delta.clustering import name_order, square
+from ..core.checks import check_share, check_whole_number
+from ..core.distance_tables import check_distances
+from ..core.independence import get_independent_labels, get_works
+from ..core.parallel import map_parallel
+from ..core.recording import describe, recorded
+from ..core.result_meta import attach_meta, get_meta
+from ..core.wording import describe_labels
 from .ranks import Ranks
 
 
-@recorded
-def ranked_pairs(d: pd.DataFrame, *, by: Any = "author", meta: pd.DataFrame | None = None) -> pd.DataFrame:
-    """List every pair of texts, the closest first.
+class _Comparisons:
+    """Each text's distances to the labelled texts or works, ranked without those to its own work.
 
-    Parameters
-    ----------
-    d : DataFrame
-        Distances, from `sl.distances`.
-    by : str or labels
-        The metadata column that holds the authors, or a label for each text.
-    meta : DataFrame, optional
-        Metadata by text name, in place of what came with the input. A table that was made elsewhere, or put
-        together from several, needs it.
-
-    Returns
-    -------
-    DataFrame
-        The two texts, their distance, and whether they share a category or a work.
-
-    References
-    ----------
-    Vogel, N-gram distributions in texts as proxy for textual fingerprints.
-
-    Examples
-    --------
-    >>> d = sl.distances(sl.balance(sl.load_counts("irish-letter2")), "chi2")
-    >>> len(sl.ranked_pairs(d))
-    300
+    A unit is what one work has in one category. A shuffle of the labels moves whole units.
     """
-    require_memory(150 * len(d) ** 2, f"The list of all pairs of {len(d):,} texts", "Take fewer texts.")
-    matrix, meta = square(d), meta_of(d, meta, by=by)
-    first, second = (one.astype(np.int32) for one in np.triu_indices(len(d), 1))
-    by_name = np.argsort(name_order(d.index)).astype(np.int32)
-    order = np.lexsort((by_name[second], by_name[first], matrix[first, second]))
-    first, second = first[order], second[order]
-    category, work = pd.factorize(labels_that_count(meta, by))[0], pd.factorize(works(meta))[0]
-    table = pd.DataFrame(
-        {"first": d.index[first], "second": d.index[second], "distance": matrix[first, second]}
-    )
-    table["same category"] = (category[first] == category[second]) & (category[first] >= 0)
-    table["same work"] = work[first] == work[second]
-    return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="rank"))
-
-
-class _Design:
-    """Each text's distances to the labelled texts (or works), and which of them it may be compared with."""
 
     def __init__(self, d: pd.DataFrame, labels: Any, per_work: bool, meta: Any) -> None:
-        matrix, meta = square(d), meta_of(d, meta, by=labels)
-        labelled = labels_that_count(meta, labels)
-        numbers, self.categories = pd.factorize(labelled.where(labelled != ""), sort=True)
+        matrix = check_distances(d)
+        meta = get_meta(d, meta, by=labels)
+        label_of = get_independent_labels(meta, labels)
+        category_of, self.categories = pd.factorize(label_of.where(label_of != ""), sort=True)
         if len(self.categories) < 2:
             raise ValueError(
                 f"A category test needs at least two categories; the labels have {len(self.categories)}."
             )
-        self.meta = meta.assign(category=labelled.where(numbers >= 0))
-        self.known = np.flatnonzero(numbers >= 0)
-        work = pd.factorize(works(meta), sort=True)[0]
-        # A unit is what one work has in one category.
-        units, self.unit = np.unique(np.c_[work, numbers][self.known], axis=0, return_inverse=True)
-        self.unit, self.unit_labels = self.unit.ravel(), units[:, 1]
+        self.meta = meta.assign(category=label_of.where(category_of >= 0))
+        self.known = np.flatnonzero(category_of >= 0)
+        works = pd.factorize(get_works(meta), sort=True)[0]
+        units, unit_of = np.unique(np.c_[works, category_of][self.known], axis=0, return_inverse=True)
+        unit_works, self.unit_categories = units.T
         self.has_pieces = len(units) < len(self.known)
-        if per_work and self.has_pieces:
-            distances = pd.DataFrame(matrix[:, self.known].T).groupby(self.unit).mean().to_numpy().T
-            self.unit = np.arange(len(units))
-        else:
-            distances = matrix if len(self.known) == len(matrix) else matrix[:, self.known]
-        self.ranks = Ranks(distances, work[:, None] != units[self.unit, 0])
 
-    def mann_whitney(self, unit_labels: np.ndarray) -> np.ndarray:
-        return self.ranks.mann_whitney(unit_labels[self.unit], len(self.categories))
+        distances = matrix if len(self.known) == len(matrix) else matrix[:, self.known]
+        self.column_units = unit_of.ravel()
+        if per_work and self.has_pieces:
+            distances = pd.DataFrame(distances.T).groupby(self.column_units).mean().to_numpy().T
+            self.column_units = np.arange(len(units))
+        self.ranks = Ranks(distances, is_allowed=works[:, None] != unit_works[self.column_units])
+
+    def test_mann_whitney(self, unit_categories: np.ndarray) -> np.ndarray:
+        return self.ranks.test_mann_whitney(unit_categories[self.column_units], len(self.categories))
+
+
+def _describe_test(test: str, labels: Any, per_work: bool | None) -> None:
+    """`per_work` is None where no work has pieces, so that it makes no difference."""
+    sentence = f"For each text we ran {test}, by {describe_labels(labels)}, leaving out its own work."
+    if per_work:
+        sentence += " Each work counted once, by its mean distance."
+    captions = {True: "each work counted once", False: "each piece counted", None: ""}
+    describe(sentence, caption=captions[per_work], per_work=per_work)
 
 
 @recorded
@@ -127,15 +96,17 @@ def category_test(
     >>> sl.category_test(d).loc["edgeworth_helen"].idxmin()
     'Edgeworth'
     """
-    design = _Design(d, labels, per_work, meta)
-    p = pd.DataFrame(design.mann_whitney(design.unit_labels), d.index, design.categories.rename(None))
-    note(per_work=per_work if design.has_pieces else None)
-    return with_meta(p, design.meta)
+    comparisons = _Comparisons(d, labels, per_work, meta)
+    p = comparisons.test_mann_whitney(comparisons.unit_categories)
+    test = "a one-sided Mann-Whitney test against each category"
+    _describe_test(test, labels, bool(per_work) if comparisons.has_pieces else None)
+    return attach_meta(pd.DataFrame(p, d.index, comparisons.categories.rename(None)), comparisons.meta)
 
 
-def _shuffled(design: _Design, alpha: float, seed: int, shuffle: int) -> float:
-    labels = np.random.default_rng([seed, shuffle]).permutation(design.unit_labels)
-    return (design.mann_whitney(labels)[design.known] <= alpha).mean()
+def _test_shuffled(comparisons: _Comparisons, alpha: float, seed: int, shuffle: int) -> float:
+    categories = np.random.default_rng([seed, shuffle]).permutation(comparisons.unit_categories)
+    p = comparisons.test_mann_whitney(categories)
+    return (p[comparisons.known] <= alpha).mean()
 
 
 def shuffled_rate(
@@ -187,8 +158,10 @@ def shuffled_rate(
     >>> sl.shuffled_rate(d, shuffles=20) < 0.1
     True
     """
-    one = partial(_shuffled, _Design(d, labels, per_work, meta), share("alpha", alpha), seed)
-    return float(np.mean(list(each(one, range(whole_number("shuffles", shuffles)), "Shuffling", n_jobs))))
+    comparisons = _Comparisons(d, labels, per_work, meta)
+    test_once = partial(_test_shuffled, comparisons, check_share("alpha", alpha), seed)
+    rates = map_parallel(test_once, range(check_whole_number("shuffles", shuffles)), "Shuffling", n_jobs)
+    return float(np.mean(list(rates)))
 
 
 @recorded
@@ -225,88 +198,11 @@ def kruskal_test(
     >>> sl.kruskal_test(d).columns.tolist()
     ['nearest', 'H', 'p']
     """
-    design = _Design(d, labels, per_work, meta)
-    nearest, h, p = design.ranks.kruskal(design.unit_labels[design.unit], len(design.categories))
-    table = {"nearest": [design.categories[one] if one >= 0 else None for one in nearest], "H": h, "p": p}
-    note(per_work=per_work if design.has_pieces else None)
-    return with_meta(pd.DataFrame(table, d.index), design.meta)
-
-
-def _aligned(tests: Sequence[pd.DataFrame] | Mapping[str, pd.DataFrame]) -> list[pd.DataFrame]:
-    tables = list(tests.values() if isinstance(tests, Mapping) else tests)
-    first = tables[0]
-    if any(set(p.index) != set(first.index) or set(p.columns) != set(first.columns) for p in tables):
-        raise ValueError("The tests must cover the same texts and categories.")
-    return [p.loc[first.index, first.columns] for p in tables]
-
-
-@recorded_start()
-def combine_tests(
-    tests: Sequence[pd.DataFrame] | Mapping[str, pd.DataFrame], *, method: str = "mean"
-) -> pd.DataFrame:
-    """Merge category tests on different units into one p-value.
-
-    They see the same texts, so Fisher's method would be wrong. Each method here is valid under any
-    dependence.
-
-    Parameters
-    ----------
-    tests : list or dict of DataFrame
-        Results of `sl.category_test` for the same texts and categories.
-    method : {"mean", "any", "all"}
-        Twice the mean p-value; the smallest times the number of tests (Bonferroni); or the largest, so that
-        every unit must agree.
-
-    Returns
-    -------
-    DataFrame
-        p-values, texts by categories.
-
-    References
-    ----------
-    Rüschendorf (1982), Random variables with maximum sums, for twice the mean.
-
-    Examples
-    --------
-    >>> tables = {unit: sl.load_counts(f"irish-{unit}") for unit in ("letter1", "letter2")}
-    >>> tests = {unit: sl.category_test(sl.distances(table, "chi2")) for unit, table in tables.items()}
-    >>> sl.combine_tests(tests).shape
-    (25, 5)
-    """
-    tables = _aligned(tests)
-    p = np.array(tables)
-    merged = {"mean": 2 * p.mean(axis=0), "any": len(p) * p.min(axis=0), "all": p.max(axis=0)}
-    result = pd.DataFrame(
-        np.minimum(merged[choose("method", method, merged)], 1), tables[0].index, tables[0].columns
-    )
-    note(combined=method, tests=len(p))
-    return with_meta(result, meta_to_draw(tables[0]))
-
-
-@recorded_start()
-def agreement(tests: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """Say how often category tests on different units put the same category first.
-
-    Parameters
-    ----------
-    tests : dict of DataFrame
-        Results of `sl.category_test` for the same texts, each under a name.
-
-    Returns
-    -------
-    DataFrame
-        For each two tests, the share of texts on which they agree.
-
-    References
-    ----------
-    An open question of Vogel, N-gram distributions in texts as proxy for textual fingerprints.
-
-    Examples
-    --------
-    >>> tables = {unit: sl.load_counts(f"irish-{unit}") for unit in ("letter1", "letter2")}
-    >>> tests = {unit: sl.category_test(sl.distances(table, "chi2")) for unit, table in tables.items()}
-    >>> sl.agreement(tests).loc["letter1", "letter1"]
-    1.0
-    """
-    best = np.array([p.to_numpy().argmin(axis=1) for p in _aligned(tests)])
-    return pd.DataFrame((best[:, None] == best).mean(axis=2), list(tests), list(tests))
+    comparisons = _Comparisons(d, labels, per_work, meta)
+    categories = comparisons.categories
+    column_categories = comparisons.unit_categories[comparisons.column_units]
+    nearest, h, p = comparisons.ranks.test_kruskal(column_categories, len(categories))
+    table = {"nearest": [categories[number] if number >= 0 else None for number in nearest], "H": h, "p": p}
+    test = "a Kruskal-Wallis test across the categories"
+    _describe_test(test, labels, bool(per_work) if comparisons.has_pieces else None)
+    return attach_meta(pd.DataFrame(table, d.index), comparisons.meta)

@@ -1,19 +1,20 @@
-"""Vogel's test: are a text's distances to one category smaller than those to the rest? The tests hold it to SciPy."""
+"""Rank tests for every text and category at once, from one ranking. The tests hold them to SciPy."""
 
 from functools import lru_cache
 
 import numpy as np
 from scipy.special import binom, chdtrc, ndtr
 
-from ..core.sums import sum_by
+from ..core.parallel import make_chunks
+from ..core.sums import sum_by_group
 
 _VALUES_AT_ONCE = 10**6
 _EXACT_UP_TO = 8  # texts on the smaller side, as in SciPy
 
 
 @lru_cache(maxsize=64)
-def _exact(few: int, many: int) -> np.ndarray:
-    """The chance of each U or less. The ways to reach U are the coefficients of a Gaussian binomial."""
+def _tabulate_exact_p(few: int, many: int) -> np.ndarray:
+    """Return the chance of each U or less. The ways to reach U are the coefficients of a Gaussian binomial."""
     ways = np.zeros(few * many // 2 + 1)  # the upper half is the mirror image, and would lose digits
     ways[0] = 1
     for size in range(1, few + 1):
@@ -21,57 +22,85 @@ def _exact(few: int, many: int) -> np.ndarray:
         for first in range(size):
             ways[first::size] = ways[first::size].cumsum()
     chances = ways / binom(few + many, few)
-    below = chances.cumsum()
-    return np.append(below, (1 - below + chances)[: few * many + 1 - len(ways)][::-1])
+    lower_half = chances.cumsum()
+    upper_half = (1 - lower_half + chances)[: few * many + 1 - len(ways)][::-1]
+    return np.append(lower_half, upper_half)
+
+
+def _rank_rows(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the mid-ranks within each row, and its tie term: the sum of t³ - t over runs of t equal values.
+
+    NaN sorts last, and ties with nothing.
+    """
+    places = np.arange(values.shape[1])
+    order = np.argsort(values, axis=1)
+    is_edge = np.diff(np.take_along_axis(values, order, 1), prepend=np.nan, append=np.nan) != 0
+    run_starts = np.maximum.accumulate(np.where(is_edge[:, :-1], places, 0), axis=1)
+    run_ends = np.where(is_edge[:, 1:], places, len(places))
+    run_ends = np.minimum.accumulate(run_ends[:, ::-1], axis=1)[:, ::-1]
+    ranks = np.empty(values.shape)
+    np.put_along_axis(ranks, order, (run_starts + run_ends) / 2 + 1, 1)
+    run_lengths = run_ends - run_starts + 1.0
+    return ranks, (run_lengths**2 - 1).sum(axis=1)
 
 
 class Ranks:
-    """Each text's distances are ranked once, among those that are `allowed`, for any categories and shuffles."""
+    """Each text's distances (a row), ranked once among those that are allowed, for any categories and shuffles."""
 
-    def __init__(self, distances: np.ndarray, allowed: np.ndarray) -> None:
-        self.sizes, self.ties = allowed.sum(axis=1)[:, None], np.zeros((len(distances), 1))
-        self._ranks, places = np.zeros(distances.shape[::-1]), np.arange(distances.shape[1])
-        self._barred = np.nonzero(~allowed)
-        for first in range(0, len(distances), step := _VALUES_AT_ONCE // len(places) + 1):
-            rows = slice(first, first + step)
-            values = np.where(allowed[rows], distances[rows], np.nan)  # these sort last, and tie with nothing
-            order = np.argsort(values, axis=1)
-            opens = np.diff(np.take_along_axis(values, order, 1), prepend=np.nan, append=np.nan) != 0
-            low = np.maximum.accumulate(places * opens[:, :-1], axis=1)
-            high = np.minimum.accumulate(np.where(opens[:, :0:-1], places[::-1], len(places)), axis=1)[
-                :, ::-1
-            ]
-            self.ties[rows, 0] = ((high - low + 1.0) ** 2 - 1).sum(axis=1)
-            np.put_along_axis(values, order, (low + high) / 2 + 1, 1)
-            self._ranks[:, rows] = (values * allowed[rows]).T
+    def __init__(self, distances: np.ndarray, is_allowed: np.ndarray) -> None:
+        self._n_allowed = is_allowed.sum(axis=1)
+        self._barred = np.nonzero(~is_allowed)
+        self._ties = np.zeros(len(distances))
+        self._ranks = np.zeros(distances.shape[::-1])  # (columns, texts), which sums quickest by category
+        for rows in make_chunks(len(distances), _VALUES_AT_ONCE // distances.shape[1]):
+            ranks, self._ties[rows] = _rank_rows(np.where(is_allowed[rows], distances[rows], np.nan))
+            self._ranks[:, rows] = (ranks * is_allowed[rows]).T
 
-    def _by_category(self, labels: np.ndarray, n_categories: int) -> tuple[np.ndarray, np.ndarray]:
-        """For each text and category, the number of distances and the sum of their ranks."""
-        sums = np.zeros((len(self.sizes), n_categories))
-        sums[:, : labels.max() + 1] = sum_by(labels, self._ranks).T
-        barred = np.bincount(self._barred[0] * n_categories + labels[self._barred[1]], minlength=sums.size)
-        return np.bincount(labels, minlength=n_categories) - barred.reshape(sums.shape), sums
+    def _sum_by_category(self, categories: np.ndarray, n_categories: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return the number of distances and the sum of their ranks. Both are (texts, categories)."""
+        rank_sums = np.zeros((len(self._ties), n_categories))
+        rank_sums[:, : categories.max() + 1] = sum_by_group(categories, self._ranks).T
+        barred_texts, barred_columns = self._barred
+        cells = barred_texts * n_categories + categories[barred_columns]
+        n_barred = np.bincount(cells, minlength=rank_sums.size).reshape(rank_sums.shape)
+        return np.bincount(categories, minlength=n_categories) - n_barred, rank_sums
 
-    def mann_whitney(self, labels: np.ndarray, n_categories: int, *, exact: bool = True) -> np.ndarray:
-        """One-sided p-values, texts by categories. A small sample without ties gets the exact one."""
-        (inside, sums), n = self._by_category(labels, n_categories), self.sizes
-        outside, u = n - inside, sums - inside * (inside + 1) / 2
+    def test_mann_whitney(
+        self, categories: np.ndarray, n_categories: int, *, exact: bool = True
+    ) -> np.ndarray:
+        """Return one-sided p-values (texts, categories). A small sample without ties gets the exact one."""
+        inside, rank_sums = self._sum_by_category(categories, n_categories)
+        n = self._n_allowed[:, None]
+        ties = self._ties[:, None]
+        outside = n - inside
+        u = rank_sums - inside * (inside + 1) / 2
         with np.errstate(divide="ignore", invalid="ignore"):
-            spread = np.sqrt(inside * outside / 12 * (n + 1 - self.ties / (n * (n - 1))))
-            p = np.where(spread > 0, ndtr((u - inside * outside / 2 + 0.5) / spread), 1)
+            deviation = np.sqrt(inside * outside / 12 * (n + 1 - ties / (n * (n - 1))))
+            z = (u - inside * outside / 2 + 0.5) / deviation
+        p = np.where(deviation > 0, ndtr(z), 1)
+
         few = np.minimum(inside, outside)
-        shapes = np.where(exact & (few > 0) & (few <= _EXACT_UP_TO) & (self.ties == 0), n * 10 + few, 0)
-        for shape in np.unique(shapes[shapes > 0]).tolist():
-            p[shapes == shape] = _exact(shape % 10, shape // 10 - shape % 10)[u[shapes == shape].astype(int)]
+        is_exact = exact & (few > 0) & (few <= _EXACT_UP_TO) & (ties == 0)
+        sample_sizes = np.where(is_exact, (n - few) * (_EXACT_UP_TO + 1) + few, 0)  # both in one number
+        for sizes in np.unique(sample_sizes[is_exact]).tolist():
+            n_many, n_few = divmod(sizes, _EXACT_UP_TO + 1)
+            cells = sample_sizes == sizes
+            p[cells] = _tabulate_exact_p(n_few, n_many)[u[cells].astype(int)]
         return p
 
-    def kruskal(self, labels: np.ndarray, n_categories: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each text the nearest category (-1 if nothing can be tested), H and p."""
-        (inside, sums), n = self._by_category(labels, n_categories), self.sizes[:, 0].astype(float)
-        groups = np.count_nonzero(inside, axis=1)
+    def test_kruskal(
+        self, categories: np.ndarray, n_categories: int
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return for each text the nearest category (-1 if nothing can be tested), H and p."""
+        inside, rank_sums = self._sum_by_category(categories, n_categories)
+        n = self._n_allowed.astype(float)
+        n_groups = np.count_nonzero(inside, axis=1)
         with np.errstate(divide="ignore", invalid="ignore"):
-            means, untied = np.where(inside > 0, sums / inside, np.inf), 1 - self.ties[:, 0] / (n**3 - n)
-            departures = np.where(inside > 0, inside * (means - (n[:, None] + 1) / 2) ** 2, 0).sum(axis=1)
-            testable = (groups > 1) & (untied > 0)
-            h = np.where(testable, 12 * departures / (n * (n + 1) * untied), 0)
-        return np.where(testable, means.argmin(axis=1), -1), h, np.where(testable, chdtrc(groups - 1, h), 1)
+            mean_ranks = np.where(inside > 0, rank_sums / inside, np.inf)
+            departures = np.where(inside > 0, inside * (mean_ranks - (n[:, None] + 1) / 2) ** 2, 0)
+            tie_correction = 1 - self._ties / (n**3 - n)
+            h = 12 * departures.sum(axis=1) / (n * (n + 1) * tie_correction)
+        is_testable = (n_groups > 1) & (tie_correction > 0)
+        h = np.where(is_testable, h, 0)
+        nearest = np.where(is_testable, mean_ranks.argmin(axis=1), -1)
+        return nearest, h, np.where(is_testable, chdtrc(n_groups - 1, h), 1)

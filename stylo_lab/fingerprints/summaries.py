@@ -5,33 +5,52 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.checks import choose, share
-from ..core.independence import copies, labels_that_count, works
-from ..core.recording import note, recorded
-from ..core.results import meta_of
+from ..core.checks import check_choice, check_share
+from ..core.independence import get_independent_labels, get_originals, get_works
+from ..core.recording import describe, recorded
+from ..core.result_meta import get_meta
 
 
-def holm(p: np.ndarray) -> np.ndarray:
-    """Holm's adjustment along the last axis, which is valid under any dependence."""
+def adjust_holm(p: np.ndarray) -> np.ndarray:
+    """Apply Holm's correction along the last axis. It is valid under any dependence."""
     order = np.argsort(p, axis=-1)
-    stepped = np.take_along_axis(p, order, -1) * np.arange(p.shape[-1], 0, -1)
+    multiplied = np.take_along_axis(p, order, -1) * np.arange(p.shape[-1], 0, -1)
+    rising = np.maximum.accumulate(multiplied, axis=-1)
     adjusted = np.empty_like(p)
-    np.put_along_axis(adjusted, order, np.minimum(np.maximum.accumulate(stepped, axis=-1), 1), -1)
+    np.put_along_axis(adjusted, order, np.minimum(rising, 1), -1)
     return adjusted
 
 
-def _own(p: pd.DataFrame, meta: Any) -> tuple[pd.Series, np.ndarray, np.ndarray]:
-    """The labels, each text's own cell, and whether its category has another work to test it against."""
-    given, meta = meta is not None, meta_of(p, meta)
-    if "category" not in meta:
-        if not (given and meta["author"].isin(p.columns).any()):
+class _Outcomes:
+    """What each cell of a table of p-values stands for. The arrays are (texts, categories)."""
+
+    def __init__(self, p: pd.DataFrame, given_meta: Any) -> None:
+        self.meta = get_meta(p, given_meta)
+        if "category" in self.meta:
+            self.labels = self.meta["category"]
+        elif given_meta is not None and self.meta["author"].isin(p.columns).any():
+            self.labels = get_independent_labels(self.meta)
+        else:
             raise ValueError(
                 "Expected the p-values that sl.category_test returns, or meta= with a category or author column."
             )
-        meta = meta.assign(category=labels_that_count(meta))
-    own = p.columns.get_indexer(meta["category"])[:, None] == np.arange(p.shape[1])
-    n_works = works(meta).groupby(meta["category"]).transform("nunique").reindex(p.index)
-    return meta["category"], own, (n_works > 1).to_numpy()
+        self.p = p.to_numpy()
+        self.is_own = p.columns.get_indexer(self.labels)[:, None] == np.arange(p.shape[1])
+        self.is_wrong = ~self.is_own & self.is_own.any(axis=1, keepdims=True)
+        # A text can match its own category only if that has another work.
+        works_in_category = get_works(self.meta).groupby(self.labels).transform("nunique").reindex(p.index)
+        self.is_right = self.is_own & (works_in_category > 1).to_numpy()[:, None]
+        self.is_first = self.p == self.p.min(axis=1, keepdims=True)
+        self.credit = self.is_first / self.is_first.sum(axis=1, keepdims=True)  # shared in a tie
+
+
+def _word_verdict(categories: pd.Index, matches: np.ndarray, is_own: np.ndarray, is_right: np.ndarray) -> str:
+    verdict = "matches " + (" and ".join(map(str, categories[matches])) or "no category")
+    if is_own.any() and not is_right.any():
+        return f"{verdict}; its own has no other work to test against"
+    if is_own.any() and matches.any() and not matches[is_own].any():
+        return f"{verdict}, not its own"
+    return verdict
 
 
 @recorded
@@ -67,47 +86,25 @@ def verdicts(
     >>> sl.verdicts(p).loc["edgeworth_belinda", "verdict"]
     'matches Edgeworth'
     """
-    labels, own, testable = _own(p, meta)
-    values = p.to_numpy()
-    by_text = choose("family", family, ["text", "table"]) == "text"
-    adjusted = holm(values) if by_text else holm(values.ravel()).reshape(values.shape)
-    matches = adjusted <= share("alpha", alpha)
-    sentences = []
-    for row, mine, can_test in zip(matches, own, testable):
-        sentence = "matches " + (" and ".join(map(str, p.columns[row])) or "no category")
-        if mine.any() and not can_test:
-            sentence += "; its own has no other work to test against"
-        elif mine.any() and row.any() and not row[mine].any():
-            sentence += ", not its own"
-        sentences.append(sentence)
-    lowest = values == values.min(axis=1, keepdims=True)
+    outcomes = _Outcomes(p, meta)
+    if check_choice("family", family, ["text", "table"]) == "text":
+        adjusted = adjust_holm(outcomes.p)
+    else:
+        adjusted = adjust_holm(outcomes.p.ravel()).reshape(p.shape)
+    matches = adjusted <= check_share("alpha", alpha)
+    is_copy = get_originals(outcomes.meta).notna()
     table = {
-        "label": labels.astype(object)
-        .mask(copies(meta_of(p, meta)).notna(), "(copy)")
-        .fillna("(questioned)"),
-        "nearest": [" = ".join(map(str, p.columns[row])) for row in lowest],
-        "p": values.min(axis=1),
+        "label": outcomes.labels.astype(object).mask(is_copy, "(copy)").fillna("(questioned)"),
+        "nearest": [" = ".join(map(str, p.columns[row])) for row in outcomes.is_first],
+        "p": outcomes.p.min(axis=1),
         "adjusted p": adjusted.min(axis=1),
-        "verdict": sentences,
+        "verdict": [
+            _word_verdict(p.columns, *rows) for rows in zip(matches, outcomes.is_own, outcomes.is_right)
+        ],
     }
-    note(alpha=alpha, family=family)
+    correction = f"Holm's correction for each {family}, at the level {alpha:g}"
+    describe(f"We applied {correction}.", caption=correction, alpha=alpha, family=family)
     return pd.DataFrame(table, p.index)
-
-
-def _outcomes(
-    p: pd.DataFrame, alpha: float, meta: Any
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """The cells of own and of wrong categories, the credit for coming first (shared in a tie), and significance."""
-    _, own, testable = _own(p, meta)
-    values = p.to_numpy()
-    lowest = values == values.min(axis=1, keepdims=True)
-    wrong = ~own & own.any(axis=1, keepdims=True)
-    return (
-        own & testable[:, None],
-        wrong,
-        lowest / lowest.sum(axis=1, keepdims=True),
-        values <= share("alpha", alpha),
-    )
 
 
 @recorded
@@ -140,18 +137,20 @@ def homogeneity(p: pd.DataFrame, *, alpha: float = 0.05, meta: pd.DataFrame | No
     >>> sl.homogeneity(p)["texts"].tolist()
     [5, 5, 5, 5, 5]
     """
-    own, wrong, first, significant = _outcomes(p, alpha, meta)
-    rows = {
-        category: {
-            "texts": int(own[:, number].sum()),
-            "first": first[own[:, number], number].mean(),
-            "own significant": significant[own[:, number], number].mean(),
-            "others significant": significant[wrong[:, number], number].mean(),
-        }
-        for number, category in enumerate(p.columns)
-        if own[:, number].any()
-    }
-    note(alpha=alpha)
+    outcomes = _Outcomes(p, meta)
+    is_significant = outcomes.p <= check_share("alpha", alpha)
+    rows = {}
+    for column, category in enumerate(p.columns):
+        is_member = outcomes.is_right[:, column]
+        if is_member.any():
+            rows[category] = {
+                "texts": int(is_member.sum()),
+                "first": outcomes.credit[is_member, column].mean(),
+                "own significant": is_significant[is_member, column].mean(),
+                "others significant": is_significant[outcomes.is_wrong[:, column], column].mean(),
+            }
+    level = f"at the uncorrected level {alpha:g}"
+    describe(f"We counted each category's matches {level}.", caption=level, alpha=alpha)
     return pd.DataFrame.from_dict(rows, "index")
 
 
@@ -184,13 +183,15 @@ def category_scores(p: pd.DataFrame, *, alpha: float = 0.05, meta: pd.DataFrame 
     >>> sl.category_scores(p).index.tolist()
     ['right first', 'right significant', 'wrong significant']
     """
-    own, wrong, first, significant = _outcomes(p, alpha, meta)
-    if not own.any():
+    outcomes = _Outcomes(p, meta)
+    is_significant = outcomes.p <= check_share("alpha", alpha)
+    if not outcomes.is_right.any():
         raise ValueError("No category has two different works, so no text can be tested against its own.")
     scores = {
-        "right first": first[own].mean(),
-        "right significant": significant[own].mean(),
-        "wrong significant": significant[wrong].mean(),
+        "right first": outcomes.credit[outcomes.is_right].mean(),
+        "right significant": is_significant[outcomes.is_right].mean(),
+        "wrong significant": is_significant[outcomes.is_wrong].mean(),
     }
-    note(alpha=alpha)
+    level = f"at the uncorrected level {alpha:g}"
+    describe(f"We counted right and wrong matches {level}.", caption=level, alpha=alpha)
     return pd.Series(scores)

@@ -6,15 +6,18 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from ..core.checks import whole_number
-from ..core.counts import Counts, described, require_counts
-from ..core.independence import copies, labels_that_count, works
-from ..core.metadata import column, members
-from ..core.parallel import each
-from ..core.recording import note, recorded
-from ..core.results import meta_of
-from ..core.sums import sum_by
-from ..delta.clustering import square
+from ..core.checks import check_whole_number
+from ..core.counts import Counts, override_meta, require_counts
+from ..core.distance_tables import check_distances
+from ..core.independence import get_independent_labels, get_originals, get_works
+from ..core.metadata import get_labels, mask_group
+from ..core.parallel import map_parallel
+from ..core.recording import describe, recorded
+from ..core.result_meta import get_meta
+from ..core.sums import sum_by_group
+from ..core.wording import describe_labels
+
+_THREADS_FROM = 1000  # works; with fewer, a shuffle is over before a thread has started
 
 
 @recorded
@@ -63,31 +66,95 @@ def cosine_test(
     True
     """
     require_counts(counts).require_raw("The cosine test")
-    counts = described(counts, meta)
-    sides = [
-        members(counts.meta, group, by) & copies(counts.meta).isna().to_numpy() for group in (first, second)
-    ]
-    unit = pd.factorize(works(counts.meta) if whole_works else counts.meta.index, sort=True)[0]
-    units = [np.unique(unit[side]) for side in sides]
-    if np.intersect1d(units[0], units[1]).size or min(map(len, units)) < 2:
+    permutations = check_whole_number("permutations", permutations)
+    meta = override_meta(counts, meta).meta
+    is_original = get_originals(meta).isna().to_numpy()
+    in_first = mask_group(meta, first, by) & is_original
+    in_second = mask_group(meta, second, by) & is_original
+
+    # A unit is what a permutation moves as a whole.
+    unit_of = pd.factorize(get_works(meta) if whole_works else meta.index, sort=True)[0]
+    first_units = np.unique(unit_of[in_first])
+    second_units = np.unique(unit_of[in_second])
+    if np.intersect1d(first_units, second_units).size or min(len(first_units), len(second_units)) < 2:
         raise ValueError(
             "Each group needs at least two works of its own. To compare single works, cut them with "
             "sl.sample and pass whole_works=False."
         )
-    rows = np.flatnonzero(sides[0] | sides[1])
-    pooled = sum_by(unit[rows], counts.matrix, rows=rows).astype(float)
-    products = (pooled @ pooled.T).toarray()
+    rows = np.flatnonzero(in_first | in_second)
+    unit_counts = sum_by_group(unit_of[rows], counts.matrix, rows=rows).astype(float)
+    products = (unit_counts @ unit_counts.T).toarray()
 
-    def distance(one: np.ndarray, other: np.ndarray) -> float:
-        between, *within = (
-            products[np.ix_(a, b)].sum() for a, b in ((one, other), (one, one), (other, other))
-        )
-        return 1 - between / (np.sqrt(np.prod(within)) or 1)
+    def measure_pooled_cosine(these: np.ndarray, those: np.ndarray) -> float:
+        between = products[np.ix_(these, those)].sum()
+        lengths = np.sqrt(products[np.ix_(these, these)].sum() * products[np.ix_(those, those)].sum())
+        return 1 - between / (lengths or 1)
 
-    n = whole_number("permutations", permutations)
-    result = stats.permutation_test(units, distance, n_resamples=n, alternative="greater", rng=seed)
-    note(seed=seed)
+    result = stats.permutation_test(
+        [first_units, second_units],
+        measure_pooled_cosine,
+        n_resamples=permutations,
+        alternative="greater",
+        rng=seed,
+    )
+    splits = f"up to {permutations:,} random splits of their {'works' if whole_works else 'texts'}"
+    describe(f"We tested the cosine of two groups' pooled counts against {splits}.", seed=seed)
     return pd.Series({"distance": result.statistic, "p": result.pvalue})
+
+
+def _pool_pieces(
+    d: pd.DataFrame, works: pd.Series, groups: np.ndarray, dates: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Make one witness of the pieces of a work that share a date, at their mean distance from the others.
+
+    Texts without a group (-1) are left out. Returns the witnesses' distances, groups and dates.
+    """
+    rows = np.flatnonzero(groups >= 0)
+    if not len(rows):
+        raise ValueError("No text has a group to be compared within.")
+    keys = pd.DataFrame({"group": groups, "work": works.to_numpy(), "date": dates}).iloc[rows]
+    witness_of = keys.groupby(list(keys), sort=False).ngroup().to_numpy()
+    weights = 1 / np.bincount(witness_of)[witness_of]
+    by_row = sum_by_group(witness_of, check_distances(d), rows=rows, weights=weights)
+    matrix = sum_by_group(witness_of, by_row.T, rows=rows, weights=weights)
+    first_rows = rows[np.unique(witness_of, return_index=True)[1]]
+    return matrix, groups[first_rows], dates[first_rows]
+
+
+def _shuffle_within(values: np.ndarray, groups: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    shuffled = np.empty_like(values)
+    shuffled[np.argsort(groups, kind="stable")] = values[np.lexsort((random.random(len(values)), groups))]
+    return shuffled
+
+
+def _test_mantel(
+    matrix: np.ndarray, groups: np.ndarray, dates: np.ndarray, permutations: int, seed: int
+) -> dict[str, float]:
+    """Correlate the ranks of distances and of gaps in time, over the pairs within each group."""
+    is_pair = np.triu(groups[:, None] == groups, 1)
+    distinct_dates, date_of = np.unique(dates, return_inverse=True)
+    gaps = np.abs(distinct_dates[:, None] - distinct_dates)
+    pair_gaps = np.sort(gaps[date_of][:, date_of][is_pair])
+    ranks = stats.rankdata(matrix[is_pair])
+    if len(ranks) < 3 or not np.ptp(ranks) or not np.ptp(pair_gaps):
+        raise ValueError("Too few pairs of texts that differ in distance and in the time between them.")
+
+    # A shuffle moves the gaps to other pairs, and leaves their ranks as they are. So both are ranked and centred once.
+    gap_ranks = (pair_gaps.searchsorted(gaps) + pair_gaps.searchsorted(gaps, "right") - len(pair_gaps)) / 2
+    distance_ranks = np.zeros(is_pair.shape)
+    distance_ranks[is_pair] = ranks - ranks.mean()
+    norms = np.linalg.norm(distance_ranks) * np.linalg.norm(gap_ranks[date_of][:, date_of][is_pair])
+
+    def correlate(dealt_dates: np.ndarray) -> float:
+        return np.vdot(sum_by_group(dealt_dates, distance_ranks), gap_ranks[:, dealt_dates]) / norms
+
+    observed = correlate(date_of)
+    random = np.random.default_rng(seed)
+    shuffles = [_shuffle_within(date_of, groups, random) for _ in range(permutations)]
+    n_jobs = 1 if len(dates) < _THREADS_FROM else -1
+    by_chance = np.array(list(map_parallel(correlate, shuffles, "Shuffling", n_jobs, shared=True)))
+    n_as_large = np.count_nonzero(by_chance >= observed - 1e-12)
+    return {"rho": observed, "p": (1 + n_as_large) / (1 + permutations), "pairs": len(ranks)}
 
 
 @recorded
@@ -133,49 +200,21 @@ def drift_test(
     >>> sl.drift_test(sl.distances(sl.load_counts("speeches")), within="author")["rho"] > 0
     True
     """
-    meta = meta_of(d, meta, by=within if isinstance(within, str) else when)
-    dates = pd.to_numeric(column(meta, when), errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+    permutations = check_whole_number("permutations", permutations)
+    meta = get_meta(d, meta, by=within if isinstance(within, str) else when)
+    dates = pd.to_numeric(get_labels(meta, when), errors="coerce").to_numpy(dtype=float, na_value=np.nan)
     if np.isnan(dates).any():
         raise ValueError(f"{meta.index[np.isnan(dates)][0]!r} has no number for its date.")
-    labels = (
-        pd.Series(0, meta.index).mask(copies(meta).notna())
-        if within is None
-        else labels_that_count(meta, within)
+    shuffles = f"{permutations:,} permutations"
+    if within is None:
+        groups = np.where(get_originals(meta).isna(), 0, -1)
+    else:
+        groups = pd.factorize(get_independent_labels(meta, within))[0]
+        shuffles += f" within {describe_labels(within)}"
+    describe(
+        f"We correlated distance with the difference in {describe_labels(when)} by Mantel's test "
+        f"(Spearman's rho, {shuffles}).",
+        seed=seed,
     )
-    # The pieces of a work that share a date are one witness, at their mean distance from the others.
-    units = pd.DataFrame({"group": pd.factorize(labels)[0], "work": works(meta).to_numpy(), "date": dates})
-    rows = np.flatnonzero(units["group"] >= 0)
-    if not len(rows):
-        raise ValueError("No text has a group to be compared within.")
-    unit = units.iloc[rows].groupby(list(units), sort=False).ngroup().to_numpy()
-    weights, firsts = 1 / np.bincount(unit)[unit], rows[np.unique(unit, return_index=True)[1]]
-    matrix = sum_by(unit, sum_by(unit, square(d), rows=rows, weights=weights).T, rows=rows, weights=weights)
-    group, dates = units["group"].to_numpy()[firsts], dates[firsts]
-    pairs = np.triu(group[:, None] == group, 1)
-    times, when_of = np.unique(dates, return_inverse=True)
-    apart = np.abs(times[:, None] - times)
-    ranks, gaps = stats.rankdata(matrix[pairs]), np.sort(apart[when_of][:, when_of][pairs])
-    if len(ranks) < 3 or not np.ptp(ranks) or not np.ptp(gaps):
-        raise ValueError("Too few pairs of texts that differ in distance and in the time between them.")
-    # A shuffle moves the gaps in time to other pairs, and leaves their ranks as they are. So both are ranked once.
-    gap_ranks = (gaps.searchsorted(apart) + gaps.searchsorted(apart, "right") - len(gaps)) / 2
-    by_pair = np.zeros(pairs.shape)
-    by_pair[pairs] = ranks - ranks.mean()
-    scale = np.linalg.norm(by_pair) * np.linalg.norm(gap_ranks[when_of][:, when_of][pairs])
-
-    def rho(own: np.ndarray) -> float:
-        return np.vdot(sum_by(own, by_pair), gap_ranks[:, own]) / scale
-
-    random, observed = np.random.default_rng(seed), rho(when_of)
-    back = np.argsort(np.argsort(group, kind="stable"))
-    shuffles = [
-        when_of[np.lexsort((random.random(len(dates)), group))][back]
-        for _ in range(whole_number("permutations", permutations))
-    ]
-    as_large = sum(
-        one >= observed - 1e-12
-        for one in each(rho, shuffles, "Shuffling", 1 if len(dates) < 1000 else -1, shared=True)
-    )
-    result = {"rho": observed, "p": (1 + as_large) / (1 + permutations), "pairs": len(ranks)}
-    note(seed=seed)
-    return pd.Series(result)
+    matrix, groups, dates = _pool_pieces(d, get_works(meta), groups, dates)
+    return pd.Series(_test_mantel(matrix, groups, dates, permutations, seed))

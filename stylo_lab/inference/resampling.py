@@ -6,46 +6,56 @@ Authors are the independent unit. They are left out, never drawn twice: a copy o
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
-from ..core.checks import choose, share, whole_number
-from ..core.counts import Counts, described
-from ..core.independence import labels_that_count
-from ..core.parallel import each
-from ..core.recording import note, note_facts, recorded
-from ..core.results import history_of
-from ..delta.scoring import SCORES
-from ..delta.sweeps import sweep
+from ..core.checks import check_choice, check_share, check_whole_number
+from ..core.counts import Counts, override_meta
+from ..core.independence import get_independent_labels
+from ..core.parallel import map_parallel
+from ..core.recording import describe, recorded
+from ..delta.sweeps import list_settings, sweep
 
 LEAST_AUTHORS = 8
-_LEFT_OUT = 0.5
+_SHARE_LEFT_OUT = 0.5
+# "errors" is missing: it is a sum, which shrinks with the corpus.
+_SCORE_RANGES = {"ari": (-1, 1), "separation": (-np.inf, np.inf), "accuracy": (0, 1)}
 
-Setting = tuple[Counts, dict[str, Any]]
+
+class _Setting(NamedTuple):
+    counts: Counts
+    grid: dict[str, Any]  # the options of sl.sweep
 
 
-def _scores_without(
-    settings: list[Setting], authors: pd.Series, score: str, left_out: np.ndarray
+class _Jackknife(NamedTuple):
+    """For each setting, its sweep on all the texts, and its scores in the subsamples (subsamples, rows)."""
+
+    tables: list[pd.DataFrame]
+    scores: list[np.ndarray]
+    error_factor: float  # from the scores' standard deviation to a standard error
+    degrees_of_freedom: int
+
+    def get_critical_t(self, level: float) -> float:
+        return stats.t.ppf((1 + check_share("level", level)) / 2, self.degrees_of_freedom)
+
+
+def _score_without(
+    settings: list[_Setting], authors: pd.Series, score: str, left_out: np.ndarray
 ) -> list[np.ndarray]:
     kept = authors.index[~authors.isin(left_out)]
-    return [
-        sweep(counts.subset(kept), by=authors, n_jobs=1, **grid)[score].to_numpy()
-        for counts, grid in settings
-    ]
+    tables = [sweep(counts.subset(kept), by=authors, n_jobs=1, **grid) for counts, grid in settings]
+    return [table[score].to_numpy() for table in tables]
 
 
-def _jackknife(
-    settings: list[Setting], by: Any, score: str, resamples: int, seed: int, n_jobs: int
-) -> tuple[list[pd.DataFrame], list[np.ndarray], float, int]:
-    """The full sweeps, their scores in each subsample, the factor from those scores' spread to a standard
-    error, and the degrees of freedom."""
-    choose(
-        "score", score, [name for name in SCORES if name != "errors"]
-    )  # a sum, which shrinks with the corpus
-    authors = labels_that_count(settings[0][0].meta, by)
+def _run_jackknife(
+    settings: list[_Setting], by: Any, score: str, resamples: int, seed: int, n_jobs: int
+) -> _Jackknife:
+    check_choice("score", score, _SCORE_RANGES)
+    resamples = check_whole_number("resamples", resamples, least=10)
+    authors = get_independent_labels(settings[0].counts.meta, by)
     names = np.array(sorted(authors.dropna().unique()), dtype=object)
     if len(names) < LEAST_AUTHORS:
         raise ValueError(
@@ -58,21 +68,21 @@ def _jackknife(
     if any(set(counts.meta.index) != set(authors.index) for counts, _ in settings):
         raise ValueError("Both settings must count the same texts.")
     tables = [sweep(counts, by=authors, n_jobs=1, **grid) for counts, grid in settings]
+
     # The ranking of features stays that of the whole corpus; scaling and clustering are done anew.
-    trimmed = [
-        (replace(counts.first(table["n_features"].max()), fixed_order=True), grid)
-        for (counts, grid), table in zip(settings, tables)
-    ]
-    random, d = np.random.default_rng(seed), round(_LEFT_OUT * len(names))
-    draws = [
-        random.choice(names, d, replace=False) for _ in range(whole_number("resamples", resamples, least=10))
-    ]
-    runs = list(each(partial(_scores_without, trimmed, authors, score), draws, "Resampling", n_jobs))
-    return (
+    fixed_settings = []
+    for (counts, grid), table in zip(settings, tables):
+        in_use = counts.take_first(table["n_features"].max())
+        fixed_settings.append(_Setting(replace(in_use, fixed_order=True), grid))
+    n_left_out = round(_SHARE_LEFT_OUT * len(names))
+    random = np.random.default_rng(seed)
+    draws = [random.choice(names, n_left_out, replace=False) for _ in range(resamples)]
+    runs = map_parallel(partial(_score_without, fixed_settings, authors, score), draws, "Resampling", n_jobs)
+    return _Jackknife(
         tables,
-        [np.array(one) for one in zip(*runs)],
-        np.sqrt((len(names) - d) / d),
-        min(len(names), resamples) - 1,
+        scores=[np.array(runs_of_setting) for runs_of_setting in zip(*runs)],
+        error_factor=np.sqrt((len(names) - n_left_out) / n_left_out),
+        degrees_of_freedom=min(len(names), resamples) - 1,
     )
 
 
@@ -132,17 +142,22 @@ def uncertainty(
     >>> (band.low < band.high).all()
     True
     """
-    (table,), (runs,), factor, df = _jackknife(
-        [(described(counts, meta), grid | {"measure": measure})], by, score, resamples, seed, n_jobs
+    setting = _Setting(override_meta(counts, meta), grid | {"measure": measure})
+    jackknife = _run_jackknife([setting], by, score, resamples, seed, n_jobs)
+    (table,) = jackknife.tables
+    standard_errors = jackknife.error_factor * jackknife.scores[0].std(axis=0, ddof=1)
+    margins = jackknife.get_critical_t(level) * standard_errors
+    band = f"{level:.0%}"
+    describe(
+        f"We clustered and scored the texts ({list_settings(table)}), with a {band} band for {score} from a "
+        f"jackknife over {resamples} random halves of the authors.",
+        caption=f"{counts.kind}; {band} band",
+        band=band,
     )
-    margin = stats.t.ppf((1 + share("level", level)) / 2, df) * factor * runs.std(axis=0, ddof=1)
-    limits = {"ari": (-1, 1), "accuracy": (0, 1)}.get(score, (-np.inf, np.inf))
-    banded = table.assign(
-        low=(table[score] - margin).clip(*limits), high=(table[score] + margin).clip(*limits)
+    return table.assign(
+        low=(table[score] - margins).clip(*_SCORE_RANGES[score]),
+        high=(table[score] + margins).clip(*_SCORE_RANGES[score]),
     )
-    note(band=f"{level:.0%}")
-    note_facts(**history_of(table)[-1].facts)
-    return banded
 
 
 @recorded
@@ -203,22 +218,33 @@ def compare(
     >>> sl.compare(sl.simulate(habit=0.2), {"n_mfw": 100}, {"n_mfw": 10}, resamples=20)["p"] < 0.05
     True
     """
-    grids: list[dict[str, Any]] = [
-        shared | ({"measure": one} if isinstance(one, str) else dict(one)) for one in (first, second)
-    ]
-    settings = [(described(grid.pop("counts", counts), meta), grid) for grid in grids]
-    tables, runs, factor, df = _jackknife(settings, by, score, resamples, seed, n_jobs)
-    means = [table[score].mean() for table in tables]
-    difference = means[0] - means[1]
+    settings = []
+    for side in (first, second):
+        grid = shared | ({"measure": side} if isinstance(side, str) else dict(side))
+        own_counts = grid.pop("counts", counts)
+        settings.append(_Setting(override_meta(own_counts, meta), grid))
+    jackknife = _run_jackknife(settings, by, score, resamples, seed, n_jobs)
+    first_table, second_table = jackknife.tables
+    difference = first_table[score].mean() - second_table[score].mean()
+    resampled_differences = jackknife.scores[0].mean(axis=1) - jackknife.scores[1].mean(axis=1)
     # Subsamples can agree by luck, above all near a perfect score; one misplaced text is always in doubt.
-    error = np.hypot(factor * (runs[0].mean(axis=1) - runs[1].mean(axis=1)).std(ddof=1), 1 / len(counts))
-    margin = stats.t.ppf((1 + share("level", level)) / 2, df) * error
-    result = {"first": means[0], "second": means[1], "difference": difference}
-    result |= {
+    standard_error = np.hypot(jackknife.error_factor * resampled_differences.std(ddof=1), 1 / len(counts))
+    margin = jackknife.get_critical_t(level) * standard_error
+    describe(
+        f"We compared {score} under two settings ({list_settings(first_table)}; against "
+        f"{list_settings(second_table)}), by a paired jackknife over {resamples} random halves of the authors.",
+        caption=f"{level:.0%} interval from {resamples} random halves of the authors",
+        score=score,
+        level=level,
+        resamples=resamples,
+        seed=seed,
+    )
+    result = {
+        "first": first_table[score].mean(),
+        "second": second_table[score].mean(),
+        "difference": difference,
         "low": difference - margin,
         "high": difference + margin,
-        "p": 2 * stats.t.sf(abs(difference) / error, df),
+        "p": 2 * stats.t.sf(abs(difference) / standard_error, jackknife.degrees_of_freedom),
     }
-    note(score=score, level=level, resamples=resamples, seed=seed)
-    note_facts(sides=[history_of(table)[-1].facts for table in tables])
     return pd.Series(result)

@@ -3,10 +3,14 @@
 import numpy as np
 from scipy import sparse
 
+from ..core.counting_options import CountingOptions
 from ..core.counts import Counts
-from ..core.metadata import complete
+from ..core.metadata import complete_meta
 from ..core.ngrams import Ngrams
-from ..core.recording import note, recorded_start
+from ..core.recording import describe, recorded_start
+from ..core.tally import Tally
+
+_N_GENRES = 4
 
 
 @recorded_start()
@@ -53,13 +57,19 @@ def simulate(
     >>> sl.simulate(authors=4)
     <Counts: 12 texts, 100 words, 60,000 tokens>
     """
+    # A work's rates are Zipf's, shifted on the log scale by its author, its genre and itself.
     random = np.random.default_rng(seed)
-    own = random.normal(0, habit, (authors, features)) * random.lognormal(0, 0.3, (authors, 1))
-    genre = random.normal(0, 0.08, (4, features))[random.integers(4, size=authors * works)]
-    shift = np.repeat(own, works, axis=0) + genre + 0.1 * random.standard_t(5, genre.shape)
-    rates = np.exp(shift) / np.arange(10, features + 10)
+    author_shifts = random.normal(0, habit, (authors, features)) * random.lognormal(0, 0.3, (authors, 1))
+    genre_shifts = random.normal(0, 0.08, (_N_GENRES, features))
+    genres = random.integers(_N_GENRES, size=authors * works)
+    work_shifts = 0.1 * random.standard_t(5, (authors * works, features))
+    shifts = np.repeat(author_shifts, works, axis=0) + genre_shifts[genres] + work_shifts
+    rates = np.exp(shifts) / np.arange(10, features + 10)
     table = random.multinomial(words, rates / rates.sum(axis=1, keepdims=True))
+
     names = [f"author{author:03}_{work}" for author in range(authors) for work in range(works)]
-    spellings = Ngrams.of(f"word{number:05}" for number in range(features))
-    note(unit="word")
-    return Counts(sparse.csr_array(table), spellings, table.sum(axis=1), complete(names)).ranked()
+    ngrams = Ngrams.from_strings(f"word{number:05}" for number in range(features))
+    sentence = f"We simulated {works} works of {words:,} words by each of {authors} authors."
+    describe(sentence, caption="simulated texts", unit="word")
+    tally = Tally(ngrams, sparse.csr_array(table))
+    return Counts(tally, table.sum(axis=1), complete_meta(names), CountingOptions()).rerank()

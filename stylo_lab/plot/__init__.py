@@ -1,12 +1,15 @@
 """Figures of results. Each plot takes `ax=` and returns it, and prints the steps behind it."""
 
 from .along import rolling, segments
-from .attributions import coloured, evidence, reliability, tippett, zeta
-from .charts import bars, contributions, curves, lengths, profile
+from .attributions import coloured, evidence, reliability, tippett
+from .bar_charts import bars, contributions, profile, zeta
+from .figures import panels
+from .line_charts import curves
 from .maps import network, projection, scatter
+from .margins import footnote
 from .matrices import grid, heatmap
 from .saving import save
-from .style import footnote, panels
+from .text_lengths import lengths
 from .trees import consensus_tree, dendrogram
 
 __all__ = [

@@ -1,4 +1,6 @@
-"""Figures of an attribution."""
+"""Figures of an attribution: its evidence, and how far its answers can be trusted."""
+
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -7,10 +9,23 @@ from matplotlib.colors import to_rgba
 from matplotlib.patches import Rectangle
 
 from ..core.recording import recorded
-from ..core.results import history_of, settings_of
-from .charts import draw_bars
-from .page import page
-from .style import COLOURS, DASHES, GREY, canvas, finish, inches, shorten, side_legend, styled
+from ..core.result_history import get_history, get_settings
+from .bar_charts import draw_horizontal_bars
+from .colours import COLOURS, GREY, pick_linestyle
+from .figures import ensure_axes
+from .margins import add_caption_and_numbers, add_legend
+from .page import get_page
+from .style import styled
+from .text import measure_text, shorten
+
+_PHRASE_FONTSIZE = 8.5
+_PHRASE_CHARACTERS_PER_INCH = 11
+
+
+def _name_candidate(table: pd.DataFrame, max_length: int) -> str:
+    """Name the candidate whom a table of evidence is about."""
+    settings = get_settings(table)
+    return shorten(settings.get("candidate", "the candidate"), max_length)
 
 
 @recorded
@@ -40,52 +55,18 @@ def evidence(table: pd.DataFrame, *, top: int = 10, title: str | None = None, ax
     >>> result = sl.attribute(known, papers.subset("federalist_51"))
     >>> ax = sl.plot.evidence(result.evidence("federalist_51"))
     """
-    shown = pd.concat([table[table["weight"] > 0].head(top), table[table["weight"] < 0].tail(top)])
+    strongest_for = table[table["weight"] > 0].head(top)
+    strongest_against = table[table["weight"] < 0].tail(top)
+    shown = pd.concat([strongest_for, strongest_against])
     if shown.empty:
         shown = table.head(top)
-    names = [
-        f"“{name}”  ({uses:g}×, usually {usual:.1f})"
-        for name, uses, usual in shown[["uses", "usual"]].itertuples()
+    row_labels = [
+        f"“{feature}”  ({uses:g}×, usually {usual:.1f})"
+        for feature, uses, usual in shown[["uses", "usual"]].itertuples()
     ]
-    candidate = shorten(settings_of(table).get("candidate", "the candidate"), 24)
-    return draw_bars(
-        shown["weight"].set_axis(names),
-        history_of(table),
-        label=f"against ←  {candidate}  → for",
-        title=title,
-        ax=ax,
-    )
-
-
-@recorded
-def zeta(table: pd.DataFrame, *, top: int = 15, title: str | None = None, ax: Axes | None = None) -> Axes:
-    """Draw the marker words of two groups.
-
-    Parameters
-    ----------
-    table : DataFrame
-        From `sl.zeta`.
-    top : int
-        How many for each group.
-    title : str, optional
-        A heading above the line of settings.
-    ax : Axes, optional
-        Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
-
-    Returns
-    -------
-    Axes
-        The plot, for `sl.plot.save`, `sl.methods` or Matplotlib's own calls.
-
-    Examples
-    --------
-    >>> ax = sl.plot.zeta(sl.zeta(sl.load_counts("federalist-word1-pieces"), "Hamilton", "Madison"))
-    """
-    shown = table if len(table) <= 2 * top else pd.concat([table.head(top), table.tail(top)])
-    sides = shown[["first", "second"]].set_axis(table.attrs["pair"], axis=1)
-    return draw_bars(
-        sides, history_of(table), label="share of the segments that have the word", title=title, ax=ax
-    )
+    weights = shown["weight"].set_axis(row_labels)
+    label = f"against ←  {_name_candidate(table, 24)}  → for"
+    return draw_horizontal_bars(weights, get_history(table), label=label, title=title, ax=ax)
 
 
 @recorded
@@ -112,18 +93,21 @@ def reliability(table: pd.DataFrame, *, title: str | None = None, ax: Axes | Non
     >>> points = {"probability": [0.6, 0.9], "share right": [0.55, 0.92], "answers": [40, 200]}
     >>> ax = sl.plot.reliability(pd.DataFrame(points))
     """
-    ax = canvas(ax, 4.6, 4.4)
+    ax = ensure_axes(ax, 4.6, 4.4)
     ax.plot([0, 1], [0, 1], ":", color=GREY)
     ax.plot(table["probability"], table["share right"], "o-", color=COLOURS[0])
-    for x, y, n in table[["probability", "share right", "answers"]].to_numpy():
-        ax.annotate(f"{n:,.0f}", (x, y), (-4, 5), textcoords="offset points", ha="right", fontsize=7)
-    ax.set(
-        xlabel="stated probability (numbers: answers)",
-        ylabel="share that was right",
-        xlim=(0, 1.03),
-        ylim=(0, 1.06),
-    )
-    return finish(ax, table, history_of(table), title)
+    for x, y, n_answers in table[["probability", "share right", "answers"]].to_numpy():
+        label = f"{n_answers:,.0f}"
+        ax.annotate(label, (x, y), xytext=(-4, 5), textcoords="offset points", ha="right", fontsize=7)
+    ax.set(xlabel="stated probability (numbers: answers)", xlim=(0, 1.03))
+    ax.set(ylabel="share that was right", ylim=(0, 1.06))
+    return add_caption_and_numbers(ax, table, get_history(table), title)
+
+
+def _sum_weights_above(trials: pd.DataFrame, thresholds: np.ndarray) -> np.ndarray:
+    """Add up, for each threshold, the weights of the trials whose log ratio reaches it."""
+    reaches = trials["log10_lr"].to_numpy() >= thresholds[:, None]  # (thresholds, trials)
+    return reaches @ trials["weight"].to_numpy()
 
 
 @recorded
@@ -152,18 +136,63 @@ def tippett(trials: pd.DataFrame, *, title: str | None = None, ax: Axes | None =
     >>> result = sl.likelihood_ratio(novels.subset("eliot_adam#1"), novels.subset("eliot_felix#1"), others)
     >>> ax = sl.plot.tippett(result.trials())
     """
-    ax, curves = canvas(ax, 6.6, 3.8), {}
-    steps = np.linspace(trials["log10_lr"].min() - 0.2, trials["log10_lr"].max() + 0.2, 121)
-    for number, (same, label) in enumerate(((True, "same author"), (False, "different authors"))):
-        own = trials[trials["same"] == same]
-        curves[label] = (own["log10_lr"].to_numpy() >= steps[:, None]) @ own["weight"].to_numpy()
-        ax.plot(steps, curves[label], color=COLOURS[number], linestyle=DASHES[number], label=label)
-    if (ratio := settings_of(trials).get("log10_lr")) is not None:
-        ax.axvline(ratio, color="black", linewidth=1, label="this case")
+    ax = ensure_axes(ax, 6.6, 3.8)
+    thresholds = np.linspace(trials["log10_lr"].min() - 0.2, trials["log10_lr"].max() + 0.2, 121)
+    shares = {
+        "same author": _sum_weights_above(trials[trials["same"].eq(True)], thresholds),
+        "different authors": _sum_weights_above(trials[trials["same"].eq(False)], thresholds),
+    }
+    for number, label in enumerate(shares):
+        ax.plot(
+            thresholds, shares[label], color=COLOURS[number], linestyle=pick_linestyle(number), label=label
+        )
+    settings = get_settings(trials)
+    if settings.get("log10_lr") is not None:
+        ax.axvline(settings["log10_lr"], color="black", linewidth=1, label="this case")
     ax.axvline(0, color=GREY, linewidth=0.6, linestyle=":")
     ax.set(xlabel="log10 likelihood ratio", ylabel="share of trials at or above it", ylim=(-0.02, 1.02))
-    side_legend(ax, *ax.get_legend_handles_labels())
-    return finish(ax, pd.DataFrame(curves, pd.Index(steps, name="log10_lr")), history_of(trials), title)
+    handles, labels = ax.get_legend_handles_labels()
+    add_legend(ax, handles, labels)
+    numbers = pd.DataFrame(shares, index=pd.Index(thresholds, name="log10_lr"))
+    return add_caption_and_numbers(ax, numbers, get_history(trials), title)
+
+
+class _PhraseBox(NamedTuple):
+    text: str
+    line: int
+    left: float  # inches
+    width: float
+
+
+def _wrap_phrases(phrases: pd.Series, line_width: float) -> list[_PhraseBox]:
+    """Set phrases one after another in lines of a width in inches, without breaking any."""
+    max_length = int(_PHRASE_CHARACTERS_PER_INCH * line_width)
+    boxes = []
+    line = 0
+    left = 0.0
+    for phrase in phrases:
+        text = shorten(phrase, max_length)
+        width = measure_text(text, _PHRASE_FONTSIZE) + 0.06
+        if left > 0 and left + width > line_width:
+            line += 1
+            left = 0.0
+        boxes.append(_PhraseBox(text, line, left, width))
+        left += width
+    return boxes
+
+
+def _draw_phrase(ax: Axes, box: _PhraseBox, weight: float, full_weight: float) -> None:
+    """Print a phrase on a tint that deepens with its weight, up to `full_weight`."""
+    if weight < 0:
+        colour = COLOURS[1]
+        fontstyle = "italic"
+    else:
+        colour = COLOURS[0]
+        fontstyle = "normal"
+    strength = min(abs(weight) / full_weight, 1)
+    tint = to_rgba(colour, alpha=0.6 * strength)
+    ax.add_artist(Rectangle((box.left, box.line - 0.45), box.width, 0.9, facecolor=tint, linewidth=0))
+    ax.text(box.left + 0.03, box.line, box.text, fontsize=_PHRASE_FONTSIZE, fontstyle=fontstyle, va="center")
 
 
 @recorded
@@ -191,21 +220,20 @@ def coloured(phrases: pd.DataFrame, *, title: str | None = None, ax: Axes | None
     >>> result = sl.attribute(texts.subset(texts.meta.index[1:]), texts.subset("cbronte_jane"))
     >>> ax = sl.plot.coloured(result.coloured("cbronte_jane", words=90))
     """
-    width, size, placed, left, line = (page().inches or 7.6) - 0.3, 8.5, [], 0.0, 0
-    for phrase in phrases["phrase"]:
-        shown = shorten(" ".join(phrase.split()), int(11 * width))
-        span = inches(shown, size) + 0.06
-        left, line = (0, line + 1) if left + span > width and left else (left, line)
-        placed.append((shown, left, span, line))
-        left += span
-    ax = canvas(ax, width + 0.3, 1.1 + 0.21 * (line + 1), rows=True)
-    strongest = phrases["weight"].abs().quantile(0.95) or 1
-    for (shown, left, span, row), weight in zip(placed, phrases["weight"]):
-        tint = to_rgba(COLOURS[int(weight < 0)], 0.6 * min(abs(weight) / strongest, 1))
-        ax.add_artist(Rectangle((left, row - 0.45), span, 0.9, facecolor=tint, linewidth=0))
-        ax.text(left + 0.03, row, shown, size=size, va="center", style="italic" if weight < 0 else "normal")
-    ax.set(xlim=(0, width), ylim=(line + 0.6, -0.6), xticks=[], yticks=[])
+    figure_width = get_page().width_inches
+    if figure_width is None:
+        figure_width = 7.6
+    line_width = figure_width - 0.3
+    boxes = _wrap_phrases(phrases["phrase"], line_width)
+    last_line = max((box.line for box in boxes), default=0)
+    ax = ensure_axes(ax, figure_width, 1.1 + 0.21 * (last_line + 1), keep_height=True)
+
+    full_weight = phrases["weight"].abs().quantile(0.95)
+    if full_weight == 0:
+        full_weight = 1
+    for box, weight in zip(boxes, phrases["weight"]):
+        _draw_phrase(ax, box, weight, full_weight)
+    ax.set(xlim=(0, line_width), ylim=(last_line + 0.6, -0.6), xticks=[], yticks=[])
     ax.spines[:].set_visible(False)
-    candidate = shorten(settings_of(phrases).get("candidate", "the candidate"), 30)
-    ax.set_xlabel(f"upright: for {candidate}; italic: against")
-    return finish(ax, phrases, history_of(phrases), title)
+    ax.set_xlabel(f"upright: for {_name_candidate(phrases, 30)}; italic: against")
+    return add_caption_and_numbers(ax, phrases, get_history(phrases), title)

@@ -1,119 +1,100 @@
 """Texts as points: PCA, MDS, networks and other scatter plots."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.lines import Line2D
 
 from ..core.recording import recorded
-from ..core.results import history_of, meta_to_draw
+from ..core.result_history import get_history
+from ..core.result_meta import get_meta_or_blank
 from ..exploring.projection import Projection
-from .page import page
-from .style import (
-    GREY,
-    Look,
-    canvas,
-    figure_of,
-    finish,
-    groups,
-    inches,
-    shorten,
-    side_legend,
-    styled,
-    visible,
-)
+from .colours import GREY, GroupStyle, assign_groups
+from .figures import ensure_axes
+from .margins import add_caption_and_numbers, add_legend
+from .page import get_page
+from .point_labels import PointLabel, place_labels
+from .style import styled
+from .text import format_feature, shorten
 
-_LEGEND_ROWS = 28
-_NAMED_UP_TO = 40
-_MOST_NODES = 2000
-_FONT = 7
+_MAX_LEGEND_ROWS = 28
+_MAX_GROUPS_BY_LEGEND_ALONE = 12  # more are hard to tell apart by colour, so they are named in the plot too
+_MAX_NAMED_POINTS = 40
+_MAX_UNCROWDED_POINTS = 300
+_MAX_NETWORK_NODES = 2000
+_MERGED_GROUPS_STYLE = GroupStyle("#BBBBBB", ".")
 
 
-def _points(ax: Axes, places: pd.DataFrame, meta: pd.DataFrame, by: Any) -> list[tuple]:
-    """Draw the points and their legend, and return the labels that would help."""
-    labels, looks = groups(meta, by)
-    if len(looks) > _LEGEND_ROWS:
-        largest = labels.value_counts().index[: _LEGEND_ROWS - 1]
-        rest = f"{len(looks) - len(largest)} more"
-        labels = labels.where(labels.isin(largest), rest)
-        looks = {name: looks[name] for name in sorted(largest)} | {rest: Look("#BBBBBB", ".")}
-    size, many = (30, False) if len(places) <= 300 else (9, True)
-    handles = [
-        ax.scatter(
-            places.loc[labels == name].iloc[:, 0],
-            places.loc[labels == name].iloc[:, 1],
-            s=size,
-            color=colour,
-            marker=marker,
+def _merge_small_groups(
+    group_of: pd.Series, styles: dict[str, GroupStyle]
+) -> tuple[pd.Series, dict[str, GroupStyle]]:
+    """Merge the groups that the legend has no rows for. Returns what `assign_groups` does."""
+    largest = group_of.value_counts().index[: _MAX_LEGEND_ROWS - 1]
+    merged_name = f"{len(styles) - len(largest)} more"
+    kept_styles = {group: styles[group] for group in sorted(largest)}
+    kept_styles[merged_name] = _MERGED_GROUPS_STYLE
+    return group_of.where(group_of.isin(largest), merged_name), kept_styles
+
+
+def _label_texts(
+    points: pd.DataFrame, meta: pd.DataFrame, group_of: pd.Series, styles: dict[str, GroupStyle]
+) -> list[PointLabel]:
+    """Make a label for each text."""
+    names = get_page().name_texts(meta)
+    max_length = get_page().limit_label_length(60)
+    labels = []
+    for text, x, y in points.itertuples():
+        colour = styles[group_of[text]].colour
+        labels.append(PointLabel(shorten(names[text], max_length), x, y, colour))
+    return labels
+
+
+def _label_groups(
+    points: pd.DataFrame, group_of: pd.Series, styles: dict[str, GroupStyle]
+) -> list[PointLabel]:
+    """Make a label for each group, at its text that is nearest to the group's median."""
+    medians = points.groupby(group_of).transform("median")
+    squared_distances = (points - medians).pow(2).sum(axis=1)
+    central_texts = squared_distances.groupby(group_of).idxmin()
+    labels = []
+    for group, text in central_texts.items():
+        if styles[group] != _MERGED_GROUPS_STYLE:
+            x, y = points.loc[text]
+            labels.append(PointLabel(shorten(group, 20), x, y, styles[group].colour))
+    return labels
+
+
+def _draw_points(ax: Axes, points: pd.DataFrame, meta: pd.DataFrame, by: Any) -> list[PointLabel]:
+    """Draw points (texts, 2) and their legend. Returns the labels that would help, for `place_labels`."""
+    group_of, styles = assign_groups(meta, by)
+    if len(styles) > _MAX_LEGEND_ROWS:
+        group_of, styles = _merge_small_groups(group_of, styles)
+    is_crowded = len(points) > _MAX_UNCROWDED_POINTS
+    handles = []
+    for group, style in styles.items():
+        members = points.loc[group_of == group]
+        handle = ax.scatter(
+            members.iloc[:, 0],
+            members.iloc[:, 1],
+            s=9 if is_crowded else 30,
+            color=style.colour,
+            marker=style.marker,
             linewidths=0,
-            rasterized=many,
-            zorder=2 + (marker != "."),
+            rasterized=is_crowded,
+            zorder=2 if style == _MERGED_GROUPS_STYLE else 3,
         )
-        for name, (colour, marker) in looks.items()
-    ]
-    side_legend(
-        ax,
-        handles,
-        [shorten(name, 30) for name in looks],
-        by if isinstance(by, str) else None,
-        markerscale=1 + many,
-    )
-    if len(places) <= _NAMED_UP_TO:
-        names = page().names(meta)
-        return [
-            (shorten(names[name], page().room(60)), x, y, looks[labels[name]].colour)
-            for name, x, y in places.itertuples()
-        ]
-    if len(looks) <= 12:
-        return []
-    spread = (places - places.groupby(labels).transform("median")).pow(2).sum(axis=1)
-    typical = spread.groupby(labels).idxmin()
-    return [
-        (shorten(g, 20), *places.loc[name], looks[g].colour)
-        for g, name in typical.items()
-        if looks[g].marker != "."
-    ]
+        handles.append(handle)
+    legend_labels = [shorten(group, 30) for group in styles]
+    legend_title = by if isinstance(by, str) else None
+    add_legend(ax, handles, legend_labels, legend_title, markerscale=2 if is_crowded else 1)
 
-
-def _place_labels(ax: Axes, labels: list[tuple], points: np.ndarray, optional: Iterable[tuple] = ()) -> None:
-    """Put each label where it covers no other label and fewest points.
-
-    One of `labels` that has no room beside its point goes further off, with a line. An `optional` one is left out.
-    """
-    figure = figure_of(ax)
-    figure.draw_without_rendering()
-    scale, size = 72 / figure.dpi, _FONT - page().narrow
-    frame, dots = np.array(ax.bbox.extents) * scale, ax.transData.transform(points) * scale
-    taken = np.empty((0, 4))
-    for number, (text, x, y, colour) in enumerate([*labels, *optional]):
-        width, height = inches(text, size) * 72 * 1.08 + 3, size + 3
-        spot = ax.transData.transform((x, y)) * scale
-        near = [(4, -height / 2), (-width - 3, -height / 2), (-width / 2, 3), (-width / 2, -height - 3)]
-        shifts = np.array(near + [(dx, dy) for dy in (2, -height - 2) for dx in (2, -width - 2)])
-        if number < len(labels):
-            grid = np.stack(
-                np.meshgrid(np.arange(frame[0], frame[2], 9), np.arange(frame[1], frame[3], height / 2)), -1
-            )
-            shifts = np.vstack([shifts, grid.reshape(-1, 2) - spot])
-        low, high = spot + shifts, spot + shifts + (width, height)
-        free = (low >= frame[:2]).all(axis=1) & (high <= frame[2:]).all(axis=1)
-        free &= ~((low[:, None] < taken[:, 2:]) & (high[:, None] > taken[:, :2])).all(axis=2).any(axis=1)
-        if not len(choices := np.flatnonzero(free)):
-            continue
-        away = np.hypot(*(np.clip(spot, low, high) - spot)[choices].T) + 8 * (choices >= 8)
-        choices, away = choices[np.argsort(away, kind="stable")[:60]], np.sort(away)[:60]
-        covered = ((dots > low[choices, None] - 2) & (dots < high[choices, None] + 2)).all(axis=2).sum(axis=1)
-        best = choices[np.argmin(away + 20 * np.minimum(covered, 3))]
-        taken = np.vstack([taken, [*low[best], *high[best]]])
-        label = ax.annotate(text, (x, y), tuple(shifts[best] + 1), textcoords="offset points", va="bottom")
-        label.set(fontsize=size, color=colour, in_layout=False, zorder=4)
-        if best >= 8:
-            end = ax.transData.inverted().transform(np.clip(spot, low[best] + 1, high[best] - 1) / scale)
-            ax.add_artist(Line2D([x, end[0]], [y, end[1]], color=colour, linewidth=0.4, alpha=0.6))
+    if len(points) <= _MAX_NAMED_POINTS:
+        return _label_texts(points, meta, group_of, styles)
+    if len(styles) > _MAX_GROUPS_BY_LEGEND_ALONE:
+        return _label_groups(points, group_of, styles)
+    return []
 
 
 @recorded
@@ -154,14 +135,36 @@ def scatter(
     --------
     >>> ax = sl.plot.scatter(sl.vectors(sl.load_counts("irish"), n_mfw=20), "the", "and")
     """
-    ax = canvas(ax, 8.5, 5.6)
-    meta = table if isinstance(by, str) and by in table else meta_to_draw(table, meta, by=by)
-    labels = _points(ax, table[[x, y]].astype(float), meta, by)
+    ax = ensure_axes(ax, 8.5, 5.6)
+    table_has_groups = isinstance(by, str) and by in table
+    meta = table if table_has_groups else get_meta_or_blank(table, meta, by=by)
+    points = table[[x, y]].astype(float)
+    labels = _draw_points(ax, points, meta, by)
     ax.set(xlabel=x, ylabel=y)
     ax.margins(0.08)
-    finish(ax, table[[x, y]], history_of(table), title)
-    _place_labels(ax, labels, table[[x, y]].to_numpy(dtype=float))
+    add_caption_and_numbers(ax, table[[x, y]], get_history(table), title)
+    place_labels(ax, labels, points.to_numpy())
     return ax
+
+
+def _select_loadings(loadings: pd.DataFrame, n_features: int) -> pd.DataFrame:
+    """Select the strongest loadings in each direction, since the strongest overall tend to pile up in one."""
+    x, y = loadings.to_numpy().T
+    strength = np.hypot(x, y)
+    sector = np.floor(np.arctan2(x, y) / (2 * np.pi) * n_features)
+    rank_in_sector = pd.Series(strength).groupby(sector).rank(method="first", ascending=False)
+    order = np.lexsort((-strength, rank_in_sector))  # by rank, and within a rank by strength
+    return loadings.iloc[order[:n_features]]
+
+
+def _draw_loadings(ax: Axes, loadings: pd.DataFrame, points: pd.DataFrame) -> list[PointLabel]:
+    """Draw loadings as rays from the origin, scaled to the points. Returns a label for each tip."""
+    longest = np.hypot(loadings.iloc[:, 0], loadings.iloc[:, 1]).max()
+    scale = 0.9 * np.abs(points.to_numpy()).max() / longest
+    tips = loadings * scale
+    rays = [[(0, 0), tip] for tip in tips.to_numpy()]
+    ax.add_collection(LineCollection(rays, colors="#CCCCCC", linewidths=0.7, zorder=1))
+    return [PointLabel(f"“{format_feature(feature)}”", x, y, "black") for feature, x, y in tips.itertuples()]
 
 
 @recorded
@@ -203,31 +206,51 @@ def projection(
     """
     if not isinstance(result, Projection) or result.scores.shape[1] < 2:
         raise TypeError("Expected the result of sl.pca(counts) or sl.mds(d), with at least two components.")
-    ax = canvas(ax, 8.5, 6)
-    places = numbers = result.scores.iloc[:, :2]
-    labels = _points(ax, places, meta_to_draw(result.scores, meta, by=by), by)
-    optional = []
+    ax = ensure_axes(ax, 8.5, 6)
+    points = result.scores.iloc[:, :2]
+    meta = get_meta_or_blank(result.scores, meta, by=by)
+    labels = _draw_points(ax, points, meta, by)
+
+    numbers = points
+    feature_labels = []
     if loadings and result.loadings is not None:
-        weights = result.loadings.iloc[:, :2]
-        # The strongest in each direction, since the strongest overall tend to pile up in one.
-        strength = np.hypot(*weights.to_numpy().T)
-        sector = np.floor(np.arctan2(*weights.to_numpy().T) / (2 * np.pi) * loadings)
-        turn = pd.Series(-strength).groupby(sector).rank(method="first")
-        weights = weights.iloc[np.lexsort((-strength, turn))[:loadings]]
-        tips = weights * (0.9 * np.abs(places.to_numpy()).max() / strength.max())
-        ax.add_collection(
-            LineCollection(
-                [[(0, 0), tip] for tip in tips.to_numpy()], colors="#CCCCCC", linewidths=0.7, zorder=1
-            )
-        )
-        optional = [(f"“{visible(name)}”", x, y, "black") for name, x, y in tips.itertuples()]
-        numbers = pd.concat({"score": places, "loading": weights}, names=["kind", "name"])
-    names = [f"{axis} ({share:.1%})" for axis, share in result.explained.items()]
-    ax.set(xlabel=names[0], ylabel=names[1])
+        selected = _select_loadings(result.loadings.iloc[:, :2], loadings)
+        feature_labels = _draw_loadings(ax, selected, points)
+        numbers = pd.concat({"score": points, "loading": selected}, names=["kind", "name"])
+
+    axis_labels = [f"{component} ({share:.1%})" for component, share in result.explained.items()]
+    ax.set(xlabel=axis_labels[0], ylabel=axis_labels[1])
     ax.margins(0.1)
-    finish(ax, numbers, history_of(result.scores), title)
-    _place_labels(ax, labels, places.to_numpy(), optional)
+    add_caption_and_numbers(ax, numbers, get_history(result.scores), title)
+    place_labels(ax, labels, points.to_numpy(), optional_labels=feature_labels)
     return ax
+
+
+def _lay_out_network(weights: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """Position the texts by ForceAtlas2. Returns points (texts, 2)."""
+    import networkx
+
+    matrix = weights.to_numpy()
+    graph = networkx.from_numpy_array(np.sqrt(matrix / matrix.max()))
+    position_of = networkx.forceatlas2_layout(
+        graph, max_iter=150, strong_gravity=True, gravity=0.05, weight="weight", seed=seed
+    )
+    return pd.DataFrame([position_of[node] for node in range(len(matrix))], index=weights.index)
+
+
+def _draw_edges(ax: Axes, weights: pd.DataFrame, points: pd.DataFrame) -> pd.DataFrame:
+    """Draw each link, the heavier the wider. Returns a row for each: its two texts and its weight."""
+    matrix = weights.to_numpy()
+    first, second = np.nonzero(np.triu(matrix))
+    edge_weights = matrix[first, second]
+    coordinates = points.to_numpy()
+    lines = list(zip(coordinates[first], coordinates[second]))
+    linewidths = 0.2 + 2 * edge_weights / matrix.max()
+    alpha = 0.08 if len(points) > _MAX_UNCROWDED_POINTS else 0.4
+    ax.add_collection(LineCollection(lines, colors=GREY, alpha=alpha, linewidths=linewidths, zorder=1))
+    return pd.DataFrame(
+        {"first": weights.index[first], "second": weights.index[second], "weight": edge_weights}
+    )
 
 
 @recorded
@@ -271,35 +294,17 @@ def network(
     --------
     >>> ax = sl.plot.network(sl.consensus_network(sl.load_counts("irish")))
     """
-    import networkx
-
-    if len(weights) > _MOST_NODES:
+    if len(weights) > _MAX_NETWORK_NODES:
         raise ValueError(
-            f"A network of over {_MOST_NODES:,} texts is too slow to lay out here. Use sl.write_gephi."
+            f"A network of over {_MAX_NETWORK_NODES:,} texts is too slow to lay out here. Use sl.write_gephi."
         )
-    ax = canvas(ax, 8.5, 6.4)
-    matrix = weights.to_numpy()
-    graph = networkx.from_numpy_array(np.sqrt(matrix / matrix.max()))
-    layout = networkx.forceatlas2_layout(
-        graph, max_iter=150, strong_gravity=True, gravity=0.05, weight="weight", seed=seed
-    )
-    places = pd.DataFrame([layout[node] for node in range(len(matrix))], weights.index)
-    first, second = np.nonzero(np.triu(matrix))
-    strength = matrix[first, second] / matrix.max()
-    lines = np.stack([places.to_numpy()[first], places.to_numpy()[second]], axis=1)
-    ax.add_collection(
-        LineCollection(
-            list(lines),
-            colors=GREY,
-            alpha=0.4 if len(matrix) <= 300 else 0.08,
-            linewidths=0.2 + 2 * strength,
-            zorder=1,
-        )
-    )
-    labels = _points(ax, places, meta_to_draw(weights, meta, by=by), by)
+    ax = ensure_axes(ax, 8.5, 6.4)
+    points = _lay_out_network(weights, seed)
+    edges = _draw_edges(ax, weights, points)
+    meta = get_meta_or_blank(weights, meta, by=by)
+    labels = _draw_points(ax, points, meta, by)
     ax.margins(0.08)
     ax.set_axis_off()
-    edges = {"first": weights.index[first], "second": weights.index[second], "weight": matrix[first, second]}
-    finish(ax, pd.DataFrame(edges), history_of(weights), title)
-    _place_labels(ax, labels, places.to_numpy())
+    add_caption_and_numbers(ax, edges, get_history(weights), title)
+    place_labels(ax, labels, points.to_numpy())
     return ax

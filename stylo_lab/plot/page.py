@@ -4,25 +4,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any
 
-import numpy as np
 import pandas as pd
-from matplotlib.collections import Collection
-from matplotlib.colors import ListedColormap, to_rgba_array
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
-from matplotlib.text import Text
 
-from ..core.metadata import column
+from ..core.metadata import get_labels
 
-NARROWEST_CM, WIDEST_CM = 6, 60
+NARROWEST_CM = 6
+WIDEST_CM = 60
+_NARROW_BELOW_CM = 15
+_CM_PER_INCH = 2.54
+_LABEL_CHARACTERS_PER_CM = 2.6  # of the whole page's width
 
 
 @dataclass(frozen=True)
 class Page:
-    width_cm: float | None = None
+    """The options of `save` that a figure must be drawn anew for."""
+
+    width_cm: float | None = None  # None lets each plot choose its own size
     labels: str | None = None  # the metadata column that names the texts
     caption: bool = True
 
@@ -33,62 +31,49 @@ class Page:
             )
 
     @property
-    def inches(self) -> float | None:
-        return self.width_cm and self.width_cm / 2.54
+    def width_inches(self) -> float | None:
+        if self.width_cm is None:
+            return None
+        return self.width_cm / _CM_PER_INCH
 
     @property
-    def narrow(self) -> bool:
-        return self.width_cm is not None and self.width_cm < 15
+    def is_narrow(self) -> bool:
+        return self.width_cm is not None and self.width_cm < _NARROW_BELOW_CM
 
-    def room(self, most: int) -> int:
-        """How many characters a label beside a plot may have."""
-        return most if self.width_cm is None else min(most, int(2.6 * self.width_cm))
+    def limit_label_length(self, max_length: int) -> int:
+        """Lower the number of characters of a label beside a plot to what the page has room for."""
+        if self.width_cm is None:
+            return max_length
+        return min(max_length, int(_LABEL_CHARACTERS_PER_CM * self.width_cm))
 
-    def names(self, meta: pd.DataFrame) -> pd.Series:
-        if (offered := columns_offered.get()) is not None:
-            offered += map(str, meta.columns)
-        own = pd.Series(meta.index, meta.index, dtype=object)
-        return own if self.labels is None else column(meta, self.labels).astype(object).fillna(own).map(str)
+    def name_texts(self, meta: pd.DataFrame) -> pd.Series:
+        """Give each text the name to print: its value in the column `labels`, or else its own name."""
+        offered = columns_offered.get()
+        if offered is not None:
+            offered.extend(str(name) for name in meta.columns)
+        own_names = pd.Series(meta.index, index=meta.index, dtype=object)
+        if self.labels is None:
+            return own_names
+        chosen_names = get_labels(meta, self.labels).astype(object)
+        return chosen_names.fillna(own_names).map(str)
 
 
+DEFAULT_PAGE = Page()
+_current_page: ContextVar[Page] = ContextVar("page", default=DEFAULT_PAGE)
 # A live view learns here which columns could name the texts of its figure.
 columns_offered: ContextVar[list[str] | None] = ContextVar("columns_offered", default=None)
-_page: ContextVar[Page | None] = ContextVar("page", default=None)
 
 
-def page() -> Page:
-    return _page.get() or Page()
+def get_page() -> Page:
+    """Get the page that figures are now laid out for."""
+    return _current_page.get()
 
 
 @contextmanager
-def on_page(wanted: Page) -> Iterator[None]:
-    token = _page.set(wanted)
+def on_page(page: Page) -> Iterator[None]:
+    """Lay out for this page whatever is drawn inside the `with` block."""
+    token = _current_page.set(page)
     try:
         yield
     finally:
-        _page.reset(token)
-
-
-def _greys(colours: Any) -> np.ndarray:
-    rgba = to_rgba_array(colours).copy()
-    rgba[:, :3] = (rgba[:, :3] @ [0.299, 0.587, 0.114])[:, None]
-    return rgba
-
-
-def turn_grey(figure: Figure) -> None:
-    """Every group also has a marker, a dash or a hatching of its own, so nothing is lost."""
-    for artist in figure.findobj():
-        if isinstance(artist, Text):
-            artist.set_color(tuple(_greys(artist.get_color())[0]))
-        elif isinstance(artist, Line2D):
-            for part in ("color", "markerfacecolor", "markeredgecolor"):
-                artist.set(**{part: tuple(_greys(getattr(artist, f"get_{part}")())[:1].ravel()) or "none"})
-        elif isinstance(artist, Collection) and artist.get_array() is not None:
-            artist.set_cmap(ListedColormap(_greys(artist.get_cmap()(np.linspace(0, 1, 256)))))
-        elif isinstance(artist, Collection):
-            artist.set(facecolor=_greys(artist.get_facecolor()), edgecolor=_greys(artist.get_edgecolor()))
-        elif isinstance(artist, Patch):
-            artist.set(
-                facecolor=tuple(_greys(artist.get_facecolor())[0]),
-                edgecolor=tuple(_greys(artist.get_edgecolor())[0]),
-            )
+        _current_page.reset(token)

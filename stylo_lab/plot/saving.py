@@ -8,33 +8,49 @@ import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.figure import Figure
 
-from ..core.checks import choose
-from ..core.files import PathLike, atomic
+from ..core.checks import check_choice
+from ..core.files import PathLike, write_atomically
 from ..exchange.spreadsheets import export
-from .page import Page, on_page, turn_grey
-from .style import figure_of, house_style
+from .colours import turn_grey
+from .figures import get_figure
+from .page import DEFAULT_PAGE, Page, on_page
+from .style import house_style
 
 FORMATS = (".png", ".svg", ".pdf")
+_UNSUPPORTED_FORMATS = (".jpg", ".jpeg", ".tif", ".tiff", ".eps")  # any other suffix is part of the name
+_MAX_PIXELS = 9000  # along the longer side
 
 
-def numbers_of(figure: Figure) -> pd.DataFrame | None:
+def collect_numbers(figure: Figure) -> pd.DataFrame | None:
+    """Gather the numbers behind all the plots in a figure, or None if none of them has any."""
     tables = [ax.numbers for ax in figure.axes if hasattr(ax, "numbers")]
-    return pd.concat(tables) if tables else None
+    if not tables:
+        return None
+    return pd.concat(tables)
 
 
-def _laid_out_anew(drawn: Any, wanted: Page, grey: bool) -> Figure:
+def _redraw_on_page(drawn: Any, page: Page) -> Figure:
+    """Draw a plot again for another page, in a figure that a notebook will not show."""
     redraw: Callable[[], Any] | None = getattr(drawn, "redraw", None)
     if redraw is None:
         raise ValueError(
             "Only a figure that one call of sl.plot or sl.live made can be laid out anew. "
             "For several panels, draw them in a function and pass that to sl.live."
         )
-    with on_page(wanted):
-        figure = figure_of(redraw())
+    with on_page(page):
+        figure = get_figure(redraw())
     plt.close(figure)
-    if grey:
-        turn_grey(figure)
     return figure
+
+
+def _write_images(figure: Figure, paths: list[Path], page: Page) -> None:
+    """Write a figure to each path, in the format that the suffix names."""
+    dpi = 600 if page.is_narrow else 300
+    dpi = min(dpi, _MAX_PIXELS / figure.get_size_inches().max())
+    for path in paths:
+        with write_atomically(path) as scratch:
+            figure.savefig(scratch, dpi=dpi)
+        figure.set_layout_engine("none")  # the other formats keep this layout
 
 
 def save(
@@ -78,20 +94,27 @@ def save(
     >>> [path.name for path in sl.plot.save(tree, "tree", width_cm=8, grey=True, labels="title")]
     ['tree.png', 'tree.svg', 'tree.pdf', 'tree.csv']
     """
-    figure, target, wanted = figure_of(drawn), Path(path), Page(width_cm, labels, caption)
-    if target.suffix.lower() in (".jpg", ".jpeg", ".tif", ".tiff", ".eps"):
-        choose("figure format", target.suffix, FORMATS)
-    single = target.suffix.lower() in FORMATS
-    written = [target] if single else [target.with_name(target.name + suffix) for suffix in FORMATS]
-    numbers = numbers_of(figure) if numbers is None else numbers
+    figure = get_figure(drawn)
+    target = Path(path)
+    page = Page(width_cm, labels, caption)
+    if target.suffix.lower() in _UNSUPPORTED_FORMATS:
+        check_choice("figure format", target.suffix, FORMATS)  # raises, and lists the formats
+    is_single_format = target.suffix.lower() in FORMATS
+    paths = [target]
+    if not is_single_format:
+        paths = [target.with_name(target.name + suffix) for suffix in FORMATS]
+    if numbers is None:
+        numbers = collect_numbers(figure)
+
     with house_style():
-        figure = _laid_out_anew(drawn, wanted, grey) if grey or wanted != Page() else figure
-        dpi = min(600 if wanted.narrow else 300, 9000 / figure.get_size_inches().max())
-        for file in written:
-            with atomic(file) as scratch:
-                figure.savefig(scratch, dpi=dpi)
-            figure.set_layout_engine("none")  # the other formats keep this layout
-    if numbers is not None and not single:
-        written.append(target.with_name(target.name + ".csv"))
-        export(numbers, written[-1])
-    return written
+        if grey or page != DEFAULT_PAGE:
+            figure = _redraw_on_page(drawn, page)
+        if grey:
+            turn_grey(figure)
+        _write_images(figure, paths, page)
+
+    if numbers is not None and not is_single_format:
+        csv_path = target.with_name(target.name + ".csv")
+        export(numbers, csv_path)
+        paths.append(csv_path)
+    return paths

@@ -4,99 +4,171 @@ import heapq
 import itertools
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import pandas as pd
 
-from ..exploring.consensus import Node
-from .style import shorten
+from ..exploring.trees import Node
+from .colours import UNKNOWN_GROUP
+from .text import shorten
 
-Point = tuple[float, float]
+
+class Point(NamedTuple):
+    x: float  # the node's height
+    y: float  # in rows from the top
 
 
-def _downwards(root: Node, opened: set[Node] | None = None) -> list[Node]:
-    """Parents before children, top row first."""
-    nodes, pending = [], [root]
+class TreeLine(NamedTuple):
+    start: Point
+    end: Point
+    group: str | None
+
+
+class _QueuedNode(NamedTuple):
+    """Sorts the highest node first, and among equals the one that came first."""
+
+    negative_height: float
+    arrival: int
+    node: Node
+
+
+def _list_nodes(root: Node, forks: set[Node] | None = None) -> list[Node]:
+    """List parents before children, top row first. If `forks` are given, go below those nodes only."""
+    nodes = []
+    pending = [root]
     while pending:
-        nodes.append(pending.pop())
-        if opened is None or nodes[-1] in opened:
-            pending += reversed(nodes[-1].children)
+        node = pending.pop()
+        nodes.append(node)
+        if forks is None or node in forks:
+            pending.extend(reversed(node.children))
     return nodes
 
 
-def _opened(root: Node, rows: int) -> set[Node]:
-    """Split the highest branches until the rows are used up."""
-    opened, closed, used = set(), [(-root.height, 0, root)], 1
-    arrivals = itertools.count(1)
-    while closed:
-        node = heapq.heappop(closed)[2]
-        if node.children and (node is root or used + len(node.children) - 1 <= rows):
-            opened.add(node)
-            used += len(node.children) - 1
-            for child in node.children:
-                heapq.heappush(closed, (-child.height, next(arrivals), child))
-    return opened
-
-
-def _row(node: Node, group_of: dict[str, str], names: dict[str, str]) -> tuple[str, str | None]:
-    """The label of a leaf or a folded branch, and its group if it has just one."""
-    if node.name is not None:
-        name, group = str(names[node.name]), group_of[node.name]
-        says_group = group == "unknown" or group.casefold() in name.casefold()
-        return shorten(name) + ("" if says_group else f"  ({shorten(group, 30)})"), group
-    members = Counter(group_of[leaf.name] for leaf in _downwards(node) if leaf.name is not None)
-    named = ", ".join(f"{shorten(group, 20)} ({size})" for group, size in members.most_common(2))
-    more = f", {len(members) - 2} more" if len(members) > 2 else ""
-    more += "" if node.support is None else f"; support {node.support:.0%}"
-    return f"{members.total():,} texts: {named}{more}", next(iter(members)) if len(members) == 1 else None
-
-
-def _fold_loose_leaves(root: Node, rows: int) -> Node:
-    """A consensus tree may leave hundreds of texts at its root: keep the largest branches, and fold the rest."""
-    if len(root.children) <= rows:
+def _fold_loose_leaves(root: Node, max_rows: int) -> Node:
+    """Keep the root's largest branches and fold the rest, since a consensus tree may leave hundreds there."""
+    if len(root.children) <= max_rows:
         return root
-    by_size = sorted(root.children, key=lambda child: -len(_downwards(child)))
-    return Node(None, [*by_size[: rows - 1], Node(None, by_size[rows - 1 :])], root.height)
+    largest_first = sorted(root.children, key=lambda child: len(_list_nodes(child)), reverse=True)
+    kept = largest_first[: max_rows - 1]
+    folded = Node(children=largest_first[max_rows - 1 :])
+    return Node(children=[*kept, folded], height=root.height)
 
 
-class Layout:
-    """`labels` has a row for each leaf or folded branch, `forks` the other nodes, and `place` all their positions.
+def _choose_forks(root: Node, max_rows: int) -> set[Node]:
+    """Choose the nodes whose children are drawn: the highest ones, until the rows are used up."""
+    forks = set()
+    n_rows = 1
+    arrivals = itertools.count()
+    queue = [_QueuedNode(-root.height, next(arrivals), root)]
+    while queue:
+        node = heapq.heappop(queue).node
+        n_rows_if_split = n_rows + len(node.children) - 1
+        if node.children and (node is root or n_rows_if_split <= max_rows):
+            forks.add(node)
+            n_rows = n_rows_if_split
+            for child in node.children:
+                heapq.heappush(queue, _QueuedNode(-child.height, next(arrivals), child))
+    return forks
 
-    `group` is the one group that all texts under a node share, or None.
+
+def _label_leaf(name: str, group: str) -> str:
+    """Label a text by its name, and by its group unless the name already says it."""
+    if group == UNKNOWN_GROUP or group.casefold() in name.casefold():
+        return shorten(name)
+    return f"{shorten(name)}  ({shorten(group, 30)})"
+
+
+def _label_folded_branch(group_sizes: Counter[str], support: float | None) -> str:
+    """Label a folded branch by its number of texts and its two largest groups."""
+    parts = [f"{shorten(group, 20)} ({size})" for group, size in group_sizes.most_common(2)]
+    if len(group_sizes) > 2:
+        parts.append(f"{len(group_sizes) - 2} more")
+    label = f"{group_sizes.total():,} texts: {', '.join(parts)}"
+    if support is not None:
+        label += f"; support {support:.0%}"
+    return label
+
+
+def _find_shared_group(groups: list[str | None]) -> str | None:
+    """Find the one group that all of these are, or None if they are mixed."""
+    if len(set(groups)) == 1:
+        return groups[0]
+    return None
+
+
+class TreeLayout:
+    """A tree folded to at most `max_rows` rows.
+
+    Attributes
+    ----------
+    nodes : list of Node
+        All that are drawn, parents first.
+    forks : list of Node
+        Those whose children are drawn. Each of the others, a leaf or a folded branch, has a row.
+    labels : dict
+        The label of each node that has a row, from the top down.
+    positions : dict
+        Each node's point.
+    groups : dict
+        For each node, the one group that all texts under it share, or None.
     """
 
-    def __init__(self, root: Node, group_of: dict[str, str], names: dict[str, str], rows: int) -> None:
-        root = _fold_loose_leaves(root, rows)
-        opened = _opened(root, rows)
-        self.nodes = _downwards(root, opened)
-        self.forks = [node for node in self.nodes if node in opened]
-        ends = {node: _row(node, group_of, names) for node in self.nodes if node not in opened}
-        self.labels = {node: label for node, (label, _) in ends.items()}
-        self.group = {node: group for node, (_, group) in ends.items()}
-        self.place: dict[Node, Point] = {node: (0, row) for row, node in enumerate(ends)}
-        for node in reversed(self.forks):
-            first, last = node.children[0], node.children[-1]
-            self.place[node] = (node.height, (self.place[first][1] + self.place[last][1]) / 2)
-            mixed = len({self.group[child] for child in node.children}) > 1
-            self.group[node] = None if mixed else self.group[first]
+    def __init__(self, root: Node, group_of: dict[str, str], names: dict[str, str], max_rows: int) -> None:
+        root = _fold_loose_leaves(root, max_rows)
+        forks = _choose_forks(root, max_rows)
+        self.nodes = _list_nodes(root, forks)
+        self.forks = [node for node in self.nodes if node in forks]
+        self.labels: dict[Node, str] = {}
+        self.positions: dict[Node, Point] = {}
+        self.groups: dict[Node, str | None] = {}
+        for node in self.nodes:
+            if node not in forks:
+                self._add_row(node, group_of, names)
+        for fork in reversed(self.forks):  # children first
+            self._add_fork(fork)
 
-    def lines(self) -> Iterator[tuple[Point, Point, str | None]]:
-        for node in self.forks:
-            x = node.height
-            yield (
-                (x, self.place[node.children[0]][1]),
-                (x, self.place[node.children[-1]][1]),
-                self.group[node],
+    def _add_row(self, node: Node, group_of: dict[str, str], names: dict[str, str]) -> None:
+        """Give a leaf or a folded branch the next row."""
+        self.positions[node] = Point(0, len(self.labels))
+        if node.name is not None:
+            self.labels[node] = _label_leaf(str(names[node.name]), group_of[node.name])
+            self.groups[node] = group_of[node.name]
+        else:
+            group_sizes = Counter(group_of[leaf.name] for leaf in _list_nodes(node) if leaf.name is not None)
+            self.labels[node] = _label_folded_branch(group_sizes, node.support)
+            self.groups[node] = _find_shared_group(list(group_sizes))
+
+    def _add_fork(self, fork: Node) -> None:
+        """Put a fork midway between its first and its last child."""
+        top = self.positions[fork.children[0]].y
+        bottom = self.positions[fork.children[-1]].y
+        self.positions[fork] = Point(fork.height, (top + bottom) / 2)
+        self.groups[fork] = _find_shared_group([self.groups[child] for child in fork.children])
+
+    def trace_lines(self) -> Iterator[TreeLine]:
+        """Yield each fork's vertical line, and the horizontal line from it to each child."""
+        for fork in self.forks:
+            corners = [Point(fork.height, self.positions[child].y) for child in fork.children]
+            yield TreeLine(corners[0], corners[-1], self.groups[fork])
+            for corner, child in zip(corners, fork.children):
+                yield TreeLine(corner, self.positions[child], self.groups[child])
+
+    def to_frame(self) -> pd.DataFrame:
+        """Make a table with a row for each node that is drawn."""
+        number_of = {node: number for number, node in enumerate(self.nodes)}
+        parent_of = {child: number_of[fork] for fork in self.forks for child in fork.children}
+        records = []
+        for node in self.nodes:
+            text = node.name
+            if not text:
+                text = self.labels.get(node, "")
+            records.append(
+                {
+                    "node": number_of[node],
+                    "parent": parent_of.get(node),
+                    "text": text,
+                    "height": node.height,
+                    "support": node.support,
+                }
             )
-            for child in node.children:
-                yield (x, self.place[child][1]), self.place[child], self.group[child]
-
-    def numbers(self) -> pd.DataFrame:
-        number = {node: position for position, node in enumerate(self.nodes)}
-        parent = {child: number[node] for node in self.forks for child in node.children}
-        rows = [
-            (number[n], parent.get(n), n.name or self.labels.get(n, ""), n.height, n.support)
-            for n in self.nodes
-        ]
-        return pd.DataFrame(rows, columns=["node", "parent", "text", "height", "support"]).dropna(
-            axis=1, how="all"
-        )
+        return pd.DataFrame(records).dropna(axis=1, how="all")

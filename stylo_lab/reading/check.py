@@ -7,15 +7,19 @@ import numpy as np
 import pandas as pd
 import regex
 
-from ..core.authors import single_authors
+from ..core.authors import keep_single_authors
+from ..core.characters import lower
 from ..core.corpus import DECIDED, FILE, REMARK, SKIPPED, Corpus, require_corpus
 from ..core.counts import Counts
-from ..core.independence import ORDER_COLUMNS, copies, rival_copies, why_left_out, works
+from ..core.independence import explain_left_out, find_rival_copies, get_originals, get_works
+from ..core.ordering import ORDER_COLUMNS
+from ..core.parallel import make_batches
+from ..core.ranking import Ranking
 from ..core.recording import recorded
-from ..core.results import with_meta
-from ..core.tally import stack, tally
-from ..core.text import batches, words_of
-from ..core.words import IDEOGRAPHS, lower
+from ..core.result_meta import attach_meta
+from ..core.tally import Tally, count_ngrams
+from ..core.text import split_words
+from ..core.words import IDEOGRAPHS
 from .conventions import dividing_spellings, garbled
 
 TRUSTED_WORDS = 2000
@@ -68,7 +72,7 @@ def check_corpus(corpus: Corpus) -> pd.DataFrame:
     for name, remark, kind in corpus.notes:
         notes[kind][name or _WHOLE].append(remark)
     flags, scripts = notes[REMARK], {}
-    for name, record in corpus.texts.held("Checking", split=False):
+    for name, record in corpus.texts.load_in_turn("Checking", split=False):
         scripts[name] = _script(record.read())
         if place := garbled(record.read()):
             flags[name].append(
@@ -79,8 +83,8 @@ def check_corpus(corpus: Corpus) -> pd.DataFrame:
     for remark, applies in _problems(meta, table, words).items():
         for name in table.index[applies]:
             flags[name].append(remark)
-    rivals = rival_copies(meta, single_authors(meta["author"]))
-    for name, original in copies(meta).dropna().items():
+    rivals = find_rival_copies(meta, keep_single_authors(meta["author"]))
+    for name, original in get_originals(meta).dropna().items():
         warning = ", which has another author: no score is given until that is mended" * (name in rivals)
         flags[name].append(f"near-duplicate of {original}{warning}")
         flags[original].append(f"near-duplicate of {name}")
@@ -92,11 +96,11 @@ def check_corpus(corpus: Corpus) -> pd.DataFrame:
     table.loc[list(notes[SKIPPED]), "left out"] = "not read"
     table = table.fillna({"words": 0} | dict.fromkeys(["copy of", "left out", "decided by", "script"], ""))
     table = table.astype({"words": int}).assign(flags=["; ".join(flags[name]) for name in table.index])
-    return with_meta(table.rename_axis("text"), meta)
+    return attach_meta(table.rename_axis("text"), meta)
 
 
 def _decisions(meta: pd.DataFrame, origins: dict[str, list[str]]) -> pd.DataFrame:
-    work, original, left_out = works(meta), copies(meta), why_left_out(meta)
+    work, original, left_out = get_works(meta), get_originals(meta), explain_left_out(meta)
     pieces = work.groupby(work.where(original.isna())).transform("size").reindex(meta.index) > 1
     decided = [
         "; ".join(
@@ -121,7 +125,7 @@ def _script(text: str) -> str:
 
 def _problems(meta: pd.DataFrame, table: pd.DataFrame, words: Counts) -> dict[str, Any]:
     usual_script = Counter(table["script"]).most_common(1)[0][0]
-    authors = single_authors(meta["author"])
+    authors = keep_single_authors(meta["author"])
     n_works = table["work"].groupby(authors).transform("nunique")
     named = authors.dropna().astype(str)
     spellings = named.groupby(named.str.casefold()).transform("nunique")
@@ -145,9 +149,9 @@ def _problems(meta: pd.DataFrame, table: pd.DataFrame, words: Counts) -> dict[st
 
 
 def _word_counts(corpus: Corpus) -> Counts:
-    tallies = (tally(words_of(batch)) for batch in batches(corpus.texts.records.values()))
-    ngrams, matrix = stack(tallies, lower)
-    return Counts(matrix, ngrams, matrix.sum(axis=1, dtype=np.int64), corpus.meta)
+    tallies = (count_ngrams(split_words(batch)) for batch in make_batches(corpus.texts.records.values()))
+    tally = Ranking(Tally(ngrams.respell(lower), matrix) for ngrams, matrix in tallies).take_first(None)
+    return Counts(tally, tally.matrix.sum(axis=1, dtype=np.int64), corpus.meta)
 
 
 def _odd_language(words: Counts) -> np.ndarray:

@@ -50,7 +50,8 @@ def _divides(uses: np.ndarray) -> bool:
 
 def dividing_spellings(words: Counts) -> str | None:
     """Advice, if some texts spell common words one way and others another. `words` are lower-cased."""
-    features, table = words.top(_COMMONEST), words.matrix[:, :_COMMONEST]
+    commonest = words.take_first(_COMMONEST)
+    features, table = commonest.features, commonest.matrix
     marks = {name: len(common & set(features[:30])) for name, common in _SPELLING_OF.items()}
     spelling = next((name for name, found in marks.items() if found >= 2 + (name == "latin")), None)
     alike: dict[str, list[int]] = defaultdict(list)

@@ -7,13 +7,15 @@ from typing import Any
 
 import pandas as pd
 
-from ..core.checks import choose, plural
-from ..core.corpus import Corpus, Note, Texts, require_corpus
-from ..core.divisions import KINDS, divisions_of, ends_of, main_sections
+from ..core.checks import check_choice
+from ..core.corpus import Corpus, Note, require_corpus
+from ..core.divisions import KINDS, find_division_ends, find_divisions, select_main_sections
 from ..core.headings import RANKS, SECTION
-from ..core.independence import reading_order, works
-from ..core.recording import note, note_facts, recorded
+from ..core.independence import get_works
+from ..core.ordering import sort_in_reading_order
+from ..core.recording import describe, recorded
 from ..core.text import Division, Text
+from ..core.wording import pluralize
 from ..core.words import WORD
 
 _INSTEAD = {"scene": "act", "chapter": "book"}
@@ -28,14 +30,14 @@ def _chosen(divisions: tuple[Division, ...], kind: str) -> list[Division]:
     # Headings that do not say "chapter" are chapters all the same.
     return [
         one._replace(numbers=one.numbers | {kind: number})
-        for number, one in enumerate(main_sections(divisions), 1)
+        for number, one in enumerate(select_main_sections(divisions), 1)
     ]
 
 
 def _stretches(text: Text, chosen: list[Division]) -> list[tuple[int, int, Division | None]]:
     """They cover the text. What lies outside the chosen divisions, such as a prologue, stands alone."""
     content, divisions = text.read(), text.divisions
-    spans = list(zip(divisions, ends_of(divisions, len(content))))
+    spans = list(zip(divisions, find_division_ends(divisions, len(content))))
     end_of = {(one.start, one.kind, one.depth): end for one, end in spans}
     inner = {one.start: one for one in chosen}
     starts, covered = {0: None} | dict[int, Division | None](inner), 0
@@ -68,7 +70,7 @@ def _part_name(division: Division | None) -> str:
 
 def _kinds_in(divisions: tuple[Division, ...]) -> str:
     kinds = [f"{kind}s" for kind in RANKS if any(one.kind == kind for one in divisions)]
-    kinds = kinds or ["sections"] * bool(main_sections(divisions))
+    kinds = kinds or ["sections"] * bool(select_main_sections(divisions))
     return f"only {' and '.join(kinds)}" if kinds else "no divisions"
 
 
@@ -79,9 +81,9 @@ def in_divisions(corpus: Corpus, kind: str) -> tuple[dict[str, Text], pd.DataFra
     whole = corpus.meta["source"] if is_divided else corpus.meta.index.to_series()
     texts: dict[str, Text] = {}
     rows: list[dict[str, Any]] = []
-    for name in corpus.meta.index[reading_order(corpus.meta)]:
-        text = records[name].held()
-        text = replace(text, divisions=divisions_of(text))
+    for name in corpus.meta.index[sort_in_reading_order(corpus.meta)]:
+        text = records[name].load()
+        text = replace(text, divisions=find_divisions(text))
         if not (chosen := _chosen(text.divisions, kind)):
             lacking[name] = _kinds_in(text.divisions)
             chosen = [one for one in text.divisions if one.kind == _INSTEAD.get(kind)]
@@ -91,7 +93,7 @@ def in_divisions(corpus: Corpus, kind: str) -> tuple[dict[str, Text], pd.DataFra
         for start, end, division in stretches:
             stem = f"{whole[name]}/{_part_name(division)}"
             own = next(one for n in itertools.count(1) if (one := stem + f"-{n}" * (n > 1)) not in texts)
-            texts[own] = text.piece(start, end, at_words=False)
+            texts[own] = text.cut(start, end, at_words=False)
             rows.append(
                 {"source": name}
                 | (division.numbers | {"heading": division.title or None} if division else {})
@@ -105,10 +107,10 @@ def in_divisions(corpus: Corpus, kind: str) -> tuple[dict[str, Text], pd.DataFra
     if lacking:
         rest = f"They stay whole{f', or in {_INSTEAD[kind]}s' if kind in _INSTEAD else ''}; sl.check_corpus lists them all."
         warnings.warn(
-            f"No {kind}s are marked in {plural(len(lacking), 'text')}: {told}. " + rest, stacklevel=4
+            f"No {kind}s are marked in {pluralize(len(lacking), 'text')}: {told}. " + rest, stacklevel=4
         )
     own_columns = pd.DataFrame(rows, list(texts)).assign(order=range(1, len(rows) + 1))
-    meta = corpus.meta.assign(work=works(corpus.meta)).loc[own_columns["source"]].set_axis(list(texts))
+    meta = corpus.meta.assign(work=get_works(corpus.meta)).loc[own_columns["source"]].set_axis(list(texts))
     for column, values in own_columns.dropna(axis=1, how="all").items():
         if column in meta and not is_divided:  # the user's own
             meta[f"source_{column}"] = meta[column]
@@ -153,9 +155,12 @@ def divide(corpus: Corpus, split: str | None = None) -> Corpus:
     """
     records = require_corpus(corpus, "Dividing").texts.records.values()
     if split is None:
-        found = {one.kind for text in records for one in divisions_of(text)}
+        found = {one.kind for text in records for one in find_divisions(text)}
         split = next((kind for kind in reversed(RANKS) if kind in found), SECTION)
-    texts, meta, notes = in_divisions(corpus, choose("division", split, KINDS))
-    note(split=split, texts=None)
-    note_facts(texts=len(texts))
-    return Corpus(Texts(texts), meta, notes=notes)
+    texts, meta, notes = in_divisions(corpus, check_choice("division", split, KINDS))
+    describe(word_division(split, len(texts)), caption=f"divided into {split}s", split=split, texts=None)
+    return corpus.derive(texts, meta, notes)
+
+
+def word_division(kind: str, n_pieces: int) -> str:
+    return f"We made a text of each {kind}, which gave {pluralize(n_pieces, 'text')}."

@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 import regex
 
-from ..core.divisions import tidied
-from ..core.headings import SECTION, Heading, headings_in, read_heading
+from ..core.divisions import tidy_with_headings
+from ..core.headings import SECTION, Heading, find_headings, read_heading
 from ..core.hyphens import TYPESET_BREAK
-from ..core.text import Tokens, annotations_from
+from ..core.tokens import Tokens, make_annotations
 
 LINE, PARAGRAPH, JOIN, OPEN, CLOSE, FIELD = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4", "\ufdd6"
 _MARK = re.compile(f"{OPEN}(.*?){CLOSE}", re.DOTALL)
@@ -95,7 +95,7 @@ def with_headings(marked: str) -> Document:
 
 def finish(document: Document, pattern: regex.Pattern | None) -> Document:
     """Tidy the text, and turn its marks into positions. The user's `pattern` replaces the file's own divisions."""
-    text, headings = tidied(document.text, document.headings)
+    text, headings = tidy_with_headings(document.text, document.headings)
     parts = _MARK.split(text)
     tokens, position = [], 0
     for before, mark in zip(parts[::2], parts[1::2]):
@@ -108,6 +108,6 @@ def finish(document: Document, pattern: regex.Pattern | None) -> Document:
         headings = [
             one._replace(start=one.start - int(removed[places.searchsorted(one.start)])) for one in headings
         ]
-    document.text, document.annotations = "".join(parts[::2]), annotations_from(tokens)
-    document.headings = headings if pattern is None else headings_in(document.text, pattern)
+    document.text, document.annotations = "".join(parts[::2]), make_annotations(tokens)
+    document.headings = headings if pattern is None else find_headings(document.text, pattern)
     return document

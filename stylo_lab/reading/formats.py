@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import regex
 
-from ..core.words import WORD, clean
+from ..core.characters import clean
+from ..core.words import WORD
 from . import bystanders
 from .columns import has_columns, read_columns, read_conllu
 from .decoding import decode

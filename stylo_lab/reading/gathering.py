@@ -9,12 +9,12 @@ from urllib.parse import unquote
 
 import pandas as pd
 
-from ..core.checks import listing
-from ..core.copies import sketch_batch
 from ..core.corpus import SKIPPED, Note
-from ..core.divisions import numbered
-from ..core.parallel import each
-from ..core.text import Text, batches
+from ..core.divisions import number_divisions
+from ..core.parallel import make_batches, map_parallel
+from ..core.sketches import sketch_batch
+from ..core.text import Text
+from ..core.wording import quote_names
 from ..core.words import WORD
 from . import bystanders
 from .decoding import Undecodable
@@ -22,7 +22,7 @@ from .document import Document
 from .entries import Entry
 from .formats import SUFFIXES, TEXT_SUFFIXES, NoText, Options, read_entry
 from .metadata import KEY_COLUMNS
-from .names import name_of
+from .names import strip_suffixes
 from .sheets import SHEET_SUFFIXES, MissingColumn, read_sheet
 
 HELD_IN_MEMORY_CHARACTERS = 100 * 10**6
@@ -62,7 +62,7 @@ class Found:
 
 
 def found_in(document: Document, shown: str, path: PurePosixPath | None = None) -> Found:
-    text = Text(document.text, document.annotations, divisions=numbered(document.headings))
+    text = Text(document.text, document.annotations, divisions=number_divisions(document.headings))
     if path is None:
         own = PurePosixPath(document.name.replace("\\", "/").strip("/") or "text")
         return Found(text, own, shown, "", document.meta, document.notes, is_row=True)
@@ -133,19 +133,21 @@ class Gathering:
         results: list[tuple[Entry, Any]] = []
         for entry in entries:
             try:
-                path = None if entry.suffix in SHEET_SUFFIXES else name_of(entry.path, SUFFIXES)
+                path = None if entry.suffix in SHEET_SUFFIXES else strip_suffixes(entry.path, SUFFIXES)
                 documents = read_entry(entry, self._options, self._fetch)
                 results.append((entry, [found_in(document, str(entry.path), path) for document in documents]))
             except (ValueError, OSError) as error:
                 results.append((entry, error))
-        for batch in batches(one.text for _, found in results if isinstance(found, list) for one in found):
+        for batch in make_batches(
+            one.text for _, found in results if isinstance(found, list) for one in found
+        ):
             sketch_batch(batch)  # while the texts are at hand
         return results
 
     def _read_all(self, entries: list[Entry]) -> None:
-        work = list(batches(entries, lambda entry: entry.size))
+        work = list(make_batches(entries, lambda entry: entry.size))
         for entry, result in (
-            one for batch in each(self._read_batch, work, "Reading", -1, shared=True) for one in batch
+            one for batch in map_parallel(self._read_batch, work, "Reading", -1, shared=True) for one in batch
         ):
             shown = str(entry.path)
             if isinstance(result, list):
@@ -203,7 +205,8 @@ def one_message(problems: dict[str, ValueError | OSError], beyond_ascii: bool) -
         )
         places = "; ".join(f"{name}, {error.place}" for name, error in list(undecodable.items())[:5])
         lines.append(
-            f"Not in the expected encoding: {listing(undecodable, len(undecodable))} (see {places}). Save them as UTF-8, "
+            f"Not in the expected encoding: {quote_names(undecodable, len(undecodable))} (see {places}). "
+            f"Save them as UTF-8, "
             f"or name their encoding. For Western European text from Windows, try encoding={option}. Others are "
             '"windows-1250" (Central European), "windows-1251" (Cyrillic), "macintosh" and "utf-16-le".'
         )

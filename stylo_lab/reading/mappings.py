@@ -2,8 +2,8 @@
 
 import csv
 
+from ..core.characters import clean
 from ..core.files import PathLike
-from ..core.words import clean
 from .entries import entry_for
 from .sheets import readings
 

@@ -6,9 +6,9 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
-from ..core.checks import listing
+from ..core.characters import clean
 from ..core.corpus import Note
-from ..core.words import clean
+from ..core.wording import quote_names
 from .sheets import cell_text, heading
 
 KEY_COLUMNS = ("file", "filename")
@@ -50,17 +50,17 @@ def _key(table: pd.DataFrame, files: _Files, paths: Sequence[PurePosixPath]) -> 
     best = [name for name, size in sizes.items() if size and size == max(sizes.values())]
     if not best:
         shown = (
-            f"Its {headed!r} column has {listing(labels(headed), 3)}"
+            f"Its {headed!r} column has {quote_names(labels(headed), 3)}"
             if headed
-            else f"It has no column 'file', only {listing(table.columns)}"
+            else f"It has no column 'file', only {quote_names(table.columns)}"
         )
         raise ValueError(
             f"No row of the metadata names a text. {shown}; "
-            f"the texts are {listing(dict.fromkeys(path.name for path in paths), 3)}."
+            f"the texts are {quote_names(dict.fromkeys(path.name for path in paths), 3)}."
         )
     if any(found[name] != found[best[0]] for name in best):
         raise ValueError(
-            f"The metadata's columns {listing(best)} all name texts, and differently. Head the right one 'file'."
+            f"The metadata's columns {quote_names(best)} all name texts, and differently. Head the right one 'file'."
         )
     key = min(best, key=lambda name: name in ("author", "title", "work"))
     return key, labels(key)
@@ -80,7 +80,8 @@ def join_by_name(
             cells = {cell_text(cell).strip().casefold() for cell in table.iloc[row]}
             if len(found := {file for file in found if file.parent.name.casefold() in cells} or found) > 1:
                 raise ValueError(
-                    f"The metadata's {label!r} could be any of {listing(sorted(map(str, found)), 4)}. Write its folder too."
+                    f"The metadata's {label!r} could be any of {quote_names(sorted(map(str, found)), 4)}. "
+                    "Write its folder too."
                 )
         if not found:
             notes.append(Note(label or f"row {row + 1}", "metadata row without a text"))

@@ -10,8 +10,9 @@ from typing import Any
 
 import regex
 
-from ..core.authors import author_in, is_nobody
-from ..core.checks import choose, listing
+from ..core.authors import is_nobody, parse_author
+from ..core.checks import check_choice
+from ..core.wording import quote_names
 from .sheets import heading
 
 _NOT_AUTHORS = re.compile(
@@ -24,7 +25,7 @@ _TITLE_WORDS = {"a", "an", "on", "un"}
 _MOST_FIELDS = 12
 
 
-def name_of(path: PurePosixPath, suffixes: tuple[str, ...]) -> PurePosixPath:
+def strip_suffixes(path: PurePosixPath, suffixes: tuple[str, ...]) -> PurePosixPath:
     return path.with_suffix("") if path.suffix.lower() in suffixes else path
 
 
@@ -91,7 +92,7 @@ def parsed(
     fields = [next(filter(None, (pattern.parse(path) for pattern in patterns)), None) for path in paths]
     if not any(fields):
         raise ValueError(
-            f"names={given!r} fits no text. Without their suffixes, the names are {listing(map(str, paths), 4)}."
+            f"names={given!r} fits no text. Without their suffixes, the names are {quote_names(map(str, paths), 4)}."
         )
     return fields
 
@@ -131,11 +132,11 @@ def authors_from_paths(
     paths: Sequence[PurePosixPath], author_from: str | None
 ) -> tuple[list[tuple[str | None, str]], str]:
     """Each text's author and where that stands, by whichever the layout speaks for; and any doubt about it."""
-    by_name = [(author_in(path.name), "name") for path in paths]
+    by_name = [(parse_author(path.name), "name") for path in paths]
     if author_from not in (None, "name", "folder"):
         levels = folder_levels(paths)
         options = ["name", "folder", *(f"folder_{n + 1}" for n in range(max(map(len, levels))))]
-        level = int(choose("author_from", author_from, options).removeprefix("folder_")) - 1
+        level = int(check_choice("author_from", author_from, options).removeprefix("folder_")) - 1
         return [(parts[level] if len(parts) > level else None, "folder") for parts in levels], ""
     folders = _author_folders(paths)
     if author_from == "folder":

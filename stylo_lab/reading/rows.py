@@ -4,8 +4,8 @@ import re
 
 import pandas as pd
 
-from ..core.checks import listing
-from ..core.words import clean
+from ..core.characters import clean
+from ..core.wording import quote_names
 from .document import Document
 from .sheets import cell_text, heading
 
@@ -30,7 +30,7 @@ def documents_in(
     table = table.rename(columns=heading)
     if text_column not in table:
         raise ValueError(
-            f"The table has no column headed {text_column!r}; it has {listing(table.columns)}. "
+            f"The table has no column headed {text_column!r}; it has {quote_names(table.columns)}. "
             "Name the one that holds the texts with text_column=."
         )
     key = _name_column(table, text_column)

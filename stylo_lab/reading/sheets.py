@@ -11,8 +11,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..core.checks import listing
-from ..core.words import clean
+from ..core.characters import clean
+from ..core.wording import quote_names
 from .decoding import decode
 from .entries import MAX_FILE_BYTES, Entry
 
@@ -102,7 +102,7 @@ def read_sheet(entry: Entry, encoding: str, wanted: tuple[str, ...], *, or_any: 
                         continue
                     if attempt and not or_any:
                         raise MissingColumn(
-                            f"it has no column headed {wanted[0]!r}, only {listing(filter(None, row), 8)}."
+                            f"it has no column headed {wanted[0]!r}, only {quote_names(filter(None, row), 8)}."
                         )
                     return _table([heading(cell) for cell in row], rows, number, str(entry.path))
     raise MissingColumn(f"{str(entry.path)!r} needs a column headed {' or '.join(map(repr, wanted))}.")
@@ -110,7 +110,7 @@ def read_sheet(entry: Entry, encoding: str, wanted: tuple[str, ...], *, or_any: 
 
 def _table(header: list[str], rows: Iterator[list[str]], header_row: int, shown: str) -> pd.DataFrame:
     if repeated := {name for name in header if name and header.count(name) > 1}:
-        raise ValueError(f"{shown!r} has two columns headed {listing(sorted(repeated))}. Rename one.")
+        raise ValueError(f"{shown!r} has two columns headed {quote_names(sorted(repeated))}. Rename one.")
     body: list[list[str]] = []
     try:
         body.extend(rows)

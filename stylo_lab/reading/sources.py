@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 import regex
 
-from ..core.checks import choose, listing
-from ..core.copies import sketches_of
-from ..core.corpus import DECIDED, FILE, REMARK, SKIPPED, Corpus, Note, Texts
+from ..core.checks import check_choice
+from ..core.corpus import DECIDED, FILE, REMARK, SKIPPED, Corpus, Note, Texts, mark_works_and_copies
 from ..core.divisions import KINDS
-from ..core.independence import settled
-from ..core.recording import note, note_facts, recorded_start
-from .dividing import in_divisions
+from ..core.recording import describe, recorded_start
+from ..core.sketches import sketch_texts
+from ..core.wording import join_with_and, pluralize, quote_names
+from .dividing import in_divisions, word_division
 from .entries import close_zip, entry_for, list_entries
 from .formats import SUFFIXES, TEXT_SUFFIXES, Options, finished
 from .gathering import Found, Gathering, found_in, one_message, wordless
@@ -25,6 +25,7 @@ from .rows import documents_in
 from .sheets import heading, typed
 from .tei_header import each_person_once
 
+_TEI_PARTS = {"speaker": "speaker labels", "stage": "stage directions", "head": "headings", "note": "notes"}
 _AUTHOR_FROM = {
     "name": "the file name (change it with names=)",
     "folder": "the folder (change it with author_from= or names=)",
@@ -100,10 +101,10 @@ def read_corpus(
     {'author': 'virgil', 'work': 'aeneid', 'part': 1}
     """
     kept = [
-        choose("element to keep", name, ["speaker", "stage", "head", "note"])
+        check_choice("element to keep", name, ["speaker", "stage", "head", "note"])
         for name in ([keep] if isinstance(keep, str) else keep)
     ]
-    if split is not None and choose("division to split by", split, KINDS) and speakers:
+    if split is not None and check_choice("division to split by", split, KINDS) and speakers:
         raise ValueError(
             "A play can be split by speaker or by division, but not both. Leave one of the two out."
         )
@@ -151,22 +152,32 @@ def read_corpus(
     if told := [
         f"{one.about}: {one.text}" if one.about else one.text for one in notes if one.kind != DECIDED
     ]:
-        warnings.warn(f"{listing(told)}. sl.check_corpus lists all remarks.", stacklevel=3)
+        warnings.warn(f"{quote_names(told)}. sl.check_corpus lists all remarks.", stacklevel=3)
     notes += [Note(name, remark, REMARK) for name, one in texts.items() for remark in one.notes]
     notes += [Note(name, one.shown, FILE) for name, one in texts.items()] + [
         Note("", other, FILE) for other in files.needed
     ]
     records = {name: one.text for name, one in texts.items()}
-    meta = settled(meta, sketches_of(list(records.values())), listed)
+    meta = mark_works_and_copies(meta, sketch_texts(list(records.values())), listed)
     if split is not None:
         records, meta, notes = in_divisions(Corpus(Texts(records), meta, notes=notes), split)
-        note(split=split)
-    note_facts(
-        pieces=len(records),
-        texts=len(texts),
-        skipped=len(problems),
-        tei=any(one.shown.lower().endswith((".xml", ".tei")) for one in found),
-    )
+    clauses = [f"We read {pluralize(len(texts), 'text')}"]
+    if speakers:
+        clauses.append("one for each speaker")
+    if keep_gutenberg:
+        clauses.append("with Project Gutenberg's notices")
+    left_out = [words for part, words in _TEI_PARTS.items() if part not in options.keep]
+    if left_out and any(text.shown.lower().endswith((".xml", ".tei")) for text in found):
+        clauses.append(f"without the {join_with_and(left_out)} that TEI marks")
+    if problems:
+        clauses.append(f"leaving out {len(problems):,} that could not be read")
+    sentence = f"{', '.join(clauses)}."
+    if split is None:
+        describe(sentence)
+    else:
+        describe(
+            f"{sentence} {word_division(split, len(records))}", caption=f"divided into {split}s", split=split
+        )
     return Corpus(Texts(records), meta, notes=notes)
 
 

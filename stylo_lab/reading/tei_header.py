@@ -7,7 +7,7 @@ from typing import Any
 import regex
 
 from ..core.authors import JOINED_BY
-from ..core.words import clean
+from ..core.characters import clean
 from .xml_parsing import local_name
 
 _NOT_THE_NAME = {

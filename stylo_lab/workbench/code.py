@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..core.history import FORMAT_1, OUTSIDE, PART, History, Step
-from ..core.results import history_of
+from ..core.result_history import get_history
 
 _MAKERS = {
     "corpus": "Corpus read_corpus fetch_corpus example_corpus tag normalize",
@@ -77,16 +77,14 @@ class Script:
         options = [f"{name}={self._value(name, value)}" for name, value in step.options.items()]
         owner, _, member = step.function.rpartition(".")
         if owner not in ("", "plot"):
-            return f"{subject[0]}.{member}" + (
-                "" if step.facts.get("attribute") else f"({', '.join(options)})"
-            )
+            return f"{subject[0]}.{member}" + ("" if step.is_attribute else f"({', '.join(options)})")
         subject = [f"{subject[0]}.texts"] if step.function == "Corpus" else subject
         return f"sl.{step.function}({', '.join([*subject, *options])})"
 
     def _value(self, option: str, value: Any) -> str:
         match value:
             case {"history": steps}:
-                return self.variable(History.from_plain(steps))
+                return self.variable(History.from_json(steps))
             case {"path": path}:
                 return repr(path)
             case {"own": name}:
@@ -132,4 +130,4 @@ def code(result: Any) -> str:
     counts = sl.load_counts(source='irish')
     sl.distances(counts, measure='burrows', n_mfw=200)
     """
-    return Script().ending_in(history_of(result))
+    return Script().ending_in(get_history(result))

@@ -5,10 +5,10 @@ from typing import Any
 
 import ipywidgets
 
-from ..core.checks import choose, whole_number
-from ..delta.clustering import LINKAGES
+from ..core.checks import check_choice, check_whole_number
 from ..delta.measures import MEASURES
 from ..delta.metrics import check_p
+from ..delta.partitions import LINKAGES
 from ..delta.scaling import SCALINGS
 from ..delta.transforms import TRANSFORMS
 
@@ -46,15 +46,15 @@ def control(name: str, start: Any) -> Any:
     if isinstance(start, tuple):
         start, options = start
     else:
-        options = _OPTIONS[choose("setting (or give a pair of value and options)", name, _OPTIONS)]
+        options = _OPTIONS[check_choice("setting (or give a pair of value and options)", name, _OPTIONS)]
     if not options and start is None:  # its options come with the texts
         return ipywidgets.Dropdown(**shape)
     if isinstance(options, dict):
         if start not in options.values():
-            choose(name, start, map(str, options.values()))
+            check_choice(name, start, map(str, options.values()))
         return ipywidgets.Dropdown(options=list(options.items()), value=start, **shape)
     if name in ("n_mfw", "p"):
-        start = whole_number(name, start) if name == "n_mfw" else check_p(start)
+        start = check_whole_number(name, start) if name == "n_mfw" else check_p(start)
     if all(isinstance(option, Real) for option in (start, *options)):
         steps = [(f"{step:,g}", step) for step in sorted({*options, start})]
         return ipywidgets.SelectionSlider(options=steps, value=start, **shape)

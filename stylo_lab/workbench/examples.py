@@ -7,7 +7,7 @@ from ..core.corpus import Corpus
 from ..core.counts import Counts
 from ..exchange.bundled import example_corpus, load_counts
 from ..exchange.downloads import fetch_corpus
-from ..features.joining import concat
+from ..features.concatenating import concat
 from ..features.normalizing import normalize
 from ..features.relabelling import relabel
 

@@ -7,14 +7,14 @@ import ipywidgets
 import pandas as pd
 from IPython import get_ipython
 
-from ..core.checks import choose
+from ..core.checks import check_choice
 from ..core.corpus import Corpus
 from ..core.counts import Counts, require_counts
-from ..core.results import history_of
-from ..delta.measures import MEASURES, resolve
+from ..core.result_history import get_history
+from ..delta.measures import MEASURES, resolve_measure
 from ..features.counting import count
 from ..features.selection import select
-from ..features.tokens import ANNOTATIONS
+from ..features.splitting import ANNOTATIONS
 from .code import Script, cannot_be_redone
 from .controls import control
 from .frames import as_prose, as_text
@@ -52,7 +52,7 @@ def _shared_values(meta: pd.DataFrame) -> dict[str, tuple[str, ...]]:
 
 def _controls(start: dict[str, Any], corpora: list[str]) -> dict[str, Any]:
     choices: dict[str, Any] = {"corpus": (start["corpus"] or corpora[0], corpora)} if corpora else {}
-    choices["view"] = (choose("view", start["view"], VIEWS), list(VIEWS))
+    choices["view"] = (check_choice("view", start["view"], VIEWS), list(VIEWS))
     choices["measure"] = (start["measure"], [*MEASURES, OWN_MEASURE])
     choices |= {name: start[name] for name in ("n_mfw", "p", "scaling", "transform", "method")}
     choices["culling"] = (0, [tenths / 10 for tenths in range(1, 11)])
@@ -80,13 +80,13 @@ class Explorer(Live):
     """
 
     def __init__(self, data: Any, given: dict[str, Any], **keeping: Any) -> None:
-        named = resolve(given.get("measure", "cosine"))
+        named = resolve_measure(given.get("measure", "cosine"))
         start = _DEFAULTS | {"scaling": named.scaling, "transform": named.transform, "p": named.p}
-        start |= {choose("option", name, start): value for name, value in given.items()}
+        start |= {check_choice("option", name, start): value for name, value in given.items()}
         start |= {"measure": OWN_MEASURE} if "p" in given else {}
         corpora = list(data) if isinstance(data, dict) else []
         if corpora and start["corpus"]:
-            choose("corpus", start["corpus"], corpora)
+            check_choice("corpus", start["corpus"], corpora)
         self.data, self.variable, self.code, self._by = data, _variable_for(data), "", start["by"]
         self._kept: dict[Callable[..., Any], tuple[Any, dict[str, Any], Any]] = {}
         self._offered_for: Any = None
@@ -104,7 +104,7 @@ class Explorer(Live):
             is_corpus = isinstance(data, Corpus)
             meta = (data if is_corpus else require_counts(data)).meta
             if self._offered_for is None:
-                choose("metadata column", self._by, meta.columns)
+                check_choice("metadata column", self._by, meta.columns)
             names, shared, self._offered_for = list(meta.index), _shared_values(meta), data
             offers: dict[str, tuple[Any, Any]] = {
                 "view": ([name for name, view in VIEWS.items() if is_corpus or not view.needs_text], None),
@@ -159,7 +159,7 @@ class Explorer(Live):
         if self.variable is not None:
             key = f"[{self.controls['corpus'].value!r}]" if "corpus" in self.controls else ""
             return Script(((data.history, self.variable + key),))
-        if cannot_be_redone(next(step for step in reversed(history_of(data)) if step.starts)):
+        if cannot_be_redone(next(step for step in reversed(get_history(data)) if step.starts)):
             return Script(((data.history, "corpus" if isinstance(data, Corpus) else "counts"),))
         return Script()
 
@@ -178,7 +178,7 @@ class Explorer(Live):
             self._show_controls(state := self.values, isinstance(data, Corpus))
             drawn = VIEWS[state["view"]].draw(self.counts(), state | {"texts": data})
             if not isinstance(drawn, str):
-                self.code, paragraph = self._script(data).ending_in(history_of(drawn)), methods(drawn)
+                self.code, paragraph = self._script(data).ending_in(get_history(drawn)), methods(drawn)
         finally:
             self._listing.value, self._paragraph.value = as_text(self.code), as_prose(paragraph)
         with self.quietly():

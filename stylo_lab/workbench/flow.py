@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..core.checks import choose
+from ..core.checks import check_choice
 from . import notebook
 from .live import Fatal, Live, arguments_for
 
@@ -36,7 +36,7 @@ class Flow:
         self._kept.pop(name, None)
 
     def get(self, name: str) -> Any:
-        function = self._functions[choose("input of a view", name, self._functions)]
+        function = self._functions[check_choice("input of a view", name, self._functions)]
         if not (inputs := arguments_for(function, self.get)):
             return function()
         kept = self._kept.get(name)

@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..plot.style import figure_of, house_style, printable
+from ..plot.figures import get_figure
+from ..plot.style import house_style
+from ..plot.text import make_printable
 
 _MOST_ROWS = 2000
 _PIXELS_PER_INCH = 96  # as a browser shows SVG, so the picture keeps its size
@@ -49,7 +51,9 @@ def as_table(table: pd.DataFrame) -> str:
     cells = shown.to_html(
         na_rep="", max_rows=_MOST_ROWS, float_format=number, border=0, index=not numbered, index_names=False
     )
-    return f'<style>{TABLE_STYLE}</style><div class="stylo-table mathjax_ignore">{printable(cells)}</div>'
+    return (
+        f'<style>{TABLE_STYLE}</style><div class="stylo-table mathjax_ignore">{make_printable(cells)}</div>'
+    )
 
 
 def _in_an_address(text: str) -> str:
@@ -66,7 +70,7 @@ def frame_of(drawn: Any, *, first: bool = False) -> Frame:
         caption = drawn.attrs.get("remark")
         markup = (as_prose(caption) if caption else "") + as_table(drawn)
         return Frame(markup, {"text/html": markup, "text/plain": repr(drawn)})
-    figure, picture = figure_of(drawn), io.BytesIO()
+    figure, picture = get_figure(drawn), io.BytesIO()
     with house_style({"svg.fonttype": "none"}):
         figure.savefig(picture, format="svg", dpi=144, metadata={"Date": None})
         svg = picture.getvalue().decode()

@@ -14,10 +14,11 @@ from IPython.display import display
 
 from ..core.checks import UnknownName
 from ..core.history import History
-from ..core.parallel import progress_shown_by
-from ..core.results import history_of
+from ..core.progress import progress_shown_by
+from ..core.result_history import get_history
+from ..plot.figures import get_figure
 from ..plot.page import columns_offered
-from ..plot.style import figure_of, house_style
+from ..plot.style import house_style
 from . import notebook
 from .controls import control
 from .frames import Frame, as_prose, frame_of
@@ -197,8 +198,8 @@ class Live:
             self.drawn = self.redraw()
             self.frame = frame_of(self.drawn, first=first)
             if not isinstance(self.drawn, str):
-                self.figure = self.drawn if isinstance(self.drawn, pd.DataFrame) else figure_of(self.drawn)
-                self.history = history_of(self.drawn)
+                self.figure = self.drawn if isinstance(self.drawn, pd.DataFrame) else get_figure(self.drawn)
+                self.history = get_history(self.drawn)
         except (Exception, KeyboardInterrupt) as error:  # the old picture must not stand under new settings
             expected = isinstance(error, ValueError | MemoryError) and not isinstance(
                 error, Fatal | UnknownName

@@ -4,8 +4,7 @@ from typing import Any
 
 from .. import __version__
 from ..core.history import History
-from ..core.results import history_of
-from .sentences import SENTENCES, Told
+from ..core.result_history import get_history
 
 # The other inputs of a step whose making belongs in the paragraph, and what it calls them.
 _OTHER_INPUTS = {
@@ -24,7 +23,7 @@ _OTHER_INPUTS = {
 def _histories(value: Any) -> list[History]:
     match value:
         case {"history": steps}:
-            return [History.from_plain(steps)]
+            return [History.from_json(steps)]
         case {"dict": items}:
             return _histories(list(items.values()))
         case list():
@@ -47,8 +46,7 @@ def _sentences(history: History, told: list[History]) -> list[str]:
                 if inner := _sentences(other, told):
                     name = f"{called} {place}" if option in ("tables", "tests") else called
                     asides.append(f"(For {name}, {shared}: {' '.join(inner)})")
-        own = SENTENCES[step.function](Told(so_far)) if step.function in SENTENCES else ""
-        sentences += filter(None, [own, *asides])
+        sentences += filter(None, [step.sentence, *asides])
     return sentences
 
 
@@ -71,4 +69,4 @@ def methods(result: Any) -> str:
     >>> "in at least 50% of the 25 texts" in sl.methods(tree)
     True
     """
-    return " ".join([*_sentences(history_of(result), []), f"The software was stylo_lab {__version__}."])
+    return " ".join([*_sentences(get_history(result), []), f"The software was stylo_lab {__version__}."])

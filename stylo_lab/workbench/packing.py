@@ -11,8 +11,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
-from ..core.checks import listing
-from ..core.files import PathLike, atomic, write_text
+from ..core.files import PathLike, write_atomically, write_text
+from ..core.wording import quote_names
 from ..reading.entries import close_zip, list_entries, unpack
 from . import study_texts
 from .replay import Replay
@@ -88,7 +88,7 @@ def pack(folder: PathLike, path: PathLike, *, with_texts: bool = True) -> list[s
     state["controls"] = state["controls"] if with_texts else {}
     remarks = []
     with (
-        atomic(target) as scratch,
+        write_atomically(target) as scratch,
         zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive,
     ):
         for key, source in state["sources"].items():
@@ -117,7 +117,7 @@ def _differences(file: StudyFile, source: dict[str, Any]) -> list[str]:
         "These texts are missing": [name for name in then if name not in now],
         "These texts are not the study's": [name for name in now if name not in then],
     }
-    return [f"{kind}: {listing(names)}." for kind, names in kinds.items() if names]
+    return [f"{kind}: {quote_names(names)}." for kind, names in kinds.items() if names]
 
 
 def _same_numbers(one: bytes, other: bytes, added: list[str]) -> bool:
@@ -145,7 +145,7 @@ def _unpack_texts(
             top = PurePosixPath(file.inside(pointer["path"]).relative_to(file.folder).as_posix())
             for name in archive.namelist():
                 if PurePosixPath(name).is_relative_to(top) and not name.endswith("/"):
-                    with atomic(file.inside(name)) as scratch:
+                    with write_atomically(file.inside(name)) as scratch:
                         scratch.write_bytes(unpack(archive, name))
         if "place" in source and texts is not None:
             source["place"] = file.pointer_to(texts)
@@ -205,7 +205,7 @@ def _rerun(
 ) -> list[str]:
     results, shelf = state["results"], Shelf(file)
     if outside := [name for name in results if not is_plain(name)]:
-        raise ValueError(f"The study names {listing(outside)}, which lies outside its folder.")
+        raise ValueError(f"The study names {quote_names(outside)}, which lies outside its folder.")
     by_code = [
         name for name, result in results.items() if "steps" not in result and result.get("kind") != "remark"
     ]
@@ -247,6 +247,6 @@ def _rerun(
         elif tables:
             say(
                 f"{name}: the numbers match."
-                + f" Not made again, since the notebook added it: {listing(added)}." * bool(added)
+                + f" Not made again, since the notebook added it: {quote_names(added)}." * bool(added)
             )
     return problems

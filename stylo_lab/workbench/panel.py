@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 import pandas as pd
 
-from ..core.checks import plural
 from ..core.divisions import KINDS
-from ..core.files import atomic
-from ..core.independence import works
-from ..core.parallel import progress_shown_by
+from ..core.files import write_atomically
+from ..core.independence import get_works
+from ..core.progress import progress_shown_by
+from ..core.wording import pluralize
 from ..features.normalizing import SPELLINGS
 from . import notebook
 from .examples import EXAMPLES
@@ -142,7 +142,7 @@ class Panel:
         self.upload.value = ()  # or the browser would fetch it back at every reload
         path = self.study.file.inside(f"uploads/{PureWindowsPath(name).stem}.zip")
         if not (path.is_file() and path.read_bytes() == content):
-            with atomic(path := unused(path)) as scratch:
+            with write_atomically(path := unused(path)) as scratch:
                 scratch.write_bytes(content)
         self._take(source=path)
 
@@ -197,14 +197,14 @@ class Panel:
                 raise
             self.picture.value = as_prose(str(error))
             return Frame(self.picture.value, {"text/plain": str(error)})
-        table = meta[["author"]].assign(work=works(meta), flags="") if check is None else check
+        table = meta[["author"]].assign(work=get_works(meta), flags="") if check is None else check
         table = table.assign(role=roles)[
             list(dict.fromkeys(["author", "role", "flags", "work", *table.columns]))
         ].sort_values("flags", key=lambda flags: flags == "", kind="stable")
         origin = EXAMPLES.get(source.get("example")) or PureWindowsPath(source["place"]["path"]).name
         authors = meta["author"][roles == "known"].nunique()
         summary = (
-            f"{origin}: {plural(len(meta), 'text')}, {plural(authors, 'known author')}; "
+            f"{origin}: {pluralize(len(meta), 'text')}, {pluralize(authors, 'known author')}; "
             + ", ".join(f"{(roles == role).sum():,} {role}" for role in ROLES if (roles == role).any())
             + f"; {(table['flags'] != '').sum():,} flagged."
         )

@@ -11,7 +11,7 @@ import matplotlib.pyplot as plt
 import pandas as pd
 
 from ..core.files import PathLike, write_text
-from ..plot.style import figure_of
+from ..plot.figures import get_figure
 from .frames import number
 from .live import Live
 from .shelf import Shelf
@@ -81,7 +81,7 @@ class Record:
         for values in itertools.product(*lists.values()):
             drawn = draw(**settings | dict(zip(lists, values)))
             self.figure("_".join([name, *map(str, values)]), drawn)
-            plt.close(figure_of(drawn))
+            plt.close(get_figure(drawn))
 
     def table(self, name: str, table: Any) -> Any:
         """Save a table, keep its numbers for the regression test, and return it for reading."""

@@ -38,7 +38,7 @@ def storable(history: History, source_of: Mapping[str, str]) -> Steps:
     def value(option: Any) -> Any:
         match option:
             case {"history": steps}:
-                return {"history": storable(History.from_plain(steps), source_of)}
+                return {"history": storable(History.from_json(steps), source_of)}
             case {"path": path} if path in source_of:
                 return {"texts": source_of[path]}
             case {"path": path} if path in bundled_tables():

@@ -14,7 +14,8 @@ from ..attribution.result import Attribution
 from ..attribution.verdicts import CONFIDENT
 from ..core.counts import Counts
 from ..core.files import PathLike, write_text
-from ..plot.style import figure_of, house_style
+from ..plot.figures import get_figure
+from ..plot.style import house_style
 from .code import Script
 from .methods import methods
 from .study_report import render
@@ -23,7 +24,7 @@ _MOST_EXPLAINED = 20
 
 
 def _picture(drawn: Any) -> str:
-    figure, data = figure_of(drawn), io.BytesIO()
+    figure, data = get_figure(drawn), io.BytesIO()
     with house_style():
         figure.savefig(data, format="png", dpi=110)
     plt.close(figure)
@@ -61,7 +62,7 @@ def write_report(result: Attribution | LikelihoodRatios, path: PathLike) -> None
     facts = {
         "result": result,
         "methods": methods(result),
-        "code": Script().ending_in(result.history.shareable()),
+        "code": Script().ending_in(result.history.without_folders()),
         "from_counts": isinstance(given.data, Counts),
         "known": known if has_lengths(given.data) else known.drop(columns="length"),
         "questioned": questioned if has_lengths(given.data) else questioned.drop(columns="length"),

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..core.checks import choose
-from ..core.files import bundled
+from ..core.checks import check_choice
+from ..core.files import find_bundled
 
 CELL_TIMEOUT_SECONDS = 1800
 _WHEN_SET = {
@@ -20,7 +20,7 @@ _PATHS = ("source", "metadata", "spelling", "output_dir")
 
 
 def bundled_notebooks() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(bundled("notebooks").glob("*.ipynb"))}
+    return {path.stem: path for path in sorted(find_bundled("notebooks").glob("*.ipynb"))}
 
 
 def _literal(text: str) -> Any:
@@ -41,7 +41,7 @@ def _parameters(notebook: Path, given: Sequence[Sequence[str]]) -> dict[str, Any
     """papermill only warns of a parameter that the notebook lacks, and then runs with the default."""
     declared, parameters = _declared(notebook), {}
     for name, text in given:
-        default = declared[choose(f"parameter of {notebook.stem}:", name, declared)]
+        default = declared[check_choice(f"parameter of {notebook.stem}:", name, declared)]
         default = _WHEN_SET.get(name) if default is None else default
         value = parameters[name] = text if isinstance(default, str) else _literal(text)
         for kind, wanted in ((bool, "True or False"), (int | float, "a number")):
@@ -94,7 +94,9 @@ def run(names: Sequence[str], given: Sequence[Sequence[str]], out: Path, jobs: i
 
     known = bundled_notebooks()
     notebooks = [
-        Path(name) if Path(name).is_file() else known[choose("notebook", name.removesuffix(".ipynb"), known)]
+        Path(name)
+        if Path(name).is_file()
+        else known[check_choice("notebook", name.removesuffix(".ipynb"), known)]
         for name in names
     ]
     work = [(path, _parameters(path, given), out / path.stem) for path in notebooks or known.values()]

@@ -9,12 +9,12 @@ from typing import Any
 import pandas as pd
 
 from ..core.files import write_text
-from ..core.results import history_of
+from ..core.result_history import get_history
 from ..exchange.graphs import write_gephi, write_newick
 from ..exchange.spreadsheets import export
 from ..exchange.stylo import write_table
-from ..plot.saving import FORMATS, numbers_of, save
-from ..plot.style import figure_of
+from ..plot.figures import get_figure
+from ..plot.saving import FORMATS, collect_numbers, save
 from .frames import Frame, frame_of
 from .methods import methods
 from .replay import NotRedoable, storable
@@ -61,7 +61,7 @@ class Shelf:
                 state["results"][result[0]] = result[1] | {"files": list(written)}
 
     def _entry(self, value: Any, kind: str, about: Mapping[str, Any]) -> dict[str, Any]:
-        history = history_of(value)
+        history = get_history(value)
         entry = {"kind": kind, **about, "methods": methods(value)}
         if any(step.function in _QUOTING_STEPS for step in history) or history[-1].facts.get("quotes"):
             entry["quotes"] = True
@@ -89,7 +89,7 @@ class Shelf:
         if isinstance(value, str):
             with self.writing([], (name, {"kind": "remark", **about, "text": value})):
                 return
-        numbers = value if isinstance(value, pd.DataFrame) else numbers_of(figure_of(value))
+        numbers = value if isinstance(value, pd.DataFrame) else collect_numbers(get_figure(value))
         files = [f"{name}.csv"] * (numbers is not None) + [f"{name}.svg"] * (frame.svg is not None)
         with self.writing(files, (name, self._entry(value, "view", about))):
             if numbers is not None:

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ..core.checks import choose
+from ..core.characters import clean
+from ..core.checks import check_choice
 from ..core.corpus import FILE, Corpus
 from ..core.counts import Counts
 from ..core.files import PathLike
-from ..core.words import clean
 from ..features.normalizing import SPELLINGS
 from ..reading.check import UNSPACED, check_corpus
 from ..reading.mappings import read_mapping
@@ -63,7 +63,7 @@ class Study:
         self.file, self.flow = self.shelf.file, Flow()
         # A run with no reader and no folder leaves nothing behind.
         self.is_kept = folder is not None or not notebook.in_kernel() or notebook.is_attended()
-        self._example = {"example": choose("example", example, EXAMPLES)}
+        self._example = {"example": check_choice("example", example, EXAMPLES)}
         self.views: dict[str, Live] = {}
         self._unkept: Source | None = None
         self._readings = 0
@@ -164,7 +164,7 @@ class Study:
         entry = dict(self["source"])
         if source is not None or example is not None:
             chosen: Source = (
-                {"example": choose("example", example, EXAMPLES)}
+                {"example": check_choice("example", example, EXAMPLES)}
                 if example
                 else {"place": self.file.pointer_to(source or ".")}
             )
@@ -178,7 +178,7 @@ class Study:
                 if key not in ("texts", "needs")
             }
         for name, value in options.items():
-            choose("option", name, (*READING, "metadata", "spelling", "questioned_labels"))
+            check_choice("option", name, (*READING, "metadata", "spelling", "questioned_labels"))
             if name == "metadata" and value:
                 value = self.file.pointer_to(value)
             elif name == "spelling" and isinstance(value, str) and value not in ("", *SPELLINGS):
@@ -193,17 +193,18 @@ class Study:
     def correct(self, texts: str | list[str], **values: Any) -> None:
         """Give texts another `author`, `work` or `role`, or `copy_of=None` to say that they are no copies."""
         values = {
-            choose("correction", name, ("author", "work", "role", "copy_of")): clean(value).strip() or None
+            check_choice("correction", name, ("author", "work", "role", "copy_of")): clean(value).strip()
+            or None
             if value
             else None
             for name, value in values.items()
         }
         if "role" in values:
-            choose("role", values["role"], ROLES)
+            check_choice("role", values["role"], ROLES)
         source = self["source"]
         corrections = dict(source.get("corrections", {}))
         for name in [texts] if isinstance(texts, str) else texts:
-            corrections[choose("text", name, self["roles"])] = corrections.get(name, {}) | values
+            corrections[check_choice("text", name, self["roles"])] = corrections.get(name, {}) | values
         self._change(source | {"corrections": corrections})
 
     def step(self, function: Callable[..., Any]) -> None:

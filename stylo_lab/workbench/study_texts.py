@@ -7,10 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from ..core.checks import choose
+from ..core.checks import check_choice
 from ..core.corpus import FILE, Corpus
 from ..core.counts import Counts
-from ..core.independence import why_left_out
+from ..core.independence import explain_left_out
 from ..exchange.downloads import fetch_corpus
 from ..features.normalizing import SPELLINGS, normalize
 from ..features.relabelling import relabel
@@ -52,10 +52,11 @@ def places(file: StudyFile, source: Source) -> dict[str, str]:
 
 def as_read(file: StudyFile, source: Source) -> Corpus | Counts:
     if "example" in source:
-        name = choose("example", source["example"], EXAMPLES)
+        name = check_choice("example", source["example"], EXAMPLES)
         return PREPARED[name]() if name in PREPARED else fetch_corpus(name)
     options: dict[str, Any] = {
-        choose("reading option", name, READING): value for name, value in source.get("reading", {}).items()
+        check_choice("reading option", name, READING): value
+        for name, value in source.get("reading", {}).items()
     }
     options |= places(file, source)
     with warnings.catch_warnings():
@@ -87,7 +88,7 @@ def corrected(data: Corpus | Counts, source: Source) -> Any:
     if (spelling := source.get("spelling")) and isinstance(result, Corpus):
         # Any other string would be taken for a path.
         return normalize(
-            result, spelling if isinstance(spelling, dict) else choose("spelling", spelling, SPELLINGS)
+            result, spelling if isinstance(spelling, dict) else check_choice("spelling", spelling, SPELLINGS)
         )
     return result
 
@@ -97,7 +98,7 @@ def roles(meta: pd.DataFrame, source: Source) -> pd.Series:
     by_label = _ROLE_OF_FOLDER | dict.fromkeys(
         map(str.lower, source.get("questioned_labels", ())), "questioned"
     )
-    usual = why_left_out(meta.drop(columns="copy_of", errors="ignore")).map(
+    usual = explain_left_out(meta.drop(columns="copy_of", errors="ignore")).map(
         lambda why: "questioned" if why else "known"
     )
     found = {}

@@ -6,17 +6,17 @@ from typing import Any
 
 import pandas as pd
 
-from ..core.checks import plural
 from ..core.counts import Counts
-from ..core.independence import copies, labels_that_count
+from ..core.independence import get_independent_labels, get_originals
+from ..core.wording import pluralize
 from ..delta.distances import distances
 from ..exchange.bundled import load_counts
 from ..features.balancing import balance
 from ..features.joining import join
 from ..fingerprints.categories import category_test
 from ..fingerprints.summaries import category_scores
+from ..plot.margins import footnote
 from ..plot.matrices import grid
-from ..plot.style import footnote
 
 PIECE_WORDS = 500
 _MOST_NAMED = 10
@@ -94,14 +94,14 @@ class Trial:
     def rests_on(self, size: int, *, balanced: bool = True) -> str:
         """In words: how many texts and words the passages have, and which texts are left out."""
         whole, cut = self.whole("word", 1), self.passages("word", 1, size)
-        words, labels = int(cut.lengths.iloc[0]), labels_that_count(cut.meta, self.by)
+        words, labels = int(cut.lengths.iloc[0]), get_independent_labels(cut.meta, self.by)
         sizes = labels.value_counts()
         rounded = f" (the texts come in pieces of {PIECE_WORDS}, so not {size:,})" * (words != size)
         short = whole.meta.index.difference(cut.meta["source"])
-        said = f"Passages of {words:,} words{rounded} from {len(cut)} of {plural(len(whole), 'text')}. "
+        said = f"Passages of {words:,} words{rounded} from {len(cut)} of {pluralize(len(whole), 'text')}. "
         said += _left_out(short, "too short")
         if balanced:
-            said += _left_out(cut.meta["source"][copies(cut.meta).notna()], "copies")
+            said += _left_out(cut.meta["source"][get_originals(cut.meta).notna()], "copies")
             said += _left_out(sizes.index[sizes == 1], "having one passage only")
             said += (
                 f"A balanced draw has {sizes[sizes > 1].min()} for each of {(sizes > 1).sum()} categories."
@@ -111,7 +111,7 @@ class Trial:
     def _rates_of(self, unit: str, n: int, measure: str, size: int | None, alpha: float) -> pd.Series:
         counts = self.whole(unit, n) if size is None else self.passages(unit, n, size)
         if size is not None:  # a category needs a second text to be tested against
-            labels = labels_that_count(counts.meta, self.by)
+            labels = get_independent_labels(counts.meta, self.by)
             enough = labels.map(labels.value_counts()) > 1
             counts = counts if (enough | labels.isna()).all() else counts.subset(enough)
         return self.rates(counts, measure, self.by, alpha, 0 if size is None else 5)

@@ -7,11 +7,11 @@ import pandas as pd
 
 from .. import plot
 from ..core.counts import Counts
-from ..core.independence import labels_that_count, works
+from ..core.independence import get_independent_labels, get_works
 from ..delta.clustering import cluster
 from ..delta.distances import distances
-from ..delta.measures import resolve
-from ..delta.scoring import Truth, score
+from ..delta.measures import resolve_measure
+from ..delta.scoring import Scorer, score
 from ..exploring.concordance import concordance
 from ..exploring.consensus import consensus_network, consensus_tree
 from ..exploring.contributions import contributions, distinctive
@@ -34,7 +34,7 @@ def measure_options(state: State) -> dict[str, Any]:
     stages = {stage: state[stage] for stage in ("scaling", "transform")}
     if state["measure"] == OWN_MEASURE:
         return stages | {"metric": "minkowski", "p": state["p"]}
-    named = resolve(state["measure"])
+    named = resolve_measure(state["measure"])
     return {"measure": state["measure"]} | {
         stage: value for stage, value in stages.items() if value != getattr(named, stage)
     }
@@ -51,7 +51,7 @@ def tenths(n_mfw: int) -> list[int]:
 def _dendrogram(counts: Counts, state: State) -> Any:
     d, options = _distances(counts, state), {"method": state["method"], "by": state["by"]}
     try:
-        Truth(labels_that_count(counts.meta, state["by"]), works(counts.meta))
+        Scorer(get_independent_labels(counts.meta, state["by"]), get_works(counts.meta))
     except ValueError:  # too few works, or copies under two authors: the tree is what shows that
         return plot.dendrogram(d, **options)
     return plot.dendrogram(d, scores=score(d, cluster(d, **options), by=state["by"]), **options)

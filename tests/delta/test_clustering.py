@@ -12,8 +12,9 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import stylo_lab as sl
-from stylo_lab.delta.clustering import METHODS, silhouette
-from stylo_lab.delta.scoring import adjusted_rand, contingency
+from stylo_lab.delta.clustering import METHODS
+from stylo_lab.delta.partitions import score_silhouette
+from stylo_lab.delta.scoring import make_contingency_table, score_adjusted_rand
 
 
 def on_a_line(**places):
@@ -56,13 +57,15 @@ def test_ties_do_not_depend_on_the_order_of_texts(english, method):
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 4)), min_size=2, max_size=30))
 def test_ari_equals_scikit_learn(pairs):
     authors, labels = np.array(pairs).T
-    assert adjusted_rand(contingency(authors, labels)) == pytest.approx(adjusted_rand_score(authors, labels))
+    assert score_adjusted_rand(make_contingency_table(authors, labels)) == pytest.approx(
+        adjusted_rand_score(authors, labels)
+    )
 
 
 def test_silhouette_equals_scikit_learn(english):
     d = sl.distances(english, n_mfw=100)
     labels = sl.cluster(d, 40).to_numpy()
-    assert silhouette(d.to_numpy(), labels) == pytest.approx(
+    assert score_silhouette(d.to_numpy(), labels) == pytest.approx(
         silhouette_score(d, labels, metric="precomputed")
     )
 

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 import stylo_lab as sl
-from stylo_lab.core.files import bundled
+from stylo_lab.core.files import find_bundled
 
-STYLO = bundled("data") / "reference" / "stylo"
+STYLO = find_bundled("data") / "reference" / "stylo"
 AS_IN_STYLO = {
     "delta": "burrows",
     "wurzburg": "cosine",

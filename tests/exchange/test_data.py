@@ -13,7 +13,7 @@ import pytest
 import regex
 
 import stylo_lab as sl
-from stylo_lab.core.files import bundled
+from stylo_lab.core.files import find_bundled
 from stylo_lab.exchange import downloads
 
 RECIPES = runpy.run_path(Path(__file__).parents[2] / "scripts" / "build_data.py")["RECIPES"]
@@ -32,7 +32,9 @@ def test_bundled_tables_equal_a_fresh_count(corpora, corpus, tmp_path):
         assert (stored.matrix != fresh.matrix).nnz == 0, name
         assert stored.lengths.equals(fresh.lengths) and stored.settings == fresh.settings
         fresh.save(tmp_path / name)
-        assert manifest(tmp_path / name) == manifest(next(bundled("data").glob(f"counts/*/{name}.counts")))
+        assert manifest(tmp_path / name) == manifest(
+            next(find_bundled("data").glob(f"counts/*/{name}.counts"))
+        )
         pd.testing.assert_frame_equal(stored.meta, fresh.meta)
 
 
@@ -55,11 +57,11 @@ def test_the_english_table_equals_a_plain_count_of_the_files(corpora, english):
 
 
 def test_the_bundle_is_at_most_20_mb():
-    assert sum(path.stat().st_size for path in bundled("data").rglob("*") if path.is_file()) <= 20e6
+    assert sum(path.stat().st_size for path in find_bundled("data").rglob("*") if path.is_file()) <= 20e6
 
 
 def test_the_manifests_describe_the_corpora(corpora):
-    for name, manifest in json.loads((bundled("data") / "downloads.json").read_text("utf-8")).items():
+    for name, manifest in json.loads((find_bundled("data") / "downloads.json").read_text("utf-8")).items():
         with zipfile.ZipFile(corpora / f"{name.replace('federalist', 'federalist-source')}.zip") as archive:
             assert manifest["sha256"] == {
                 n: hashlib.sha256(archive.read(n)).hexdigest() for n in archive.namelist()

@@ -8,9 +8,9 @@ import synthetic
 from hypothesis import given
 
 import stylo_lab as sl
-from stylo_lab.core.files import bundled
+from stylo_lab.core.files import find_bundled
 
-STYLO_TABLE = bundled("data") / "reference" / "stylo" / "table_with_frequencies.txt"
+STYLO_TABLE = find_bundled("data") / "reference" / "stylo" / "table_with_frequencies.txt"
 
 
 def test_stylo_table_and_word_list_round_trip(awkward, tmp_path):

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 import stylo_lab as sl
 from stylo_lab.core import text as core_text
+from stylo_lab.core.characters import straighten
 from stylo_lab.core.ngrams import Ngrams
-from stylo_lab.core.words import IDEOGRAPHS, UNSPACED_ALPHABETS, WORD, straighten
+from stylo_lab.core.words import IDEOGRAPHS, UNSPACED_ALPHABETS, WORD
 
 UNSPACED = regex.compile(f"[{IDEOGRAPHS}{UNSPACED_ALPHABETS}]")
 tricky = st.text("abAB éßİΣςЖ'’-—“.\n\t\0\u0301\u093f\u0915𝒜1_", max_size=60)

@@ -10,8 +10,8 @@ from scipy import stats
 from scipy.spatial.distance import squareform
 
 import stylo_lab as sl
-from stylo_lab.core.files import bundled
-from stylo_lab.fingerprints.summaries import holm
+from stylo_lab.core.files import find_bundled
+from stylo_lab.fingerprints.summaries import adjust_holm
 
 
 def test_chi_square_by_hand():
@@ -34,7 +34,9 @@ def test_chi_square_takes_all_features_and_needs_raw_counts(english):
     pair = english.subset(["dickens_bleak", "eliot_adam"])
     assert sl.distances(pair, "chi2").equals(sl.distances(pair, "chi2", n_mfw=None))
     with pytest.raises(ValueError, match="raw counts"):
-        sl.distances(sl.read_table(bundled("data") / "reference/stylo/table_with_frequencies.txt"), "chi2")
+        sl.distances(
+            sl.read_table(find_bundled("data") / "reference/stylo/table_with_frequencies.txt"), "chi2"
+        )
 
 
 @given(st.integers(0, 999), st.integers(2, 12), st.sampled_from([1, 2, 9]))
@@ -87,7 +89,7 @@ def test_verdicts_and_homogeneity():
 
 
 def test_holm_by_hand():
-    np.testing.assert_allclose(holm(np.array([0.04, 0.01, 0.03, 0.9])), [0.09, 0.04, 0.09, 0.9])
+    np.testing.assert_allclose(adjust_holm(np.array([0.04, 0.01, 0.03, 0.9])), [0.09, 0.04, 0.09, 0.9])
 
 
 @pytest.mark.parametrize("method", ["mean", "any", "all"])

@@ -18,14 +18,14 @@ from jupyterlab_driver import (
     wait_for_picture,
 )
 
-from stylo_lab.core.files import bundled
+from stylo_lab.core.files import find_bundled
 from stylo_lab.workbench import cli
 
 pytestmark = pytest.mark.skipif(BROWSER is None, reason="needs Chromium or Chrome on the PATH")
 
 
 def copy_of(name, folder):
-    return Path(shutil.copy(bundled("notebooks") / f"{name}.ipynb", folder))
+    return Path(shutil.copy(find_bundled("notebooks") / f"{name}.ipynb", folder))
 
 
 def test_the_controls_redraw_the_picture(tmp_path):

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 import synthetic
+from stylo_lab.workbench.sentences import SENTENCES
 
 import stylo_lab as sl
-from stylo_lab.workbench.sentences import SENTENCES
 
 IRISH = sl.load_counts("irish")
 PAPERS = sl.load_counts("federalist")

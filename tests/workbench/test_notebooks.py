@@ -13,12 +13,12 @@ import pytest
 import synthetic
 from headline_claims import HEADLINES
 
-from stylo_lab.core.files import bundled
+from stylo_lab.core.files import find_bundled
 from stylo_lab.workbench import cli
 from stylo_lab.workbench.record import KEY_NUMBERS
 
 pytestmark = pytest.mark.xdist_group("notebooks")  # one worker, so that the notebooks run once
-NOTEBOOKS = sorted(path.stem for path in bundled("notebooks").glob("*.ipynb"))
+NOTEBOOKS = sorted(path.stem for path in find_bundled("notebooks").glob("*.ipynb"))
 EXPECTED = Path(__file__).parents[1] / "regression"
 
 
@@ -66,7 +66,7 @@ def test_every_figure_of_the_paper_is_there(runs):
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
 def test_committed_clean_with_one_parameters_cell(name):
-    cells = nbformat.read(bundled("notebooks") / f"{name}.ipynb", 4).cells
+    cells = nbformat.read(find_bundled("notebooks") / f"{name}.ipynb", 4).cells
     assert not any(cell.get("outputs") for cell in cells)
     assert sum("parameters" in cell.metadata.get("tags", []) for cell in cells) == 1
 

@@ -7,13 +7,13 @@ import nbformat
 import pytest
 import synthetic
 
-from stylo_lab.core.files import bundled
+from stylo_lab.core.files import find_bundled
 from stylo_lab.workbench import cli
 from stylo_lab.workbench.explorer import Explorer
 from stylo_lab.workbench.live import Live, _values_of
 from stylo_lab.workbench.views import VIEWS
 
-NOTEBOOKS = sorted(path.stem for path in bundled("notebooks").glob("*.ipynb"))
+NOTEBOOKS = sorted(path.stem for path in find_bundled("notebooks").glob("*.ipynb"))
 # Choices that have no picture, and say why.
 EXPLAINED = ("never negative", "marks features as over- or", "needs running text")
 
@@ -21,7 +21,7 @@ EXPLAINED = ("never negative", "marks features as over- or", "needs running text
 def cells_of(name):
     return [
         cell
-        for cell in nbformat.read(bundled("notebooks") / f"{name}.ipynb", 4).cells
+        for cell in nbformat.read(find_bundled("notebooks") / f"{name}.ipynb", 4).cells
         if cell.cell_type == "code"
     ]
 
@@ -154,7 +154,7 @@ def test_papermill_runs_on_every_value_in_the_comments(name, parameters, tmp_pat
             | ({"questioned_labels": "a02"} if "08" in name else {})
         )
     options = [word for one, value in parameters.items() for word in ("-p", one, value)]
-    notebook = nbformat.read(bundled("notebooks") / f"{name}.ipynb", 4)
+    notebook = nbformat.read(find_bundled("notebooks") / f"{name}.ipynb", 4)
     notebook.cells = cells_around(name, parameters)
     nbformat.write(notebook, path := tmp_path / f"{name}.ipynb")
     cli.main(["run", str(path), *options, "--out", str(tmp_path / "out")])

@@ -1,0 +1,51 @@
+"""Clean, shorten and measure the text in a figure."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+
+from .style import FONT_FAMILY
+
+POINTS_PER_INCH = 72
+SMALL_FONTSIZE = 7  # of captions and footnotes
+SMALL_CHARACTERS_PER_INCH = 17  # at that size
+_CONTROL_CHARACTER = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def make_printable(text: str) -> str:
+    """Replace control characters, which no font has and no SVG file may hold."""
+    return _CONTROL_CHARACTER.sub("\ufffd", text)
+
+
+def shorten(label: object, max_length: int = 60) -> str:
+    """Put a label on one line, and cut out its middle if it is too long."""
+    text = make_printable(" ".join(str(label).split()))
+    if len(text) <= max_length:
+        return text
+    tail_length = max_length // 2
+    head_length = max_length - tail_length - 1
+    return f"{text[:head_length]}…{text[-tail_length:]}"
+
+
+def format_feature(feature: object) -> str:
+    """Turn a feature into a label. Spaces at the edge of an n-gram would not show, so they become ␣."""
+    text = str(feature)
+    if text != text.strip():
+        text = text.replace(" ", "␣")
+    return shorten(text, 30)
+
+
+@lru_cache(maxsize=20_000)
+def measure_text(text: str, fontsize: float) -> float:
+    """Measure the width of one line of text, in inches."""
+    font = FontProperties(family=FONT_FAMILY, size=fontsize)
+    width, _, _ = text_to_path.get_text_width_height_descent(text, font, ismath=False)
+    return width / POINTS_PER_INCH
+
+
+def measure_widest(texts: Iterable[str], fontsize: float) -> float:
+    """Measure the width of the widest of several lines, in inches."""
+    return max(measure_text(text, fontsize) for text in texts)
