@@ -109,7 +109,7 @@ def in_blocks(parts: sl.Corpus) -> sl.Corpus:
     meta = (
         parts.meta.loc[sources].assign(source=sources, order=range(1, len(sources) + 1)).set_axis(list(texts))
     )
-    return sl.Corpus(Texts(texts, parts.history), meta.drop(columns="heading"))
+    return sl.Corpus(Texts(texts, parts.spelling, parts.history), meta.drop(columns="heading"))
 
 
 def plays() -> Tables:
@@ -126,7 +126,7 @@ def english_words() -> str:
     """The modern words that early modern spellings are mapped to: those in three novels by two authors, by rank."""
     counts = sl.count(sl.fetch_corpus("refcor-en"), lowercase=True)
     novels = (counts.matrix > 0).sum(axis=0)
-    authors = (sl.join(counts).aligned(counts.ngrams).matrix > 0).sum(axis=0)
+    authors = (sl.join(counts).align_to(counts.ngrams).matrix > 0).sum(axis=0)
     kept = (novels >= 3) & (authors >= 2)
     rows = zip(counts.features[kept], counts.matrix.sum(axis=0)[kept])
     return "".join(

@@ -117,10 +117,9 @@ def _compare_blocks(measure: Measure, k: int, blocks: tuple[Block, Block]) -> Pa
     if second is not first:
         is_wanted |= estimates <= _find_limits(estimates.T, second.bounds, k, error)
     rows, columns = np.divmod(np.flatnonzero(is_wanted), is_wanted.shape[1])
-    if has_short_cut:
+    values = estimates[rows, columns]
+    if has_short_cut:  # only these few are worked out exactly
         values = _compute_squares(first.vectors, second.vectors, rows, columns)
-    else:
-        values = estimates[rows, columns]
 
     pairs = Pairs(first.numbers[rows], second.numbers[columns], values)
     if second is not first:

@@ -62,7 +62,31 @@ def test_format_1_keeps_its_settings_and_saves_again_whole(tmp_path):
     for counts in (old, sl.load_counts(tmp_path / "new.counts")):
         assert counts.settings == stored and counts.kind == "character 1,2-grams"
         assert counts.frame().equals(old.frame()) and list(counts.lengths) == [7, 7]
-        assert counts.meta.year.tolist() == [1850, 1900] and "culling=0.5" in sl.methods(counts)
+        assert counts.meta.year.tolist() == [1850, 1900] and "culling: 0.5" in sl.methods(counts)
+
+
+def test_format_2_keeps_its_numbers_its_steps_and_its_spelling(tmp_path):
+    old = sl.load_counts(Path(__file__).parent / "format_2.counts")
+    old.save(tmp_path / "new.counts")
+    for counts in (old, sl.load_counts(tmp_path / "new.counts")):
+        assert counts.frame().loc["roe_sea"].to_dict() == {"the": 3, "have": 2, "wind": 1}
+        assert counts.lengths.to_dict() == {"doe_hill": 9, "roe_sea": 11}
+        assert [step.function for step in counts.history[:4]] == [
+            "read_corpus",
+            "normalize",
+            "count",
+            "select",
+        ]
+        assert counts.spelling == ({"haue": "have"},)
+        assert counts.counting.lowercase and counts.counting.contractions
+        assert counts.settings["culling"] == 1 and counts.settings["stop_words"] == 1
+        for words in ("read 2 texts", "normalized", "lower-cased", "(and)", "100% of the 2 texts"):
+            assert words in sl.methods(counts)
+
+
+def test_format_2_regains_the_spelling_that_concat_dropped():
+    counts = sl.load_counts(Path(__file__).parent / "format_2_concat.counts")
+    assert counts.spelling == ({"haue": "have"},)
 
 
 def test_a_saved_history_holds_no_folder_of_the_user(tmp_path):

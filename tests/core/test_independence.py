@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import stylo_lab as sl
-from stylo_lab.core.copies import CopyIndex
+from stylo_lab.core import copies
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*check_corpus")
 CORPUS = synthetic.corpus(authors=4, works=4, words=1500, habit=0.12, drift=0.2)
@@ -134,8 +134,8 @@ def test_a_shared_footer_makes_no_copies_and_no_pairs_to_try(n_texts, monkeypatc
         for n in range(n_texts)
     }
     texts["a0_again"] = texts["a0_0y"].upper() + " thanks"
-    confirm = CopyIndex._confirmed
-    monkeypatch.setattr(CopyIndex, "_confirmed", lambda *args: tried.append(1) or confirm(*args))
+    confirm = copies._is_contained
+    monkeypatch.setattr(copies, "_is_contained", lambda *args: tried.append(1) or confirm(*args))
     assert sl.Corpus(texts).meta.copy_of.dropna().to_dict() == {"a0_0y": "a0_again"}
     assert len(tried) < 20
 

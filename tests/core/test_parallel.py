@@ -4,8 +4,8 @@ import pytest
 import synthetic
 
 import stylo_lab as sl
-from stylo_lab.core import parallel, text
-from stylo_lab.delta import nearest
+from stylo_lab.core import parallel, progress
+from stylo_lab.delta import neighbour_search
 from stylo_lab.reading import gathering
 
 
@@ -14,8 +14,8 @@ def everything(tmp_path, monkeypatch):
     for name, content in synthetic.corpus(authors=8, habit=0.2).texts.items():
         (tmp_path / f"{name}.txt").write_text(content)
     monkeypatch.setattr(gathering, "HELD_IN_MEMORY_CHARACTERS", 0)
-    monkeypatch.setattr(text, "BATCH_CHARACTERS", 30_000)
-    monkeypatch.setattr(nearest, "BLOCK", 5)
+    monkeypatch.setattr(parallel, "BATCH_CHARACTERS", 30_000)
+    monkeypatch.setattr(neighbour_search, "BLOCK_TEXTS", 5)
     corpus = sl.read_corpus(tmp_path)
 
     def run(n_jobs):
@@ -58,9 +58,12 @@ def test_a_dask_cluster_does_the_work(everything):
 
 
 def test_a_long_loop_shows_a_bar_and_loses_nothing(monkeypatch, capsys):
-    assert list(parallel.progress(range(5), "Working")) == list(range(5)) and not capsys.readouterr().err
-    monkeypatch.setattr(parallel, "_PATIENCE_SECONDS", -1)
-    assert list(parallel.progress(range(5), "Working")) == list(range(5)) and "1/5" in capsys.readouterr().err
+    assert list(progress.show_progress(range(5), "Working")) == list(range(5)) and not capsys.readouterr().err
+    monkeypatch.setattr(progress, "_PATIENCE_SECONDS", -1)
+    assert (
+        list(progress.show_progress(range(5), "Working")) == list(range(5))
+        and "1/5" in capsys.readouterr().err
+    )
 
 
 def test_an_interrupted_sweep_stops_and_the_next_one_runs():

@@ -79,18 +79,48 @@ def test_changed_values_have_no_settings():
         edited.iloc[:5, :5],
         (2 * COSINE).iloc[:5, :5],
     ):
-        assert caption(table) == "clustering=ward"
+        assert caption(table) == "Ward's method"
         assert "not recorded" in sl.methods(table) and "Delta" not in sl.methods(table)
         assert "measure" not in sl.cluster(table, 2).attrs["settings"]
+
+
+@pytest.mark.parametrize("change", [lambda z: -z, lambda z: z.iloc[::-1].set_axis(z.index), np.abs])
+def test_a_change_that_keeps_every_sum_is_noticed_too(change):
+    z = sl.vectors(PLAYS, n_mfw=50)
+    assert "sl.vectors" in sl.code(z)
+    assert "sl.vectors" not in sl.code(change(z))
+
+
+def test_a_caption_is_in_words():
+    novels = sl.load_counts("refcor-en")
+    assert (
+        caption(sl.distances(novels, n_mfw=1000))
+        == "Cosine Delta on the 1,000 most frequent words; Ward's method"
+    )
+    assert caption(sl.distances(sl.select(novels, culling=0.5), p=1.5, transform="l2", n_mfw=300)) == (
+        "Culled at 50% of 75 texts; the Minkowski distance with p = 1.5 on z-scores of the 300 most frequent words, "
+        "normalized to unit length; Ward's method"
+    )
+
+
+def test_tables_that_are_put_together_keep_their_spelling():
+    printed = synthetic.corpus()
+    common = sl.count(printed).features[0]
+    corpus = sl.normalize(printed, {common: "respelled"})
+    tables = [sl.count(corpus.subset(corpus.meta.author == author)) for author in corpus.meta.author.unique()]
+    known = sl.concat(tables).subset(corpus.meta.index[1:])
+    as_printed = sl.attribute(known, printed.subset(corpus.meta.index[0]), method="delta")
+    normalized = sl.attribute(known, corpus.subset(corpus.meta.index[0]), method="delta")
+    assert as_printed.scores.equals(normalized.scores)
 
 
 def test_a_copy_or_a_part_keeps_its_settings():
     some = COSINE.index[::-7]
     for table in (COSINE.copy(), pickle.loads(pickle.dumps(COSINE)), COSINE.loc[some, some]):
-        assert "measure=cosine" in caption(table)
+        assert "Cosine Delta on the 2,000 most frequent words" in caption(table)
 
 
 def test_settings_that_the_user_writes_are_printed():
     table = COSINE / 2
     table.attrs["settings"] = {"measure": "half a cosine"}
-    assert caption(table) == "measure=half a cosine, then clustering=ward"
+    assert caption(table) == "Measure: half a cosine; Ward's method"

@@ -12,8 +12,7 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import stylo_lab as sl
-from stylo_lab.delta.clustering import METHODS
-from stylo_lab.delta.partitions import score_silhouette
+from stylo_lab.delta.partitions import METHODS, score_silhouette
 from stylo_lab.delta.scoring import make_contingency_table, score_adjusted_rand
 
 

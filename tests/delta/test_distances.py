@@ -164,9 +164,7 @@ def test_degenerate_corpora(rows, message):
 def test_a_matrix_that_cannot_fit_is_refused():
     import dataclasses
 
-    from scipy import sparse
-
-    huge = dataclasses.replace(COUNTS, matrix=sparse.csr_array((2_000_000, 5)))
+    huge = dataclasses.replace(COUNTS, meta=pd.DataFrame(index=range(2_000_000)))
     with pytest.raises(MemoryError, match=r"2,000,000 texts needs about .* GB.*subset"):
         sl.distances(huge)
 

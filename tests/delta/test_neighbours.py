@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 import stylo_lab as sl
-from stylo_lab.delta import distances, nearest
+from stylo_lab.delta import neighbour_search
 from stylo_lab.delta.measures import MEASURES
 
 COUNTS = synthetic.counts(authors=9, works=4, words=400, habit=0.15)
@@ -16,9 +16,8 @@ COUNTS = synthetic.counts(authors=9, works=4, words=400, habit=0.15)
 
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(nearest, "BLOCK", 7)
-    for module in (nearest, distances):
-        monkeypatch.setattr(module, "VALUES_AT_ONCE", 500)
+    monkeypatch.setattr(neighbour_search, "BLOCK_TEXTS", 7)
+    monkeypatch.setattr(neighbour_search, "VALUES_AT_ONCE", 500)
 
 
 def assert_as_in(d, near, k):

@@ -84,7 +84,7 @@ def test_downloads_are_checked_and_cached(tmp_path, monkeypatch):
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=served)
     monkeypatch.delenv("STYLO_LAB_CORPORA", raising=False)
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    monkeypatch.setattr(downloads, "bundled", lambda _: tmp_path)
+    monkeypatch.setattr(downloads, "find_bundled", lambda _: tmp_path)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}/"

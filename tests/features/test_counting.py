@@ -1,6 +1,8 @@
 import unicodedata
 from collections import Counter
+from unittest import mock
 
+import numpy as np
 import pytest
 import regex
 import synthetic
@@ -8,6 +10,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import stylo_lab as sl
+from stylo_lab.core import parallel
 from stylo_lab.core import text as core_text
 from stylo_lab.core.characters import straighten
 from stylo_lab.core.ngrams import Ngrams
@@ -67,11 +70,13 @@ def test_words_keep_their_marks(text, words, form):
 
 @given(st.one_of(anything, st.text("al· é.\u0301\u200c\u200d", max_size=20)))
 def test_tokens_and_their_places_equal_the_regex(text):
-    first, words = core_text.words_of([core_text.Text("é𝒜 x"), core_text.Text(text)])
-    assert list(zip(words.starts, words.spelled())) == [
+    texts = [core_text.Text("é𝒜 x"), core_text.Text(text)]
+    first, _ = core_text.split_words(texts)
+    words = core_text.locate_words(texts[1])
+    assert list(zip(words.starts, words.spell())) == [
         (m.start(), m[0]) for m in WORD.finditer(straighten(text))
     ]
-    assert first.spelled() == ["é𝒜", "x"]
+    assert first.spell() == ["é𝒜", "x"]
 
 
 @given(st.lists(st.lists(st.sampled_from(["a", "ab", "B", "b", "é"]), min_size=3), min_size=1, max_size=4))
@@ -82,6 +87,25 @@ def test_ngrams_rank_as_their_spellings_do(texts):
     wanted = ["a b", "x y", texts[0][0], "a b a b"]
     listed = sl.select(counts, words=wanted).frame().sum()
     assert listed.to_dict() == {gram: plain[gram] for gram in wanted}
+
+
+@given(st.integers(0, 999), st.sampled_from([1, 2, [1, 3]]), st.integers(1, 40), st.booleans())
+def test_the_commonest_features_are_the_same_whether_or_not_the_rest_are_ranked(seed, n, n_mfw, lowercase):
+    random = np.random.default_rng(seed)
+    words = ["".join(random.choice(list("abAΣé"), 3)) for _ in range(150)]
+    texts = {
+        f"t{number}": " ".join(random.choice(words[: random.integers(5, 150)], 200)) for number in range(4)
+    }
+    plain = Counter()
+    for text in texts.values():
+        tokens = (text.lower() if lowercase else text).split()
+        for size in np.atleast_1d(n):
+            plain.update(" ".join(tokens[at : at + size]) for at in range(len(tokens) - size + 1))
+    expected = sorted(plain.items(), key=lambda item: (-item[1], item[0]))
+    with mock.patch.object(parallel, "BATCH_CHARACTERS", 1000):
+        counts = sl.count(sl.Corpus(texts), n=n, lowercase=lowercase)
+    assert list(counts.frame(n_mfw).sum().items()) == expected[:n_mfw]
+    assert list(counts.frame().sum().items()) == expected
 
 
 def test_long_ngrams_of_a_large_vocabulary():
@@ -96,9 +120,9 @@ def test_a_tokenizer_may_return_words_with_spaces():
 
 def test_a_text_is_split_once_and_ngrams_are_spelled_on_demand(monkeypatch):
     splits, spelled = [], []
-    split, spell = core_text.in_word, Ngrams.spelled.func
-    monkeypatch.setattr(core_text, "in_word", lambda *args: splits.append(1) or split(*args))
-    monkeypatch.setattr(Ngrams, "spelled", property(lambda self: spelled.append(len(self)) or spell(self)))
+    split, spell = core_text.encode_spans, Ngrams.strings.func
+    monkeypatch.setattr(core_text, "encode_spans", lambda *args: splits.append(1) or split(*args))
+    monkeypatch.setattr(Ngrams, "strings", property(lambda self: spelled.append(len(self)) or spell(self)))
     corpus = synthetic.corpus()
     triples = sl.count(sl.sample(corpus, 500), n=3, lowercase=True)
     sl.distances(
@@ -152,7 +176,7 @@ def test_ties_break_by_spelling_whatever_the_order():
 def test_batches_and_subsets_equal_a_single_count(monkeypatch):
     corpus = synthetic.corpus()
     whole = sl.count(corpus)
-    monkeypatch.setattr(core_text, "BATCH_CHARACTERS", 5000)
+    monkeypatch.setattr(parallel, "BATCH_CHARACTERS", 5000)
     assert sl.count(synthetic.corpus(), n_jobs=2).frame().equals(whole.frame())
     chosen = corpus.meta.author == "a01"
     assert whole.subset(chosen).frame().equals(sl.count(corpus.subset(chosen)).frame())

@@ -1,13 +1,13 @@
 """The caption, the code and the methods paragraph say what was run, in its order."""
 
 import html
+import inspect
 import re
 
 import numpy as np
 import pandas as pd
 import pytest
 import synthetic
-from stylo_lab.workbench.sentences import SENTENCES
 
 import stylo_lab as sl
 
@@ -104,7 +104,8 @@ def test_the_code_makes_the_result_again_and_the_paragraph_is_whole(name):
 
 def test_every_recorded_stage_has_a_sentence():
     recorded = {name for name in sl.__all__ if hasattr(getattr(sl, name), "__wrapped__")}
-    assert recorded - set(SENTENCES) == {"load_counts", "check_corpus"}  # these change nothing
+    silent = {name for name in recorded if "describe" not in inspect.getsource(getattr(sl, name))}
+    assert silent == {"load_counts", "check_corpus"}  # these change nothing
 
 
 def test_what_cannot_be_written_down_is_asked_for():
