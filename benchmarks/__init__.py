@@ -1,8 +1,11 @@
 """Measurements that take too long, or vary too much, to be tests. Run them with `make benchmark`."""
 
+import io
+import statistics
 import subprocess
 import sys
 import time
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -31,19 +34,26 @@ def show(name: str, table: pd.DataFrame) -> None:
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:
-    """The quickest of a few runs."""
+    """Return the median of a few runs."""
     times = []
     for _ in range(repeats):
         started = time.perf_counter()
         work()
         times.append(time.perf_counter() - started)
-    return min(times)
+    return statistics.median(times)
 
 
-def in_new_process(code: str) -> tuple[float, float, list[float]]:
-    """Seconds, peak megabytes, and the numbers that the code printed."""
+def check_out(commit: str, folder: Path) -> Path:
+    """Unpack an earlier commit, to measure it beside this one."""
+    archive = subprocess.run(["git", "archive", "--format=zip", commit], capture_output=True, check=True)
+    zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder / commit)
+    return folder / commit
+
+
+def in_new_process(code: str, checkout: Path | None = None) -> tuple[float, float, list[float]]:
+    """Return the seconds, the peak megabytes, and the numbers that the code printed."""
     started = time.perf_counter()
-    done = subprocess.run([sys.executable, "-c", code + _PEAK], capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-c", code + _PEAK], capture_output=True, text=True, cwd=checkout)
     if done.returncode:
         raise RuntimeError(done.stderr[-2000:])
     *printed, peak = map(float, done.stdout.split())

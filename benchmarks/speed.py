@@ -19,11 +19,12 @@ from sklearn.feature_extraction.text import CountVectorizer
 import stylo_lab as sl
 from stylo_lab.workbench.views import VIEWS
 
-from . import cases, growth, in_new_process, many, seconds, show, slider
+from . import cases, check_out, growth, in_new_process, many, seconds, show, slider
 from .workloads import write
 
 Row = tuple[str, str, float, float]  # the job, its unit, the baseline, ours
 
+FIRST_RELEASE = "fb417f5"
 PLAIN_PIPELINE = """
 import pathlib, regex, pandas as pd
 from collections import Counter
@@ -44,23 +45,25 @@ def unsplit(corpus: sl.Corpus) -> sl.Corpus:
 
 def plain_ngrams(text: str, n: int) -> Counter:
     words = regex.findall(r"\p{L}+", text)
+    if n == 1:
+        return Counter(words)
     return Counter(zip(*(words[shift:] for shift in range(n))))
 
 
 def counting(label: str, corpus: sl.Corpus) -> Iterator[Row]:
-    texts = list(corpus.texts.values())
-    plain = seconds(lambda: [Counter(regex.findall(r"\p{L}+", text)) for text in texts], 3)
-    yield f"{label}: count words", "s", plain, seconds(lambda: sl.count(unsplit(corpus)), 5)
-    yield (
-        f"{label}: words to distances",
-        "s",
-        plain,
-        seconds(lambda: sl.distances(sl.count(unsplit(corpus))), 5),
-    )
-    for n in (2, 3):
-        plain = seconds(lambda n=n: [plain_ngrams(text, n) for text in texts])
-        ours = seconds(partial(lambda n: sl.distances(sl.count(unsplit(corpus), n=n)), n), 3)
-        yield f"{label}: {n}-grams to distances", "s", plain, ours
+    texts = dict(corpus.texts)
+
+    def count_plainly(n: int) -> list[Counter]:
+        return [plain_ngrams(text, n) for text in texts.values()]
+
+    def measure_distances(n: int) -> pd.DataFrame:
+        return sl.distances(sl.count(sl.Corpus(texts), n=n))
+
+    for n, kind in ((1, "words"), (2, "2-grams"), (3, "3-grams")):
+        plain = seconds(partial(count_plainly, n), 5)
+        if n == 1:
+            yield f"{label}: count words", "s", plain, seconds(lambda: sl.count(sl.Corpus(texts)), 5)
+        yield f"{label}: {kind} to distances", "s", plain, seconds(partial(measure_distances, n), 5)
 
 
 def characters(corpus: sl.Corpus) -> Iterator[Row]:
@@ -111,14 +114,19 @@ def answering_again() -> Iterator[Row]:
         yield f"{name}: another window", "s", fit, seconds(partial(result.rolling, asked, size=500))
 
 
-def starting(folder: str) -> Iterator[Row]:
-    def best(code: str) -> tuple:
-        return min(in_new_process(code) for _ in range(3))
-
-    plain = best(PLAIN_PIPELINE.format(folder=folder))
-    ours = best(f"import stylo_lab as sl; sl.distances(sl.count(sl.read_corpus({folder!r})))")
-    yield "folder to distances", "s", plain[0], ours[0]
-    yield "folder to distances", "MB", plain[1], ours[1]
+def starting(folder: Path) -> Iterator[Row]:
+    pipeline = f"import stylo_lab as sl; sl.distances(sl.count(sl.read_corpus({str(folder)!r})))"
+    rivals = {
+        "ours": (pipeline, None),
+        "a plain script": (PLAIN_PIPELINE.format(folder=str(folder)), None),
+        f"commit {FIRST_RELEASE}": (pipeline, check_out(FIRST_RELEASE, folder.parent)),
+    }
+    rounds = [[in_new_process(*job)[:2] for job in rivals.values()] for _ in range(7)]
+    medians = dict(zip(rivals, np.median(rounds, axis=0)))
+    ours = medians.pop("ours")
+    for rival, theirs in medians.items():
+        yield f"folder to distances, against {rival}", "s", theirs[0], ours[0]
+        yield f"folder to distances, against {rival}", "MB", theirs[1], ours[1]
 
 
 def sliding(scratch: Path) -> Iterator[Row]:
@@ -140,6 +148,7 @@ def main() -> None:
     corpora = {
         "English": english,
         "German": sl.fetch_corpus("refcor-de"),
+        "Hungarian": sl.fetch_corpus("novels-hu"),
         "Greek": cases.pan("gr_articles")[0],
         "2,000 short texts": sl.Corpus(
             {f"text{n}": one for n, one in enumerate(cases.passages(english, 500, 27).texts.values())}
@@ -151,7 +160,7 @@ def main() -> None:
         rows += [
             *characters(english),
             *reading_tei(scratch),
-            *starting(str(write(scratch / "novels", english.texts))),
+            *starting(write(scratch / "novels", english.texts)),
         ]
         rows += [*sweeping("en"), *sweeping("fr"), *answering_again(), *sliding(scratch)]
     table = pd.DataFrame(rows, columns=["job", "unit", "baseline", "ours"]).set_index("job")

@@ -5,8 +5,6 @@ from difflib import get_close_matches
 from numbers import Real
 from typing import Any
 
-import psutil
-
 from .wording import quote_names
 
 _ALWAYS_FITS = 10**8  # bytes
@@ -42,6 +40,8 @@ def require_memory(n_bytes: float, job: str, advice: str) -> None:
     """Refuse a job before it starts to swap."""
     if n_bytes < _ALWAYS_FITS:
         return
+    import psutil
+
     free = psutil.virtual_memory().available
     if n_bytes > free:
         raise MemoryError(

@@ -20,18 +20,24 @@ _LEAST_OWN_WORDS = 12
 Pair = tuple[int, int]
 
 
-def _list_shingles(sketches: Sequence[Sketch]) -> tuple[np.ndarray, np.ndarray]:
-    """Return each distinct shingle of each text, in order of hash, and the text's number."""
-    keys = np.concatenate([sketch.shingles for sketch in sketches], dtype=np.uint64)
-    keys <<= 32
-    keys |= np.repeat(
-        np.arange(len(sketches), dtype=np.uint32), [len(sketch.shingles) for sketch in sketches]
-    )
-    keys.sort()
-    keys = keys[mask_firsts(keys)]
-    texts = keys.astype(np.uint32)
-    keys >>= 32
-    return keys.astype(np.uint32), texts
+def _list_entries(sketches: Sequence[Sketch]) -> np.ndarray:
+    """Return each distinct shingle of each text, in order. An entry is the shingle and then the text's number."""
+    entries = np.concatenate([sketch.shingles for sketch in sketches], dtype="<u8")
+    entries <<= 32
+    ends = np.cumsum([len(sketch.shingles) for sketch in sketches])
+    for number, own_entries in enumerate(np.split(entries, ends[:-1])):
+        own_entries |= number
+    entries.sort()
+    is_first = mask_firsts(entries)
+    entries[~is_first] = np.iinfo(np.uint64).max  # sorted away, since a copy would double the memory
+    entries.sort()
+    return entries[: np.count_nonzero(is_first)]
+
+
+def _split_entries(entries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the shingles and the texts' numbers, as views."""
+    low_halves, high_halves = entries.view("<u4").reshape(-1, 2).T
+    return high_halves, low_halves
 
 
 def _is_contained(short: np.ndarray, long: np.ndarray, is_sampled: bool) -> bool:
@@ -67,28 +73,25 @@ class CopyIndex:
             self._first_with.setdefault(sketch.digest, number)
         self._numbers = list(self._first_with.values())
         self._indexed = [sketches[number] for number in self._numbers]
-
-        shingles, self._texts = _list_shingles(self._indexed)
-        is_first = mask_firsts(shingles)
-        self._shingles = shingles[is_first]
-        # The texts that have shingle i are _texts[_starts[i] : _starts[i + 1]].
-        self._starts = np.flatnonzero(np.append(is_first, True))
-        self._n_texts = np.diff(self._starts).astype(np.int32)
+        self._entries = _list_entries(self._indexed)
 
     def _look_up(self, shingles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return where each shingle stands in the index, and how many texts have it."""
-        if not len(self._shingles):
-            return np.zeros(len(shingles), int), np.zeros(len(shingles), int)
-        places = np.minimum(self._shingles.searchsorted(shingles), len(self._shingles) - 1)
-        return places, np.where(self._shingles[places] == shingles, self._n_texts[places], 0)
+        """Return where each shingle's entries start in the index, and how many texts have it."""
+        lowest = shingles.astype(np.uint64) << 32
+        starts = self._entries.searchsorted(lowest)
+        return starts, self._entries.searchsorted(lowest | 0xFFFFFFFF, "right") - starts
 
-    def _tabulate_holders(self, places: np.ndarray) -> sparse.csr_array:
-        """Say which texts have each of some shingles in the index (shingles, texts)."""
-        sizes = self._n_texts[places]
-        row_starts = np.append(0, sizes.cumsum())
-        entries = np.arange(row_starts[-1]) + np.repeat(self._starts[places] - row_starts[:-1], sizes)
-        ones = np.ones(len(entries), np.int32)
-        return sparse.csr_array((ones, self._texts[entries], row_starts), (len(places), len(self._indexed)))
+    def _tabulate_holders(self, shingles: np.ndarray) -> sparse.csr_array:
+        """Say which texts have each of these shingles (shingles, texts). A formula counts as no text's."""
+        starts, n_texts = self._look_up(shingles)
+        n_texts[n_texts > _FORMULA_ABOVE] = 0
+        row_starts = np.append(0, n_texts.cumsum())
+        places = np.arange(row_starts[-1]) + np.repeat(starts - row_starts[:-1], n_texts)
+        _, texts = _split_entries(self._entries[places])
+        ones = np.ones(len(places), np.int32)
+        return sparse.csr_array(
+            (ones, texts.astype(np.int64), row_starts), (len(shingles), len(self._indexed))
+        )
 
     def _drop_boilerplate(self, sketch: Sketch) -> np.ndarray:
         """Return a text's shingles without formulas, and without a header or footer that three texts share."""
@@ -124,22 +127,20 @@ class CopyIndex:
         """Return the pairs of the index's own texts of which one is a copy of the other, or is inside it."""
         firsts = [self._first_with[sketch.digest] for sketch in self.sketches]
         exact = [(number, first) for number, first in enumerate(firsts) if first != number]
-        is_telling = (self._n_texts > 1) & (self._n_texts <= _FORMULA_ABOVE)
-        holders = self._tabulate_holders(np.flatnonzero(is_telling))
+        shingles, _ = _split_entries(self._entries)
+        holders = self._tabulate_holders(np.unique(shingles[~mask_firsts(shingles)]))
         shared = sparse.triu(holders.T @ holders, 1).tocoo()
         near = [(self._numbers[row], other) for row, other in self._confirm(self._indexed, shared)]
         return exact + near
 
     def find_originals(self, others: Sequence[Sketch]) -> dict[int, int]:
         """For each of other texts that is a copy of an indexed one, or holds one, return the number of that."""
-        shingles, texts = _list_shingles(others)
-        places, n_texts = self._look_up(shingles)
-        is_telling = (n_texts > 0) & (n_texts <= _FORMULA_ABOVE)
-        n_found = np.count_nonzero(is_telling)
-        entries = (np.ones(n_found, np.int32), (texts[is_telling], np.arange(n_found)))
-        shared = sparse.csr_array(entries, (len(others), n_found)) @ self._tabulate_holders(
-            places[is_telling]
+        shingles, texts = _split_entries(_list_entries(others))
+        ones = np.ones(len(shingles), np.int32)
+        has_shingle = sparse.csr_array(
+            (ones, (texts, np.arange(len(shingles)))), (len(others), len(shingles))
         )
+        shared = has_shingle @ self._tabulate_holders(shingles)
         originals: dict[int, int] = {}
         for number, sketch in enumerate(others):
             if sketch.digest in self._first_with:

@@ -1,24 +1,31 @@
 """The order in which the pieces of a work are read."""
 
 import re
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import pandas as pd
-from natsort import natsort_keygen
 
 from .independence import get_works
 from .numerals import convert_roman
 
 ORDER_COLUMNS = ("order", "volume", "book", "part", "act", "scene", "chapter", "section", "piece")
 _ROMAN_END = re.compile(r"(?<![^\W_])(?=[ivxl])(xl|l?x{0,3})(ix|iv|v?i{0,3})$", re.IGNORECASE)
-_natural_key = natsort_keygen()
+
+
+@cache
+def _load_natural_key() -> Callable[[str], Any]:
+    from natsort import natsort_keygen
+
+    return natsort_keygen()
 
 
 def _make_sort_key(value: Any) -> tuple:
     """Sort 2 before 10, and v before ix."""
     text = "" if pd.isna(value) else str(value)
     in_digits = _ROMAN_END.sub(lambda roman: convert_roman(roman[0]), text)
-    return _natural_key(in_digits), str(value)
+    return _load_natural_key()(in_digits), str(value)
 
 
 def sort_in_reading_order(meta: pd.DataFrame) -> list[int]:

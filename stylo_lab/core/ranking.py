@@ -94,7 +94,7 @@ class Ranking:
         Features are hashed into buckets, and a bucket's total is an upper bound on that of each one in it.
         """
         n_entries = sum(len(tally.ngrams) for tally in tallies)
-        bits = min(n_entries.bit_length(), _MOST_BUCKET_BITS)
+        bits = min((n_entries // 2).bit_length(), _MOST_BUCKET_BITS)
 
         def hash_columns(tally: Tally) -> tuple[np.ndarray, np.ndarray]:
             return _hash_ngrams(tally.ngrams) >> (32 - bits), _sum_columns(tally)

@@ -130,7 +130,8 @@ def split_words(texts: Sequence[Text], joiners: str = "") -> list[TokenIds]:
     if new:
         joined, spans = join_with_spans([text.read() for text in new])
         points = to_code_points(joined)
-        edges = find_run_edges(mask_words(points, joiners))
+        del joined  # the longest text sets the peak of memory
+        edges = find_run_edges(mask_words(points, joiners)).astype(np.int32)
         words = encode_spans(points, edges)
         ends = edges.searchsorted([end for _, end in spans], "right") // 2
         for text, ids in zip(new, np.split(words.ids, ends)):

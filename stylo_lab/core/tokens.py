@@ -70,14 +70,17 @@ def encode_spans(points: np.ndarray, edges: np.ndarray) -> TokenIds:
 
     Arrow hashes them where they lie. It sees what is between two tokens as a missing value.
     """
+    if points.nbytes >= 2**31:
+        raise ValueError(f"A text of {len(points):,} characters is too long. Cut it into several files.")
     if not len(edges):
         return TokenIds(np.zeros(0, np.uint8), to_arrow([]))
     is_token = bytes([0b01010101]) * (len(edges) // 8 + 1)
-    buffers = [pa.py_buffer(part) for part in (is_token, edges * points.itemsize, points)]
-    stretches = pa.Array.from_buffers(pa.large_binary(), len(edges) - 1, buffers)
+    byte_edges = np.multiply(edges, points.itemsize, dtype=np.int32, casting="unsafe")
+    buffers = [pa.py_buffer(part) for part in (is_token, byte_edges, points)]
+    stretches = pa.Array.from_buffers(pa.binary(), len(edges) - 1, buffers)
     coded = pc.dictionary_encode(stretches, memory_pool=POOL)
     numbers = np.frombuffer(coded.indices.buffers()[1], np.int32, len(coded))
-    data, offsets = get_bytes(coded.dictionary)
+    data, offsets = get_bytes(coded.dictionary.cast(pa.large_binary()))
     vocabulary = cut_string(data.tobytes().decode(ENCODINGS[points.itemsize]), offsets // points.itemsize)
     return TokenIds(numbers[::2].astype(np.min_scalar_type(len(vocabulary))), vocabulary)
 

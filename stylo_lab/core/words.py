@@ -70,6 +70,6 @@ def mask_words(points: np.ndarray, joiners: str = "") -> np.ndarray:
 
 def find_run_edges(mask: np.ndarray) -> np.ndarray:
     """Return where each run of True starts and ends, in turn. The first and the last value must be False."""
-    edges = np.flatnonzero(mask[1:] != mask[:-1])
-    edges += 1
-    return edges
+    is_edge = np.zeros(len(mask), bool)
+    np.not_equal(mask[1:], mask[:-1], out=is_edge[1:])
+    return np.flatnonzero(is_edge)

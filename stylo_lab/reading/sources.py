@@ -23,7 +23,6 @@ from .metadata import join_by_name
 from .names import Pattern, authors_from_paths, distinct_names, folder_levels, parsed
 from .rows import documents_in
 from .sheets import heading, typed
-from .tei_header import each_person_once
 
 _TEI_PARTS = {"speaker": "speaker labels", "stage": "stage directions", "head": "headings", "note": "notes"}
 _AUTHOR_FROM = {
@@ -221,7 +220,11 @@ def _describe(
     paths = [one.path for one in texts.values()]
     authors, doubt = authors_from_paths(paths, author_from)
     in_headers = [one.meta["author"] for one in texts.values() if not one.is_row and "author" in one.meta]
-    people = each_person_once(in_headers)
+    people = {}
+    if in_headers:
+        from .tei_header import each_person_once
+
+        people = each_person_once(in_headers)
     records, origins = [], []
     for number, ((name, one), (author, origin)) in enumerate(zip(texts.items(), authors)):
         record = {"author": author} | one.meta
