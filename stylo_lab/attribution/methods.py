@@ -110,7 +110,7 @@ class Vogel(Method):
         asked, chi2 = rows.counts[0][:, self.columns], METRICS["chi2"]
         scores = np.zeros((len(rows), self.authors.max() + 1))
         some = np.flatnonzero(asked.sum(axis=1))
-        d = chi2.measure(chi2.prepare(self.balanced), chi2.prepare(asked[some])).T
+        d = chi2.compute(chi2.prepare(self.balanced), chi2.prepare(asked[some])).T
         p = Ranks(d, np.ones(d.shape, bool)).test_mann_whitney(self.authors, scores.shape[1], exact=False)
         scores[some] = -np.log(np.maximum(p, 1e-300))
         return scores

@@ -170,25 +170,25 @@ def cut_to_mfw(
 
 
 def apply_scaling(counts: Counts, measure: Measure, reference: Counts | None = None) -> np.ndarray:
-    """Turn counts into relative frequencies, and scale them. Returns (texts, features)."""
+    """Divide the counts by all the tokens of their text, and scale them. Returns (texts, features)."""
     scaling = get_scaling(measure.scaling)
     frequencies = counts.to_frequencies()
     known = frequencies if reference is None else reference.to_frequencies()
-    if scaling.fitted and len(known) < 3:
+    if scaling.centres and len(known) < 3:
         raise ValueError(
             f"Too few texts: the scaling {measure.scaling!r} needs at least 3, and there are {len(known)}. "
             'Add texts, pass a reference= corpus, or use a measure on plain frequencies, such as "minmax".'
         )
     options = {} if measure.components is None else {"components": measure.components}
     scaled = scaling.apply(frequencies, known, **options)
-    return _check_own_stage(scaled, measure.scaling, "scaling", len(counts))
+    return _check_users_result(scaled, measure.scaling, "scaling", len(counts))
 
 
 def apply_transform(scaled: np.ndarray, measure: Measure, counts: Counts) -> np.ndarray:
     """Transform the scaled vectors of the texts in `counts`, and refuse those that could only tie."""
     require_variation(scaled, measure)
     transformed = get_transform(measure.transform).apply(scaled)
-    transformed = _check_own_stage(transformed, measure.transform, "transform", len(counts))
+    transformed = _check_users_result(transformed, measure.transform, "transform", len(counts))
     if _are_all_alike(transformed) and not _are_all_alike(scaled):
         vector = "the same vector" if transformed.any() else "the same vector (all zeros)"
         raise ValueError(
@@ -202,9 +202,13 @@ def apply_transform(scaled: np.ndarray, measure: Measure, counts: Counts) -> np.
 def apply_metric(values: Any, measure: Measure, counts: Counts) -> np.ndarray:
     """Measure every two vectors of the texts in `counts`. Returns (texts, texts)."""
     prepared = prepare_for_metric(values, measure, counts.meta.index, counts.n_features)
-    matrix = get_metric(measure.metric).measure(prepared, prepared, **measure.metric_options)
+    matrix = get_metric(measure.metric).compute(prepared, prepared, **measure.metric_options)
     matrix *= measure.get_multiplier(counts.n_features)
-    return _check_own_stage(matrix, measure.metric, "metric", len(counts))
+    if not np.isfinite(matrix.sum()):
+        raise ValueError(
+            f"The metric {get_name(measure.metric)!r} must give a finite number for every two texts."
+        )
+    return matrix
 
 
 # Checks and labels.
@@ -237,7 +241,7 @@ def require_pairs(counts: Counts) -> None:
 
 
 def require_variation(scaled: np.ndarray, measure: Measure) -> None:
-    if get_scaling(measure.scaling).fitted and not any(row.any() for row in scaled):
+    if get_scaling(measure.scaling).centres and not any(row.any() for row in scaled):
         raise ValueError("Every feature is constant: the texts have identical frequencies.")
 
 
@@ -245,8 +249,8 @@ def _are_all_alike(values: np.ndarray) -> bool:
     return all((row == values[0]).all() for row in values[1:])
 
 
-def _check_own_stage(result: Any, stage: Stage, what: str, n_texts: int) -> np.ndarray:
-    """Check what a function of the user's has returned. Our own stages are held to this by the tests."""
+def _check_users_result(result: Any, stage: Stage, what: str, n_texts: int) -> np.ndarray:
+    """Check what a function of the user's has returned. The built-in stages are held to this by the tests."""
     if not callable(stage):
         return result
     values = np.asarray(result, dtype=float)

@@ -62,21 +62,21 @@ MEASURES = {
     "burrows": Measure(mean=True, title="Burrows's Delta", source="Burrows 2002"),
     "quadratic": Measure(p=2, title="Quadratic Delta", source="Argamon 2008"),
     "argamon": Measure(p=2, mean=True, title="Argamon's Delta", source="as stylo defines it"),
-    "linear": Measure("laplace", title="Linear Delta", source="Argamon 2008"),
-    "rotated": Measure("whiten", p=2, title="Rotated Delta", source="Argamon 2008"),
-    "eder": Measure("eder", title="Eder's Delta"),
-    "eder_simple": Measure("sqrt", factor=10, title="Eder's Simple Delta"),
+    "linear": Measure(scaling="laplace", title="Linear Delta", source="Argamon 2008"),
+    "rotated": Measure(scaling="whiten", p=2, title="Rotated Delta", source="Argamon 2008"),
+    "eder": Measure(scaling="eder", title="Eder's Delta"),
+    "eder_simple": Measure(scaling="sqrt", factor=10, title="Eder's Simple Delta"),
     "hoover": Measure(metric="hoover"),
-    "adaptive": Measure("tempered", "damp", "local", title="Adaptive Delta"),
-    "manhattan": Measure("none", factor=100, title="the Manhattan distance"),
-    "euclidean": Measure("none", p=2, factor=100, title="the Euclidean distance"),
-    "raw_cosine": Measure("none", metric="cosine"),
-    "canberra": Measure("none", metric="canberra"),
-    "braycurtis": Measure("none", metric="braycurtis"),
-    "chebyshev": Measure("none", metric="chebyshev"),
-    "correlation": Measure("none", metric="correlation"),
-    "minmax": Measure("none", metric="minmax"),
-    "chi2": Measure("none", metric="chi2", title="Vogel's chi-square"),
+    "adaptive": Measure(scaling="tempered", transform="damp", metric="local", title="Adaptive Delta"),
+    "manhattan": Measure(scaling="none", factor=100, title="the Manhattan distance"),
+    "euclidean": Measure(scaling="none", p=2, factor=100, title="the Euclidean distance"),
+    "raw_cosine": Measure(scaling="none", metric="cosine"),
+    "canberra": Measure(scaling="none", metric="canberra"),
+    "braycurtis": Measure(scaling="none", metric="braycurtis"),
+    "chebyshev": Measure(scaling="none", metric="chebyshev"),
+    "correlation": Measure(scaling="none", metric="correlation"),
+    "minmax": Measure(scaling="none", metric="minmax"),
+    "chi2": Measure(scaling="none", metric="chi2", title="Vogel's chi-square"),
 }
 _STYLO_NAMES = {"delta": "burrows", "wurzburg": "cosine", "simple": "eder_simple"}
 
@@ -114,7 +114,8 @@ def resolve_measure(
         )
     _require_fitting_stages(resolved)
 
-    # The mean belongs to a measure's own metric, and the factor to its percentages.
+    # `mean` and `factor` reproduce stylo's unit for the named measure. They mean nothing for another metric, and
+    # the factor, which stands for percentages, means nothing under another scaling or transform either.
     has_other_metric = (resolved.metric, resolved.p) != (base.metric, base.p)
     if has_other_metric or (base.factor != 1 and resolved != base):
         return replace(resolved, factor=1, mean=False, name=None)
@@ -122,7 +123,7 @@ def resolve_measure(
 
 
 def _require_fitting_stages(measure: Measure) -> None:
-    is_centred = get_scaling(measure.scaling).fitted or callable(measure.scaling)
+    is_centred = get_scaling(measure.scaling).centres or callable(measure.scaling)
     needs_centre = get_transform(measure.transform).two_sided
     if get_metric(measure.metric).takes_counts and (measure.scaling, measure.transform) != ("none", "none"):
         raise ValueError('Chi-square works on raw counts: scaling and transform must be "none".')

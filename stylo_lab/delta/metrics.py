@@ -200,14 +200,14 @@ def require_some_counts(counts: sparse.csr_array) -> sparse.csr_array:
 
 @dataclass(frozen=True)
 class Metric:
-    """A new metric needs only the first two."""
+    """A new metric needs only the first two. With `split`, sl.contributions can break its distances down."""
 
-    measure: Callable[..., np.ndarray]
+    compute: Callable[..., np.ndarray]
     description: str  # for a caption and the methods paragraph
     prepare: Callable[[Any], Any] = (
         np.ascontiguousarray
     )  # what is first done to the vectors, or checked of them
-    split: Callable[..., np.ndarray] | None = None  # each feature's part in a distance, for sl.contributions
+    split: Callable[..., np.ndarray] | None = None  # from two vectors (2, features) to each feature's part
     from_squares: Callable[[np.ndarray], np.ndarray] | None = None  # a short cut for sl.neighbours
     takes_p: bool = False
     default_scaling: str = "z"  # when no measure or scaling is named

@@ -60,7 +60,7 @@ def _round(distances: np.ndarray) -> np.ndarray:
 
 def _get_short_cut(measure: Measure) -> Callable[[np.ndarray], np.ndarray] | None:
     """Return the distance as a function of the squared Euclidean one, if it is one."""
-    if measure.metric_options.get("p") == 2:
+    if measure.metric == "minkowski" and measure.p == 2:
         return np.sqrt
     return get_metric(measure.metric).from_squares
 
@@ -104,7 +104,7 @@ def _compare_blocks(measure: Measure, k: int, blocks: tuple[Block, Block]) -> Pa
     if has_short_cut:
         estimates, error = _estimate_squares(first.vectors, second.vectors)
     else:
-        estimates = get_metric(measure.metric).measure(
+        estimates = get_metric(measure.metric).compute(
             first.vectors, second.vectors, **measure.metric_options
         )
         error = 0

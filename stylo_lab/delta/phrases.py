@@ -29,9 +29,11 @@ def phrase_vectors(
     facts = measure.facts | {"n_mfw": sizes[0] if len(sizes) == 1 else f"{sizes[0]}-{sizes[-1]}"}
     del facts["metric"]
     scaling = get_scaling(measure.scaling)
-    values = "raw counts" if get_metric(measure.metric).takes_counts else scaling.description
+    values, short_values = scaling.description, scaling.caption
+    if get_metric(measure.metric).takes_counts:
+        values = short_values = "raw counts"
     description = f"{_name_features(counts, reference, join_with_and(sizes))}, as {values}"
-    caption = f"{scaling.caption} of {_name_features(counts, reference, _name_range(sizes))}"
+    caption = f"{short_values} of {_name_features(counts, reference, _name_range(sizes))}"
     transformed = get_transform(measure.transform).description
     if transformed:
         description += f", then {transformed}"
@@ -52,7 +54,7 @@ def phrase_measure(
     if measure.mean:
         metric += ", divided by the number of features"
     if measure.factor != 1:
-        metric += ", on percentages"
+        metric += f", times {measure.factor:g}"
     if measure.name and measure.title:
         title = f"{measure.title} ({measure.source})" if measure.source else measure.title
         row = MEASURES[measure.name]

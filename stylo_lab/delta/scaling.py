@@ -1,6 +1,6 @@
 """Stage: scale. Make the features comparable, so that "the" does not drown all the others.
 
-Each scaling takes relative frequencies (texts, features), and the `known` ones that it is fitted on. Those are
+Each scaling takes relative frequencies (texts, features), and those of the `reference` that it is fitted on. Those are
 the same array, unless the user gave a reference corpus.
 """
 
@@ -14,38 +14,38 @@ from ..core.recording import get_name
 
 
 def _centre_and_divide(
-    values: np.ndarray, known: np.ndarray, centre: np.ndarray, spread: np.ndarray
+    values: np.ndarray, reference: np.ndarray, centre: np.ndarray, spread: np.ndarray
 ) -> np.ndarray:
     # A constant feature says nothing. Its spread is rounding noise, so compare the values themselves.
-    is_constant = known.min(axis=0) == known.max(axis=0)
+    is_constant = reference.min(axis=0) == reference.max(axis=0)
     scaled = values - centre
     scaled /= np.where(is_constant, np.inf, spread)
     return scaled
 
 
-def standardize(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+def standardize(values: np.ndarray, reference: np.ndarray) -> np.ndarray:
     """Return z-scores: how many standard deviations each frequency is from the feature's mean."""
-    return _centre_and_divide(values, known, known.mean(axis=0), known.std(axis=0, ddof=1))
+    return _centre_and_divide(values, reference, reference.mean(axis=0), reference.std(axis=0, ddof=1))
 
 
-def standardize_by_median(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+def standardize_by_median(values: np.ndarray, reference: np.ndarray) -> np.ndarray:
     """Do the same with the centre and the spread of a Laplace distribution (Argamon 2008)."""
-    median = np.median(known, axis=0)
-    mean_deviation = np.abs(known - median).mean(axis=0)
-    return _centre_and_divide(values, known, median, mean_deviation)
+    median = np.median(reference, axis=0)
+    mean_deviation = np.abs(reference - median).mean(axis=0)
+    return _centre_and_divide(values, reference, median, mean_deviation)
 
 
-def weight_by_rank(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+def weight_by_rank(values: np.ndarray, reference: np.ndarray) -> np.ndarray:
     """Return Eder's z-scores, which count for less the rarer the feature is."""
     n_features = values.shape[1]
     ranks = np.arange(1, n_features + 1)
-    return standardize(values, known) * (n_features - ranks + 2) / n_features
+    return standardize(values, reference) * (n_features - ranks + 2) / n_features
 
 
-def temper(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+def temper(values: np.ndarray, reference: np.ndarray) -> np.ndarray:
     """Return z-scores of square roots, clamped at 2, times the root of the share of texts with the feature."""
-    z_scores = standardize(np.sqrt(values), np.sqrt(known))
-    share_of_texts = (known > 0).mean(axis=0)
+    z_scores = standardize(np.sqrt(values), np.sqrt(reference))
+    share_of_texts = (reference > 0).mean(axis=0)
     return np.clip(z_scores, -2, 2) * np.sqrt(share_of_texts)
 
 
@@ -65,22 +65,22 @@ def find_principal_axes(centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return singular_values, axes
 
 
-def whiten(values: np.ndarray, known: np.ndarray, components: int | None = None) -> np.ndarray:
+def whiten(values: np.ndarray, reference: np.ndarray, components: int | None = None) -> np.ndarray:
     """Return scores on the leading principal components, each with unit variance (Argamon 2008).
 
-    By default there are half as many components as known texts.
+    By default there are half as many components as reference texts.
     """
-    mean = known.mean(axis=0)
-    singular_values, axes = find_principal_axes(known - mean)
-    wanted = len(known) // 2 if components is None else check_whole_number("components", components)
+    mean = reference.mean(axis=0)
+    singular_values, axes = find_principal_axes(reference - mean)
+    wanted = len(reference) // 2 if components is None else check_whole_number("components", components)
     kept = min(wanted, len(singular_values))
-    if values is known and kept >= len(known) - 1:
+    if values is reference and kept >= len(reference) - 1:
         raise ValueError(
-            f"With {kept} components, whitening puts all {len(known)} texts at the same distance from each "
-            f"other. Take fewer than {len(known) - 1} components, or pass another corpus as reference=."
+            f"With {kept} components, whitening puts all {len(reference)} texts at the same distance from each "
+            f"other. Take fewer than {len(reference) - 1} components, or pass another corpus as reference=."
         )
     scores = (values - mean) @ axes[:, :kept]
-    return scores * (np.sqrt(len(known) - 1) / singular_values[:kept])
+    return scores * (np.sqrt(len(reference) - 1) / singular_values[:kept])
 
 
 @dataclass(frozen=True)
@@ -88,14 +88,14 @@ class Scaling:
     apply: Callable[..., np.ndarray]
     caption: str  # what the values then are, in a word or two
     description: str  # the same for the methods paragraph
-    fitted: bool = True  # it learns a centre from the texts, so values fall on both sides of zero
+    centres: bool = True  # it learns a centre from the texts, so values fall on both sides of zero
     per_feature: bool = True  # a feature's values are the same at any nMFW
     rotates: bool = False  # the columns become components
 
 
 SCALINGS = {
     "none": Scaling(
-        lambda values, known: values, "relative frequencies", "relative frequencies", fitted=False
+        lambda values, reference: values, "relative frequencies", "relative frequencies", centres=False
     ),
     "z": Scaling(standardize, "z-scores", "z-scores of the relative frequencies"),
     "laplace": Scaling(
@@ -105,10 +105,10 @@ SCALINGS = {
     ),
     "eder": Scaling(weight_by_rank, "rank-weighted z-scores", "z-scores weighted by rank", per_feature=False),
     "sqrt": Scaling(
-        lambda values, known: np.sqrt(values),
+        lambda values, reference: np.sqrt(values),
         "root frequencies",
         "square roots of the frequencies",
-        fitted=False,
+        centres=False,
     ),
     "whiten": Scaling(
         whiten, "whitened components", "whitened principal components", per_feature=False, rotates=True
@@ -123,5 +123,7 @@ def get_scaling(stage: str | Callable[..., np.ndarray]) -> Scaling:
     """Look up a scaling by its name, or make one of the user's own function."""
     if callable(stage):
         words = f"frequencies scaled by our own function {get_name(stage)}"
-        return Scaling(lambda values, known: stage(values), words, words, fitted=False, per_feature=False)
+        return Scaling(
+            lambda values, reference: stage(values), words, words, centres=False, per_feature=False
+        )
     return SCALINGS[check_choice("scaling", stage, SCALINGS)]

@@ -187,7 +187,7 @@ def compute_distances_by_size(counts: Counts, measure: Measure, sizes: Sequence[
     # The features are scaled once, for all sizes.
     counts = counts.take_first(sizes[-1])
     scaled = apply_scaling(counts, measure)
-    is_sum = get_metric(measure.metric).takes_p and measure.p <= LARGEST_SUMMED_P
+    is_sum = measure.metric == "minkowski" and measure.p <= LARGEST_SUMMED_P
     if not (is_sum and get_transform(measure.transform).per_feature):
         for size in sizes:
             vectors = apply_transform(scaled[:, :size], measure, counts)

@@ -62,7 +62,7 @@ def contributions(
     metric = get_metric(resolved.metric)
     rows = np.concatenate([find_rows(require_counts(counts).meta, name) for name in (first, second)])
     if resolved.rotates or metric.split is None:
-        raise ValueError('This measure is not a sum over features. Try "cosine", "burrows" or "chi2".')
+        raise ValueError('This measure cannot be broken down by feature. Try "cosine", "burrows" or "chi2".')
     counts = counts.take_first(resolved.resolve_n_mfw(n_mfw))
     vectors = compute_vectors(counts, resolved)
     pair = vectors[rows]

@@ -115,7 +115,7 @@ class Explorer(Live):
                 "group": (shared or {"(no groups)": ()}, None),
             }
             if is_corpus:
-                units = ["word", "char", "letter", *filter(data.annotated, ANNOTATIONS)]
+                units = ["word", "char", "letter", *filter(data.list_annotated, ANNOTATIONS)]
                 offers["unit"] = (list(dict.fromkeys([*units, self.controls["unit"].value])), None)
             for name, (options, default) in offers.items():
                 self.offer(self.controls[name], options, name, default)
