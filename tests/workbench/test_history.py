@@ -128,15 +128,15 @@ def caption(counts):
 def test_steps_are_told_as_they_happened():
     culled_first = sl.select(IRISH, culling=0.5).subset(SOME)
     subset_first = sl.select(IRISH.subset(SOME), culling=0.5)
-    assert "culling=0.5, culled_among=25, then texts=12" in caption(culled_first)
-    assert "texts=12, then culling=0.5, culled_among=12" in caption(subset_first)
+    assert "Culled at 50% of 25 texts; 12 of 25 texts" in caption(culled_first)
+    assert "12 of 25 texts; culled at 50% of 12 texts" in caption(subset_first)
     assert re.search("50% of the 25 texts.*kept 12 of the 25", sl.methods(culled_first))
     assert re.search("kept 12 of the 25.*50% of the 12 texts", sl.methods(subset_first))
     twice = sl.select(sl.select(IRISH, skip=10), skip=5)
-    assert "skip=10, then skip=5" in caption(twice) and twice.settings["skip"] == 15
+    assert "First 10 skipped; first 5 skipped" in caption(twice) and twice.settings["skip"] == 15
     joined = sl.join(sl.balance(IRISH, 1000))
     assert "balanced_to" not in joined.settings and re.search(
-        "balanced_to=1000.*joined_by=author", caption(joined)
+        "balanced to 1,000 tokens.*joined by author", caption(joined)
     )
 
 
