@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import synthetic
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
@@ -49,7 +49,7 @@ def test_against_scipy_with_a_reference_and_a_metric_of_ones_own():
     assert_as_in(d, near, 3)
 
 
-@settings(max_examples=30, suppress_health_check=["function_scoped_fixture"])
+@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.integers(0, 999), st.integers(1, 30), st.sampled_from(["raw_cosine", "euclidean", "manhattan"]))
 def test_ties_break_by_name_in_any_order_of_the_texts(seed, k, measure):
     random = np.random.default_rng(seed)
