@@ -1,7 +1,11 @@
-"""Small corpora on disk."""
+"""The checkout's own folders, and small corpora on disk."""
 
 import io
 import zipfile
+from pathlib import Path
+
+DATA_FOLDER = Path(__file__).parents[1] / "data"
+NOTEBOOK_FOLDER = Path(__file__).parents[1] / "notebooks"
 
 TEI = (
     '<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc><titleStmt>{}</titleStmt></fileDesc></teiHeader>'

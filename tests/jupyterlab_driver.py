@@ -28,7 +28,7 @@ def opened(notebook):
     for name, values in _SETTINGS.items():
         path = home / "@jupyterlab" / f"{name}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(values))
+        path.write_text(json.dumps(values), encoding="utf-8")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     token = uuid.uuid4().hex
@@ -48,7 +48,7 @@ def opened(notebook):
         notebook.parent,
         *options,
     ]
-    with (home / "log").open("w") as log:
+    with (home / "log").open("wb") as log:
         server = subprocess.Popen(arguments, env=environment, stdout=log, stderr=log)
     try:
         _await_port(port)

@@ -3,9 +3,9 @@ import shutil
 from pathlib import Path
 
 import pytest
+from files import DATA_FOLDER
 
 import stylo_lab as sl
-from stylo_lab.core.files import bundled
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -14,7 +14,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run_and_names_and_links_exist(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    shutil.copy(bundled("data") / "reference/stylo/table_with_frequencies.txt", tmp_path)
+    shutil.copy(DATA_FOLDER / "reference/stylo/table_with_frequencies.txt", tmp_path)
     text = page.read_text("utf-8")
     exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", text)), {})
     assert set(re.findall(r"\bsl\.(\w+)", text)) <= set(sl.__all__)

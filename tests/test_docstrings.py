@@ -3,7 +3,6 @@
 import doctest
 import importlib.util
 import inspect
-import os
 import re
 from pathlib import Path
 
@@ -39,11 +38,13 @@ def test_every_parameter_and_the_result_are_explained(name):
 
 
 @pytest.mark.parametrize("name", PUBLIC)
-def test_the_example_runs(name, tmp_path, monkeypatch):
+def test_the_example_runs(name, tmp_path, monkeypatch, request):
     if name == "tag" and not importlib.util.find_spec("en_core_web_sm"):
         pytest.skip("needs spaCy and its model en_core_web_sm")
-    if name == "fetch_corpus" and "STYLO_LAB_CORPORA" not in os.environ:
-        pytest.skip("needs running text: set STYLO_LAB_CORPORA to the folder of corpus zips")
+    if name == "fetch_corpus":
+        corpora = request.getfixturevalue("corpora")
+        # The full path still holds in another folder or on another drive, so nothing is downloaded.
+        monkeypatch.setenv("STYLO_LAB_CORPORA", str(corpora.resolve()))
     monkeypatch.chdir(tmp_path)
     names = {"sl": sl, "pd": pd, "Path": Path}
     example = doctest.DocTestParser().get_doctest(inspect.getdoc(PUBLIC[name]), names, name, None, 0)

@@ -5,12 +5,12 @@ import openpyxl
 import pandas as pd
 import pytest
 import synthetic
+from files import DATA_FOLDER
 from hypothesis import given
 
 import stylo_lab as sl
-from stylo_lab.core.files import bundled
 
-STYLO_TABLE = bundled("data") / "reference" / "stylo" / "table_with_frequencies.txt"
+STYLO_TABLE = DATA_FOLDER / "reference" / "stylo" / "table_with_frequencies.txt"
 
 
 def test_stylo_table_and_word_list_round_trip(awkward, tmp_path):
@@ -32,7 +32,7 @@ def test_older_tab_separated_tables(tmp_path, header):
 
 @pytest.mark.parametrize("row", ['"of" 1,5 2', '"of" 1', '"of" NA 2', '"of" -1 2'])
 def test_a_broken_table_names_its_line(tmp_path, row):
-    (tmp_path / "t.txt").write_text(f'"a" "b"\n"the" 1 2\n{row}\n')
+    (tmp_path / "t.txt").write_text(f'"a" "b"\n"the" 1 2\n{row}\n', encoding="utf-8")
     with pytest.raises(ValueError, match="line 3"):
         sl.read_table(tmp_path / "t.txt")
 
@@ -57,7 +57,7 @@ def test_newick(tmp_path):
     sl.write_newick(
         pd.DataFrame([[0, 1, 4], [1, 0, 4], [4, 4, 0]], names, names), tmp_path / "t", method="average"
     )
-    assert (tmp_path / "t").read_text() == "('c':4.0,('O''Neil (1)':1.0,'a':1.0):3.0);\n"
+    assert (tmp_path / "t").read_text("utf-8") == "('c':4.0,('O''Neil (1)':1.0,'a':1.0):3.0);\n"
 
 
 @pytest.mark.parametrize("rename", [str, lambda name: name.replace("_", "")])
@@ -74,7 +74,9 @@ def test_stylo_character_ngrams(tmp_path, saved):
     kept = [saved(line) if line[0] != "#" else line for line in spaced]
     (tmp_path / "w.txt").write_bytes("\r\n".join(["# the words that were used", "", *kept, ""]).encode())
     assert sl.read_wordlist(tmp_path / "w.txt") == list(counts.features)
-    (tmp_path / "t.txt").write_text('"a_1" "b_1"\n' + "".join(f'"{gram}" 1 2\n' for gram in spaced))
+    (tmp_path / "t.txt").write_text(
+        '"a_1" "b_1"\n' + "".join(f'"{gram}" 1 2\n' for gram in spaced), encoding="utf-8"
+    )
     assert list(sl.read_table(tmp_path / "t.txt").features) == list(counts.features)
 
 

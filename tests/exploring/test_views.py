@@ -20,7 +20,7 @@ def test_three_separate_authors_have_full_support(tmp_path):
     support = dict(zip(tree.groups.texts, tree.groups.support))
     assert [support[tuple(texts.index)] for _, texts in COUNTS.meta.groupby("author")] == [1, 1, 1]
     sl.write_newick(tree, tmp_path / "t")
-    assert (tmp_path / "t").read_text().count(")1") >= 3
+    assert (tmp_path / "t").read_text("utf-8").count(")1") >= 3
 
 
 @pytest.mark.parametrize("strength", [0.5, 0.8])

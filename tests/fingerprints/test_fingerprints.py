@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 import synthetic
+from files import DATA_FOLDER
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 from scipy.spatial.distance import squareform
 
 import stylo_lab as sl
-from stylo_lab.core.files import bundled
 from stylo_lab.fingerprints.summaries import holm
 
 
@@ -34,7 +34,7 @@ def test_chi_square_takes_all_features_and_needs_raw_counts(english):
     pair = english.subset(["dickens_bleak", "eliot_adam"])
     assert sl.distances(pair, "chi2").equals(sl.distances(pair, "chi2", n_mfw=None))
     with pytest.raises(ValueError, match="raw counts"):
-        sl.distances(sl.read_table(bundled("data") / "reference/stylo/table_with_frequencies.txt"), "chi2")
+        sl.distances(sl.read_table(DATA_FOLDER / "reference/stylo/table_with_frequencies.txt"), "chi2")
 
 
 @given(st.integers(0, 999), st.integers(2, 12), st.sampled_from([1, 2, 9]))

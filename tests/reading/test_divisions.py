@@ -10,7 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import stylo_lab as sl
-from stylo_lab.core.independence import works
 from stylo_lab.core.words import WORD
 
 
@@ -54,7 +53,7 @@ def test_a_play_gives_its_scenes_in_order_as_pieces_of_one_work():
     expected = {"prologue": "hark", "1.1": "haue one", "1.2": "two quoted", "2.1": "three la", "2.10": "four"}
     assert list(pieces(scenes).items()) == [*expected.items(), ("epilogue", "clap")]
     assert scenes.meta[["act", "scene"]].dropna().to_numpy().tolist() == [[1, 1], [1, 2], [2, 1], [2, 10]]
-    assert set(works(scenes.meta)) == {"roe_play"} and set(scenes.meta.author) == {"Roe"}
+    assert set(sl.check_corpus(scenes).work) == {"roe_play"} and set(scenes.meta.author) == {"Roe"}
     (joined,) = sl.join(scenes, "work").texts.values()
     assert " ".join(joined.split()) == "hark haue one two quoted three la four clap"
     assert "each scene, which gave 6 texts" in sl.methods(scenes)

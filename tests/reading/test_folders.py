@@ -7,12 +7,11 @@ import zlib
 
 import pandas as pd
 import pytest
-from files import TEI, folder, zipped
+from files import DATA_FOLDER, TEI, folder, zipped
 from hypothesis import given
 from hypothesis import strategies as st
 
 import stylo_lab as sl
-from stylo_lab.core.files import bundled
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*check_corpus")
 
@@ -144,7 +143,7 @@ def test_names_in_a_windows_zip(tmp_path):
 
 
 def test_what_stylo_and_dracor_leave_beside_the_texts_is_listed_and_not_read(tmp_path):
-    for file in (bundled("data") / "reference" / "stylo").glob("*.txt"):
+    for file in (DATA_FOLDER / "reference" / "stylo").glob("*.txt"):
         shutil.copy(file, tmp_path)
         shutil.copy(file, tmp_path / f"my_{file.name[:4]}.txt")
     listing = '<teiCorpus xmlns="http://www.tei-c.org/ns/1.0"><teiHeader/></teiCorpus>'

@@ -1,6 +1,7 @@
 import json
 import shutil
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -15,8 +16,8 @@ from stylo_lab.workbench import cli
 def texts(tmp_path, monkeypatch):
     (folder := tmp_path / "private" / "texts").mkdir(parents=True)
     for name, text in synthetic.corpus().texts.items():
-        (folder / f"{name}.txt").write_text(text)
-    (folder / "diary.jpg").write_text("not for the referee")
+        (folder / f"{name}.txt").write_text(text, encoding="utf-8")
+    (folder / "diary.jpg").write_text("not for the referee", encoding="utf-8")
     (tmp_path / "study").mkdir()
     monkeypatch.chdir(tmp_path / "study")
     return folder
@@ -90,15 +91,15 @@ def test_texts_that_cannot_be_read_leave_the_study_as_it_was(texts):
 def test_a_file_that_the_user_changed_is_not_overwritten(texts):
     study = explored(source=texts)
     study.finish()
-    Path("report.html").write_text("my notes")
+    Path("report.html").write_text("my notes", encoding="utf-8")
     study.finish()
-    assert Path("report-yours.html").read_text() == "my notes"
+    assert Path("report-yours.html").read_text("utf-8") == "my notes"
     assert "Cosine Delta" in Path("report.html").read_text("utf-8")
 
 
 def test_two_runs_into_one_folder_do_not_mix(tmp_path):
     sl.Record(out := tmp_path / "out").table("old", pd.DataFrame({"x": [1]}))
-    (out / "notes.txt").write_text("mine")
+    (out / "notes.txt").write_text("mine", encoding="utf-8")
     sl.Record(out).table("new", pd.DataFrame({"x": [2]}))
     assert [path.name for path in out.glob("*.csv")] == ["new.csv"] and (out / "notes.txt").exists()
     assert (tmp_path / "out-earlier" / "old.csv").exists()
@@ -109,7 +110,8 @@ def test_a_pack_reruns_without_its_source_and_holds_nothing_private(packed, text
         everything = b"".join(name.encode() + archive.read(name) for name in archive.namelist())
         assert {"report.html", "figures/figure-1.pdf"} <= set(archive.namelist())
     assert b"private" not in everything and b"diary" not in everything
-    assert b"not for the referee" not in everything and str(packed.parent).encode() not in everything
+    assert b"not for the referee" not in everything
+    assert packed.parent.name.encode() not in everything  # the name alone, since JSON doubles a backslash
     shutil.rmtree(texts)
     rerun(packed)
     assert "All numbers match" in capsys.readouterr().out
@@ -120,12 +122,12 @@ def test_a_pack_reruns_without_its_source_and_holds_nothing_private(packed, text
 
 def test_a_pack_without_texts_names_the_one_that_differs(packed, texts, capsys):
     cli.main(["pack", ".", str(bare := packed.with_stem("bare")), "--without-texts"])
-    words = (texts / "a01_w00.txt").read_text()
+    words = (texts / "a01_w00.txt").read_text("utf-8")
     with zipfile.ZipFile(bare) as archive:
         assert not any(words[:40].encode() in archive.read(name) for name in archive.namelist())
     with pytest.raises(SystemExit, match="--texts"):
         rerun(bare)
-    (texts / "a01_w00.txt").write_text(words[:3000])
+    (texts / "a01_w00.txt").write_text(words[:3000], encoding="utf-8")
     with pytest.raises(SystemExit):
         rerun(bare, "--texts", texts)
     said = capsys.readouterr().out
@@ -179,9 +181,19 @@ def test_a_study_from_elsewhere_reads_nothing_outside_its_folder(texts, tmp_path
     monkeypatch.chdir(shutil.copytree(".", tmp_path / "received"))
     with pytest.raises(ValueError, match="outside its folder"):
         sl.open_study()["corpus"]
-    Path("linked").mkdir()
-    Path("linked/a_b.txt").symlink_to(texts / "a00_w00.txt")
-    Path("study.json").write_text(Path("study.json").read_text().replace("../private/texts", "linked"))
+
+
+def test_a_study_from_elsewhere_follows_no_link_out_of_its_folder(texts, tmp_path, monkeypatch):
+    explored(source=texts)
+    monkeypatch.chdir(shutil.copytree(".", tmp_path / "received"))
+    link = Path("linked", "a_b.txt")
+    link.parent.mkdir()
+    with suppress(OSError):  # Windows makes links only for an administrator, or in its developer mode
+        link.symlink_to(texts / "a00_w00.txt")
+    if not link.is_symlink():
+        pytest.skip("needs symbolic links")
+    state = Path("study.json").read_text("utf-8")
+    Path("study.json").write_text(state.replace("../private/texts", "linked"), encoding="utf-8")
     with pytest.raises(ValueError, match="link to a file outside"):
         sl.open_study()["corpus"]
 
@@ -190,13 +202,14 @@ def test_a_study_from_elsewhere_reads_nothing_outside_its_folder(texts, tmp_path
     ("content", "message"), [('{"format": "stylo_lab study", "version": 2}', "newer"), ("{", "damaged")]
 )
 def test_a_study_that_cannot_be_read_is_left_alone(texts, content, message):
-    Path("study.json").write_text(content)
+    Path("study.json").write_text(content, encoding="utf-8")
     with pytest.raises(ValueError, match=message):
         sl.open_study(source=texts)
-    assert Path("study.json").read_text() == content
+    assert Path("study.json").read_text("utf-8") == content
 
 
 def test_lab_has_help(capsys):
-    with pytest.raises(SystemExit, match="0"):
+    with pytest.raises(SystemExit) as stop:
         cli.main(["lab", ".", "--help"])
+    assert stop.value.code == 0
     assert "usage: stylo-lab lab" in capsys.readouterr().out
