@@ -70,10 +70,11 @@ def test_keep_brings_parts_of_a_play_back():
 
 
 def test_speaker_labels_are_not_among_a_real_play_s_commonest_words(corpora):
-    top = sl.count(
-        sl.read_corpus(corpora / "plays-en.zip").subset("middleton-rowley-the-changeling")
-    ).features[:100]
-    assert not {"Bea", "Als", "Lol", "Enter", "Exit"} & set(top)
+    with zipfile.ZipFile(corpora / "plays-en.zip") as archive:
+        play = archive.read("middleton-rowley-the-changeling.xml")
+    labels = {"Bea", "Als", "Lol", "Enter", "Exit"}
+    assert labels <= set(sl.count(read("a.xml", play, keep=["speaker", "stage"])).features[:150])
+    assert not labels & set(sl.count(read("a.xml", play)).features[:150])
 
 
 def test_includes_are_read_inside_the_corpus_and_named_outside(tmp_path):

@@ -161,4 +161,6 @@ def test_the_report_tells_every_step(tmp_path):
         "8 of the 9",
         "at most 200 words",
     )
-    assert re.search(".*".join(steps), page) and "40,000" not in page
+    assert re.search(".*".join(steps), page)
+    # The method's own, higher limit on the features is not told, since it was never reached.
+    assert set(re.findall(r"at most ([\d,]+) (?:words|features)", page)) == {"200"}
