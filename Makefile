@@ -1,12 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := .venv/ready
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadgroup
 
 ifneq ($(wildcard ../shared/corpora),)
 export STYLO_LAB_CORPORA ?= $(abspath ../shared/corpora)
 endif
 
-.PHONY: lab figures test lint renew data benchmark
+.PHONY: lab figures test test-all lint renew data benchmark
 
 lab: $(READY)
 	$(BIN)/stylo-lab lab notebooks $(LAB_OPTIONS)
@@ -16,7 +17,10 @@ figures: $(READY)
 	$(BIN)/stylo-lab run --out build/figures
 
 test: $(READY)
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadgroup
+	$(PYTEST) -m "not slow"
+
+test-all: test
+	$(PYTEST) -m slow
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -153,6 +153,7 @@ def test_the_quoted_accuracy_is_near_that_of_new_works():
     )
 
 
+@pytest.mark.slow
 def test_very_many_short_texts_are_pooled():
     corpus = synthetic.corpus(authors=3, works=1600, words=30)
     asked = corpus.meta.groupby("author").cumcount() < 30
@@ -188,6 +189,7 @@ def test_a_table_from_stylo_is_attributed_by_whole_works(method, tmp_path):
     )
     assert sl.verify(known, asked, "a03").score.idxmax() == "a03_w04"
     sl.write_report(result, tmp_path / "r.html")
+    assert "a03_w04" in (tmp_path / "r.html").read_text("utf-8")
     with pytest.raises(ValueError, match='unlike "delta" and "centroid"'):
         sl.attribute(known, asked)
 

@@ -115,6 +115,7 @@ def test_pictures_name_the_divisions_and_the_users_marks(result):
         sl.plot.rolling(result.rolling(play), marks=[5000])
 
 
+@pytest.mark.slow
 def test_the_running_text_of_the_two_shared_plays_falls_as_notebook_12_says(corpora):
     plays = PREPARED["collaborations"]()
     joint, others = plays.meta.author.str.contains("&"), plays.meta.role == "background"
@@ -129,6 +130,7 @@ def test_the_running_text_of_the_two_shared_plays_falls_as_notebook_12_says(corp
     )
 
 
+@pytest.mark.slow
 def test_an_interpolated_chapter_in_another_genre_than_its_authors_known_works_is_not_the_hosts(corpora):
     irish = sl.fetch_corpus("irish")
     held = ["edgeworth_the-absentee", "shaw_cashel-byrons-profession"]

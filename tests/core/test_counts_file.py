@@ -79,6 +79,7 @@ def test_a_saved_history_holds_no_folder_of_the_user(tmp_path):
     assert "a_1.txt" in manifest and "b_1.txt" in manifest and "private" not in manifest
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(damage=synthetic.damage, member=st.integers(0, 5))
 def test_a_damaged_file_gets_a_clear_error_or_is_still_a_table(tmp_path_factory, damage, member):

@@ -12,7 +12,7 @@ from stylo_lab.reading import gathering
 @pytest.fixture
 def everything(tmp_path, monkeypatch):
     for name, content in synthetic.corpus(authors=8, habit=0.2).texts.items():
-        (tmp_path / f"{name}.txt").write_text(content)
+        (tmp_path / f"{name}.txt").write_text(content, encoding="utf-8")
     monkeypatch.setattr(gathering, "HELD_IN_MEMORY_CHARACTERS", 0)
     monkeypatch.setattr(text, "BATCH_CHARACTERS", 30_000)
     monkeypatch.setattr(nearest, "BLOCK", 5)
@@ -43,6 +43,7 @@ def test_results_do_not_depend_on_the_workers(everything, backend):
         assert_identical(everything(3), alone)
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_does_the_work(everything):
     distributed = pytest.importorskip("distributed", reason="needs the dask extra")
     alone = everything(1)

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from files import DATA_FOLDER
 
 import stylo_lab as sl
-from stylo_lab.core.files import bundled
 
-STYLO = bundled("data") / "reference" / "stylo"
+STYLO = DATA_FOLDER / "reference" / "stylo"
 AS_IN_STYLO = {
     "delta": "burrows",
     "wurzburg": "cosine",
@@ -36,12 +36,13 @@ def ours_and_published(language):
     return np.array(pairs).T
 
 
-@pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.parametrize("language", ["en", pytest.param("fr", marks=pytest.mark.slow)])
 def test_the_curves_of_evert_et_al(language):
     errors = abs(np.subtract(*ours_and_published(language)))
     assert np.mean(errors <= 0.001) >= 0.8 and errors.mean() <= 0.006
 
 
+@pytest.mark.slow
 def test_the_german_curves_are_near_the_published_ones():
     """Two novels are missing, so no point need be exact; but the curves must be German's and no other's."""
     ours, published = ours_and_published("de")

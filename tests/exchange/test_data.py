@@ -11,9 +11,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import regex
+from files import DATA_FOLDER
 
 import stylo_lab as sl
-from stylo_lab.core.files import bundled
 from stylo_lab.exchange import downloads
 
 RECIPES = runpy.run_path(Path(__file__).parents[2] / "scripts" / "build_data.py")["RECIPES"]
@@ -24,6 +24,7 @@ def manifest(path):
         return archive.read("manifest.json")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("corpus", [name for name in RECIPES if name != "federalist-pos"])
 def test_bundled_tables_equal_a_fresh_count(corpora, corpus, tmp_path):
     for name, fresh in RECIPES[corpus]():
@@ -32,7 +33,7 @@ def test_bundled_tables_equal_a_fresh_count(corpora, corpus, tmp_path):
         assert (stored.matrix != fresh.matrix).nnz == 0, name
         assert stored.lengths.equals(fresh.lengths) and stored.settings == fresh.settings
         fresh.save(tmp_path / name)
-        assert manifest(tmp_path / name) == manifest(next(bundled("data").glob(f"counts/*/{name}.counts")))
+        assert manifest(tmp_path / name) == manifest(next(DATA_FOLDER.glob(f"counts/*/{name}.counts")))
         pd.testing.assert_frame_equal(stored.meta, fresh.meta)
 
 
@@ -55,11 +56,11 @@ def test_the_english_table_equals_a_plain_count_of_the_files(corpora, english):
 
 
 def test_the_bundle_is_at_most_20_mb():
-    assert sum(path.stat().st_size for path in bundled("data").rglob("*") if path.is_file()) <= 20e6
+    assert sum(path.stat().st_size for path in DATA_FOLDER.rglob("*") if path.is_file()) <= 20e6
 
 
 def test_the_manifests_describe_the_corpora(corpora):
-    for name, manifest in json.loads((bundled("data") / "downloads.json").read_text("utf-8")).items():
+    for name, manifest in json.loads((DATA_FOLDER / "downloads.json").read_text("utf-8")).items():
         with zipfile.ZipFile(corpora / f"{name.replace('federalist', 'federalist-source')}.zip") as archive:
             assert manifest["sha256"] == {
                 n: hashlib.sha256(archive.read(n)).hexdigest() for n in archive.namelist()
@@ -90,7 +91,7 @@ def test_downloads_are_checked_and_cached(tmp_path, monkeypatch):
             name: {"url": url, "sha256": {"Müller, A_Ein [Buch].txt": hashlib.sha256(content).hexdigest()}}
             for name, content in (("good", b"ein Buch"), ("altered", b"kein Buch"))
         }
-        (tmp_path / "downloads.json").write_text(json.dumps(manifests))
+        (tmp_path / "downloads.json").write_text(json.dumps(manifests), encoding="utf-8")
         assert dict(sl.fetch_corpus("good", cache=tmp_path).texts) == {"Müller, A_Ein [Buch]": "ein Buch"}
         with pytest.raises(ValueError, match="SHA256"):
             sl.fetch_corpus("altered", cache=tmp_path)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import synthetic
+from files import NOTEBOOK_FOLDER
 from jupyterlab_driver import (
     BROWSER,
     PICTURES,
@@ -18,14 +19,13 @@ from jupyterlab_driver import (
     wait_for_picture,
 )
 
-from stylo_lab.core.files import bundled
 from stylo_lab.workbench import cli
 
 pytestmark = pytest.mark.skipif(BROWSER is None, reason="needs Chromium or Chrome on the PATH")
 
 
 def copy_of(name, folder):
-    return Path(shutil.copy(bundled("notebooks") / f"{name}.ipynb", folder))
+    return Path(shutil.copy(NOTEBOOK_FOLDER / f"{name}.ipynb", folder))
 
 
 def test_the_controls_redraw_the_picture(tmp_path):
@@ -56,6 +56,7 @@ def step_down(page, expected):
     page.wait_for_function("!document.querySelector('.stylo-busy')")
 
 
+@pytest.mark.slow
 def test_pictures_follow_after_reload_reopening_and_restart(tmp_path):
     with opened(copy_of("05_your_corpus", tmp_path)) as page:
         step_down(page, 800)

@@ -12,32 +12,35 @@ import pandas as pd
 import pytest
 import synthetic
 from headline_claims import HEADLINES
+from notebook_cells import NOTEBOOKS, read_notebook
 
-from stylo_lab.core.files import bundled
 from stylo_lab.workbench import cli
-from stylo_lab.workbench.record import KEY_NUMBERS
 
 pytestmark = pytest.mark.xdist_group("notebooks")  # one worker, so that the notebooks run once
-NOTEBOOKS = sorted(path.stem for path in bundled("notebooks").glob("*.ipynb"))
 EXPECTED = Path(__file__).parents[1] / "regression"
+
+
+def run_offline(folder, *names):
+    """Run these notebooks, or else all, as `make figures` does but without any running text."""
+    no_texts = {
+        name: value for name, value in os.environ.items() if name not in ("STYLO_LAB_CORPORA", "MPLBACKEND")
+    }
+    command = [sys.executable, "-c", "from stylo_lab.workbench.cli import main; main()", "run", *names]
+    subprocess.run([*command, "--out", "."], cwd=folder, env=no_texts, check=True, timeout=3000)
 
 
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("figures")
-    no_texts = {
-        name: value for name, value in os.environ.items() if name not in ("STYLO_LAB_CORPORA", "MPLBACKEND")
-    }
-    command = [sys.executable, "-c", "from stylo_lab.workbench.cli import main; main()", "run", "--out", "."]
-    subprocess.run(command, cwd=folder, env=no_texts, check=True, timeout=3000)
+    run_offline(folder)
     return folder
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
 def test_key_numbers(runs, name):
-    ours, expected = (
-        json.loads(path.read_text("utf-8")) for path in (runs / name / KEY_NUMBERS, EXPECTED / f"{name}.json")
-    )
+    ours = json.loads((runs / name / "key_numbers.json").read_text("utf-8"))
+    expected = json.loads((EXPECTED / f"{name}.json").read_text("utf-8"))
+    assert expected
     assert ours == pytest.approx(expected, abs=1e-4), "If the change is intended, run `make renew`."
 
 
@@ -66,7 +69,7 @@ def test_every_figure_of_the_paper_is_there(runs):
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
 def test_committed_clean_with_one_parameters_cell(name):
-    cells = nbformat.read(bundled("notebooks") / f"{name}.ipynb", 4).cells
+    cells = read_notebook(name).cells
     assert not any(cell.get("outputs") for cell in cells)
     assert sum("parameters" in cell.metadata.get("tags", []) for cell in cells) == 1
 
@@ -87,7 +90,7 @@ def test_mistyped_parameters_are_refused(tmp_path, arguments, message):
 
 def test_a_notebook_runs_on_other_parameters(tmp_path):
     for name, text in synthetic.corpus().texts.items():
-        (tmp_path / f"{name}.txt").write_text(text)
+        (tmp_path / f"{name}.txt").write_text(text, encoding="utf-8")
     cli.main(["run", "05_your_corpus", "-p", "source", str(tmp_path), "--out", str(tmp_path / ".out")])
     assert "a02_w02" in (tmp_path / ".out" / "05_your_corpus" / "dendrogram.csv").read_text("utf-8")
 
@@ -98,23 +101,26 @@ def test_the_headline_claims_keep_their_verdicts(runs, name):
     assert {claim: verdicts[claim] for claim in HEADLINES[name]} == HEADLINES[name]
 
 
+def assert_made_again(study, scratch, capsys):
+    again = scratch / "again"
+    cli.main(["pack", str(study), str(scratch / "study.zip")])
+    cli.main(["rerun", str(scratch / "study.zip"), "--out", str(again)])
+    assert "All numbers match" in capsys.readouterr().out
+    assert (again / "report.html").exists()
+    assert {path.name for path in again.glob("*.png")} == {path.name for path in study.glob("*.png")}
+
+
+def test_a_run_can_be_packed_and_made_again(runs, tmp_path, capsys):
+    assert_made_again(runs / "05_your_corpus", tmp_path, capsys)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    "name",
-    [
-        "01_start_here",
-        "05_your_corpus",
-        "08_who_wrote_this",
-        "11_did_this_person_write_it",
-        "12_who_wrote_which_part",
-    ],
+    "name", ["01_start_here", "08_who_wrote_this", "11_did_this_person_write_it", "12_who_wrote_which_part"]
 )
-def test_a_run_can_be_packed_and_made_again(runs, name, tmp_path, capsys):
-    cli.main(["pack", str(runs / name), str(tmp_path / "study.zip")])
-    cli.main(["rerun", str(tmp_path / "study.zip"), "--out", str(tmp_path / "again")])
-    assert "All numbers match" in capsys.readouterr().out and (tmp_path / "again" / "report.html").exists()
-    assert {path.name for path in (tmp_path / "again").glob("*.png")} == {
-        path.name for path in (runs / name).glob("*.png")
-    }
+def test_the_other_kinds_of_run_can_be_packed_and_made_again(name, tmp_path, capsys):
+    run_offline(tmp_path, name)
+    assert_made_again(tmp_path / name, tmp_path, capsys)
 
 
 def test_the_report_holds_what_the_notebook_showed(runs):

@@ -1,166 +1,308 @@
 """Whatever a notebook offers, in a control or in a parameter's comment, can be chosen."""
 
+import itertools
 import re
-import symtable
+import tempfile
+from functools import cache, partial
+from pathlib import Path
 
 import nbformat
+import numpy as np
+import pandas as pd
 import pytest
 import synthetic
+from notebook_cells import NOTEBOOKS, add_needed_cells, read_code_cells, read_notebook, select_dependent_cells
 
-from stylo_lab.core.files import bundled
-from stylo_lab.workbench import cli
-from stylo_lab.workbench.explorer import Explorer
-from stylo_lab.workbench.live import Live, _values_of
-from stylo_lab.workbench.views import VIEWS
+import stylo_lab as sl
+from stylo_lab.workbench import cli, live, trials
+from stylo_lab.workbench.frames import Frame
 
-NOTEBOOKS = sorted(path.stem for path in bundled("notebooks").glob("*.ipynb"))
 # Choices that have no picture, and say why.
 EXPLAINED = ("never negative", "marks features as over- or", "needs running text")
+# The notebooks show these novelists by name.
+NAMED_AUTHORS = "cbronte|dickens|thackeray|Balzac|Hugo|Zola|Fontane|Kafka|Keller"
+load_full_table = sl.load_counts
+sweep_in_full = sl.sweep
 
 
-def cells_of(name):
-    return [
-        cell
-        for cell in nbformat.read(bundled("notebooks") / f"{name}.ipynb", 4).cells
-        if cell.cell_type == "code"
-    ]
+@cache
+def load_tiny_table(name):
+    """Keep eight novelists, which an interval needs, or a part of the many messages and speeches."""
+    counts = load_full_table(name)
+    if name.startswith("refcor") and "-19k" not in name:  # notebook 10 needs the 5,000 words of "19k"
+        authors = counts.meta.author
+        is_named = authors.str.contains(NAMED_AUTHORS)
+        others = authors[~is_named].unique()[:5]
+        return counts.subset(is_named | authors.isin(others))
+    if name.startswith("spam"):
+        return counts.subset(counts.meta.index[::4])
+    if name.startswith("speeches-"):
+        return counts.subset(counts.meta.year >= 1980)
+    return counts
 
 
-def names_in(table):
-    """The notebook's variables that a cell reads or sets, inside its functions too."""
-    own = {symbol.get_name() for symbol in table.get_symbols() if symbol.is_global()}
-    return own.union(*map(names_in, table.get_children()))
+def sweep_the_ends(*arguments, **settings):
+    """Keep the ends of a curve's long axis. What a control chooses is a single value, or in a short list."""
+    for axis in ("n_mfw", "p"):
+        values = settings.get(axis)
+        if np.size(values) > 5:
+            settings[axis] = [values[0], values[-1]]
+    return sweep_in_full(*arguments, **settings)
 
 
-def cells_around(name, seeds):
-    """The cells that follow from any of these variables, and those that they need. The rest cannot change."""
-    cells, reached, needed, kept = cells_of(name), set(seeds), set(), {0}
-    tables = [symtable.symtable(cell.source, "cell", "exec") for cell in cells]
-    sets = [{symbol.get_name() for symbol in table.get_symbols() if symbol.is_local()} for table in tables]
-    for place, table in enumerate(tables):
-        if place and names_in(table) & reached:
-            kept.add(place)
-            reached |= sets[place] - {"sl", "pd", "record"}
-    for place in reversed(range(len(cells))):
-        if place in kept or sets[place] & needed or "study" in names_in(tables[place]):
-            kept.add(place)
-            needed |= names_in(tables[place]) - sets[place]
-    return [cells[place] for place in sorted(kept)]
+@pytest.fixture
+def little_work(monkeypatch):
+    """Tiny tables, short curves, few resamples, and figures that are drawn but not turned into SVG or PNG."""
+    compute_rates = sl.Trial.rates
+
+    def compute_rates_of_one_draw(counts, measure, by, alpha, draws=1):
+        return compute_rates(counts, measure, by, alpha, min(draws, 1))
+
+    monkeypatch.setattr(sl, "load_counts", load_tiny_table)
+    monkeypatch.setattr(trials, "load_counts", load_tiny_table)
+    monkeypatch.setattr(sl, "sweep", sweep_the_ends)
+    monkeypatch.setattr(sl.Trial, "passages", cache(sl.Trial.passages))
+    monkeypatch.setattr(sl, "compare", partial(sl.compare, resamples=10))
+    monkeypatch.setattr(sl.Trial, "rates", staticmethod(compute_rates_of_one_draw))
+    monkeypatch.setattr(live, "frame_of", lambda drawn, first=False: Frame("", {}))
 
 
-def options_of(widget):
-    return (
-        [False, True]
-        if isinstance(widget.value, bool)
-        else _values_of(widget)
-        if hasattr(widget, "index")
-        else []
-    )
+def open_views(cells, monkeypatch):
+    """Run the cells here, and return the views with controls that they show."""
+    views = []
+
+    def collect_from(show):
+        def show_and_collect(*arguments, **options):
+            views.append(show(*arguments, **options))
+            return views[-1]
+
+        return show_and_collect
+
+    monkeypatch.setattr(sl, "live", collect_from(sl.live))
+    monkeypatch.setattr(sl, "explore", collect_from(sl.explore))
+    variables = {}
+    for cell in cells:
+        exec(cell.source, variables)
+    if "study" in variables:
+        views += variables["study"].views.values()
+    return [view for view in views if view.controls]
 
 
-def errors_with(view, names):
-    """The controls move together, so the longest of them sets the number of pictures."""
-    start = view.values
-    for turn in range(max(len(options_of(view.controls[name])) for name in names)):
-        with view.quietly():
-            for name in names:
-                if options := options_of(view.controls[name]):
-                    view.controls[name].value = options[turn % len(options)]
-                    view.adjust(name)
-        view.refresh()
-        if view.error and not any(reason in view.error for reason in EXPLAINED):
-            yield {name: view.values[name] for name in names}, view.error
+def count_options(widget):
+    if isinstance(widget.value, bool):
+        return 2
+    if hasattr(widget, "index"):
+        return len(widget.options)
+    return 0
+
+
+def get_place(widget):
+    if isinstance(widget.value, bool):
+        return int(widget.value)
+    return widget.index
+
+
+def move_controls(view, places):
+    """Move each control to its place, without drawing. A place past the last option starts over."""
     with view.quietly():
-        for name in names:
-            if start[name] in options_of(view.controls[name]):
-                view.controls[name].value = start[name]
-                view.adjust(name)
+        for name, place in places.items():
+            widget = view.controls[name]
+            if isinstance(widget.value, bool):
+                widget.value = bool(place % 2)
+            else:
+                widget.index = place % count_options(widget)
+            view.adjust(name)
+
+
+def try_places(view, places, start):
+    """Draw once, and return the errors. A refusal must not hide the other values, so each is then tried alone."""
+    move_controls(view, start | places)
+    view.refresh()
+    if not view.error:
+        return []
+    if not any(reason in view.error for reason in EXPLAINED):
+        return [(view.values, view.error)]
+    errors = []
+    if len(places) > 1:
+        for name, place in places.items():
+            errors += try_places(view, {name: place}, start)
+    return errors
+
+
+def try_together(view, names):
+    """Move the controls through all their values at once, and return the errors. They end where they began."""
+    sizes = {name: count_options(view.controls[name]) for name in names}
+    start = {name: get_place(view.controls[name]) for name in names if sizes[name]}
+    errors = []
+    for place in range(max(sizes.values())):
+        errors += try_places(view, dict.fromkeys(start, place), start)
+    move_controls(view, start)
+    return errors
+
+
+def try_explorer(explorer):
+    """Try each control alone, in the first of the explorer's views that shows it."""
+    errors = []
+    tried = {"view"}
+    for kind in explorer.controls["view"].options:
+        explorer.controls["view"].value = kind
+        if explorer.error:
+            errors.append((kind, explorer.error))
+        for name, widget in explorer.controls.items():
+            if name not in tried and widget.layout.display != "none":
+                errors += try_together(explorer, [name])
+                tried.add(name)
+    explorer.controls["view"].index = 0
+    return errors
+
+
+def try_views(views):
+    errors = []
+    for view in views:
+        if "view" in view.controls:
+            errors += try_explorer(view)
+        else:
+            errors += try_together(view, view.controls)
+    return errors
+
+
+def select_cells_with_views(name):
+    cells = read_code_cells(name)
+    wanted = [cell for cell in cells if re.search(r"sl\.(live|explore)\(", cell.source)]
+    return add_needed_cells(cells, wanted)
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
+def test_every_value_of_every_control_draws_on_tiny_tables(name, little_work, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    views = open_views(select_cells_with_views(name), monkeypatch)
+    assert views
+    assert try_views(views) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", NOTEBOOKS)
 def test_every_value_of_every_control_gives_a_picture(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    views, build, variables = [], Live.__init__, {}
-    monkeypatch.setattr(Live, "__init__", lambda view, *a, **k: views.append(view) or build(view, *a, **k))
-    cells = [cell.source for cell in cells_of(name)]
-    last = max(place for place, cell in enumerate(cells) if re.search(r"sl\.(live|explore)\(|study\.", cell))
-    for cell in cells[: last + 1]:
-        exec(cell, variables)
-    errors = []
-    for view in (view for view in views if view.controls):
-        if not isinstance(view, Explorer):
-            errors += errors_with(view, list(view.controls))
-            continue
-        done = {"view"}
-        for kind in view.controls["view"].options:
-            view.controls["view"].value = kind
-            shown = [
-                one
-                for one in view.controls
-                if one not in done and view.controls[one].layout.display != "none"
-            ]
-            errors += [error for one in shown for error in errors_with(view, [one])]
-            done |= set(shown)
-        view.controls["view"].value = next(iter(VIEWS))
-    assert views and errors == []
+    views = open_views(select_cells_with_views(name), monkeypatch)
+    assert views
+    assert try_views(views) == []
 
 
-def offered_in_comments(name):
-    """From comments such as `# words from each text: 500, 1000 or 2000`, the values besides the default."""
+def read_offers(name):
+    """From comments such as `# words from each text: 500, 1000 or 2000`, read the values besides the default."""
     offers = {}
-    for line in cells_of(name)[0].source.splitlines():
-        if found := re.match(
+    for line in read_code_cells(name)[0].source.splitlines():
+        found = re.match(
             r"(\w+)[^=]*= (\S+)  # (?:.*: )?((?:[\w\"-]+, )*[\w\"-]+ or [\w\"-]+)(?:$|;| \()", line
-        ):
+        )
+        if found:
             values = re.split(", | or ", found[3].replace('"', ""))
             offers[found[1]] = [value for value in values if value != found[2].strip('"')]
     return offers
 
 
-def runs_of(name):
-    offers = offered_in_comments(name)
-    declared = re.findall(r"^(\w+)", cells_of(name)[0].source, re.MULTILINE)
-    offers |= {
-        one: [value]
-        for one, value in {"p": "0.7", "scaling": "laplace"}.items()
-        if one in declared and one not in offers
-    }
-    turns = range(max(map(len, offers.values()), default=0))
-    return [
-        (name, {one: values[turn] for one, values in offers.items() if turn < len(values)}) for turn in turns
-    ]
-
-
 def test_the_comments_are_understood():
-    assert offered_in_comments("09_a_better_delta") == {
-        "language": ["fr", "de"],
-        "length": ["2k", "19k", "whole"],
-    }
-    assert offered_in_comments("06_fingerprints_of_authors")["size"] == ["500", "2000"]
+    assert read_offers("09_a_better_delta") == {"language": ["fr", "de"], "length": ["2k", "19k", "whole"]}
+    assert read_offers("06_fingerprints_of_authors")["size"] == ["500", "2000"]
 
 
-@pytest.mark.parametrize(
-    ("name", "parameters"), [run for name in NOTEBOOKS for run in runs_of(name)], ids=str
-)
-def test_papermill_runs_on_every_value_in_the_comments(name, parameters, tmp_path, monkeypatch):
+def read_defaults(name):
+    defaults = {}
+    exec(read_code_cells(name)[0].source, {}, defaults)
+    return defaults
+
+
+def list_values_to_try(name):
+    values = read_offers(name)
+    for parameter, value in {"p": "0.7", "scaling": "laplace"}.items():
+        if parameter in read_defaults(name):
+            values.setdefault(parameter, [value])
+    return values
+
+
+def write_texts(folder):
+    """Write texts for which every spelling matters, and whose folders and names give different authors."""
+    corpus = synthetic.corpus(authors=8, works=4, words=1000, habit=0.3)
+    variants = [("haue", "have"), ("adfert", "affert"), ("καὶ", "καί"), ("IŞIK", "ışık")]
+    random = np.random.default_rng(0)
+    rows = []
+    for name, text in corpus.texts.items():
+        author = corpus.meta.author[name]
+        words = text.split()
+        for place in range(0, len(words), 10):
+            words[place] = random.choice(variants[place // 10 % len(variants)])
+        path = folder / ("a00" if name == "a01_w00" else author) / f"{name}.txt"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(" ".join(words), encoding="utf-8")
+        if author > "a02":
+            role = "background"
+        elif name == "a02_w03":
+            role = "questioned"
+        else:
+            role = ""
+        rows.append({"file": name, "role": role})
+    pd.DataFrame(rows).to_csv(folder / "metadata.csv", index=False)
+
+
+def write_shortened_notebook(name, parameters, path):
+    """Write the cells that these parameters act on. In them, every live view saves its numbers."""
+    cells = read_code_cells(name)
+    notebook = read_notebook(name)
+    notebook.cells = add_needed_cells(cells, select_dependent_cells(cells, parameters))
+    for number, cell in enumerate(notebook.cells):
+        saved = rf'record.figure("live_{number}", \1)'
+        cell.source = re.sub(r"(?m)^(sl\.live\(.*\))$", saved, cell.source)
+    nbformat.write(notebook, path)
+
+
+def read_numbers(folder):
+    """Read the measured numbers of every table and figure, without the columns that only repeat a setting."""
+    numbers = []
+    for path in sorted(folder.glob("*.csv")):
+        table = pd.read_csv(path).drop(columns=["p", "n_mfw"], errors="ignore")
+        numbers += table.select_dtypes("number").fillna(0).to_numpy().ravel().tolist()
+    assert numbers
+    return numbers
+
+
+def differ(first, second):
+    return len(first) != len(second) or not np.allclose(first, second, atol=1e-5)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_every_value_in_the_comments_runs_and_changes_the_numbers(name, tmp_path, monkeypatch):
+    """One parameter changes at a time. It then keeps its last value, so that the values also meet each other."""
     monkeypatch.delenv("MPLBACKEND", raising=False)
-    if "author_from" in parameters:
-        for text, words in synthetic.corpus(works=4).texts.items():
-            (folder := tmp_path / "texts" / text[:3]).mkdir(parents=True, exist_ok=True)
-            (folder / f"{text}.txt").write_text(words)
-        parameters = (
-            parameters
-            | {"source": str(tmp_path / "texts")}
-            | ({"questioned_labels": "a02"} if "08" in name else {})
-        )
-    options = [word for one, value in parameters.items() for word in ("-p", one, value)]
-    notebook = nbformat.read(bundled("notebooks") / f"{name}.ipynb", 4)
-    notebook.cells = cells_around(name, parameters)
-    nbformat.write(notebook, path := tmp_path / f"{name}.ipynb")
-    cli.main(["run", str(path), *options, "--out", str(tmp_path / "out")])
-    figures = "".join(path.read_text("utf-8") for path in (tmp_path / "out" / name).glob("*.svg"))
-    shown = {"language": "refcor-{}"} if name[:2] != "01" else {}
-    shown |= {"method": "method={}", "length": "length {}", "scaling": "{}"}
-    assert figures and all(
-        shown[one].format(value) in figures for one, value in parameters.items() if one in shown
-    )
+    defaults = read_defaults(name)
+    to_try = list_values_to_try(name)
+    notebook = tmp_path / f"{name}.ipynb"
+    write_shortened_notebook(name, to_try, notebook)
+    chosen = {}
+    if "source" in defaults:
+        write_texts(tmp_path / "texts")
+        chosen["source"] = str(tmp_path / "texts")
+    if "questioned_labels" in defaults:
+        chosen["questioned_labels"] = "a02"
+
+    def run_with(parameters):
+        out = Path(tempfile.mkdtemp(dir=tmp_path))
+        options = [word for setting in parameters.items() for word in ("-p", *setting)]
+        cli.main(["run", str(notebook), *options, "--out", str(out)])
+        assert list((out / name).glob("*.svg"))
+        return read_numbers(out / name)
+
+    assert to_try
+    latest = None
+    for parameter, values in to_try.items():
+        numbers = {}
+        if defaults[parameter] != "":  # an empty default may stand for one of the offered values
+            numbers["the default"] = latest or run_with(chosen)
+        for value in values:
+            chosen[parameter] = value
+            latest = run_with(chosen)
+            numbers[value] = latest
+        assert len(numbers) > 1
+        for first, second in itertools.combinations(numbers, 2):
+            assert differ(numbers[first], numbers[second]), f"{parameter}: {first} and {second} give the same"
