@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from .running import bundled_notebooks, run
+from .running import bundled_notebooks, print_in_utf8, run
 from .study_file import NAME, StudyFile
 
 UPLOAD_BYTES = 300 * 10**6
@@ -87,6 +87,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    print_in_utf8()
     parser, words = _parser(), list(sys.argv[1:] if arguments is None else arguments)
     # All from the first option on is JupyterLab's, unless it asks for help.
     first_option = next((place for place, word in enumerate(words) if word.startswith("-")), len(words))

@@ -1,6 +1,8 @@
 """Run notebooks without a reader. Each leaves a study in a folder of its own."""
 
 import ast
+import io
+import sys
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -21,6 +23,13 @@ _PATHS = ("source", "metadata", "spelling", "output_dir")
 
 def bundled_notebooks() -> dict[str, Path]:
     return {path.stem: path for path in sorted(bundled("notebooks").glob("*.ipynb"))}
+
+
+def print_in_utf8() -> None:
+    """Windows gives a pipe or a file its old code page, which lacks the letters of many a name."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def _literal(text: str) -> Any:
@@ -57,6 +66,7 @@ def run_one(notebook: Path, parameters: Mapping[str, Any], output: Path, *, own_
     from .shelf import Shelf
     from .study_file import StudyFile
 
+    print_in_utf8()  # this may be a worker, with streams of its own
     declared, shelf = _declared(notebook), Shelf(StudyFile(output))
     plain = {
         name: value
