@@ -11,7 +11,7 @@ from scipy import stats
 from scipy.spatial.distance import squareform
 
 import stylo_lab as sl
-from stylo_lab.fingerprints.summaries import holm
+from stylo_lab.fingerprints.summaries import adjust_holm
 
 
 def test_chi_square_by_hand():

@@ -31,17 +31,17 @@ def copy_of(name, folder):
 def test_the_controls_redraw_the_picture(tmp_path):
     with opened(copy_of("01_start_here", tmp_path)) as page:
         control(page, "nMFW").get_by_role("slider").press("ArrowRight")
-        wait_for_picture(page, "n_mfw=1250", "dickens_bleak")
+        wait_for_picture(page, "the 1,250 most", "dickens_bleak")
         control(page, "p").get_by_role("slider").press("ArrowRight")
-        wait_for_picture(page, "n_mfw=1250", "p=1.4")
+        wait_for_picture(page, "the 1,250 most", "p = 1.4")
         control(page, "scaling").locator("select").select_option(label="laplace")
-        wait_for_picture(page, "scaling=laplace", "p=1.4")
+        wait_for_picture(page, "Laplace scores", "p = 1.4")
         control(page, "corpus").locator("select").select_option(label="fr")
         wait_for_picture(page, "ZolaE_Nana")
         slider = control(page, "nMFW").get_by_role("slider")
         for _ in range(11):
             slider.press("ArrowLeft")
-        wait_for_picture(page, "n_mfw=100,")
+        wait_for_picture(page, "the 100 most")
         page.get_by_role("button", name="Save figure").first.click()
         page.get_by_text("Saved beside this notebook").wait_for()
         assert (tmp_path / "figures" / "figure-1.pdf").exists()
@@ -52,7 +52,7 @@ def test_the_controls_redraw_the_picture(tmp_path):
 
 def step_down(page, expected):
     control(page, "nMFW").get_by_role("slider").press("ArrowLeft")
-    wait_for_picture(page, f"n_mfw={expected},")
+    wait_for_picture(page, f"the {expected} most")
     page.wait_for_function("!document.querySelector('.stylo-busy')")
 
 
@@ -77,10 +77,10 @@ def test_pictures_follow_after_reload_reopening_and_restart(tmp_path):
         still = page.locator("img[src*='dendrogram.svg']")
         still.scroll_into_view_if_needed()
         page.wait_for_function("picture => picture.naturalWidth > 0", arg=still.element_handle())
-        assert "n_mfw=500," in page.request.get(still.evaluate("picture => picture.src")).text()
+        assert "the 500 most" in page.request.get(still.evaluate("picture => picture.src")).text()
         page.wait_for_function("!/Error displaying widget|Loading widget/.test(document.body.innerText)")
         run_all(page)
-        wait_for_picture(page, "n_mfw=500,")
+        wait_for_picture(page, "the 500 most")
         step_down(page, 400)
         widths = page.locator(PICTURES).evaluate_all(
             "all => all.map(one => one.getBoundingClientRect().right)"
