@@ -7,6 +7,7 @@ NAMES = (
     "speed",
     "attribution",
     "small_cases",
+    "kinds",
     "verification",
     "segments",
     "adaptive",

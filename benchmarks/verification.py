@@ -5,7 +5,7 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 import stylo_lab as sl
-from stylo_lab.attribution.ratio_calibration import cllr
+from stylo_lab.attribution.calibration import compute_cllr
 
 from . import cases, show
 
@@ -17,7 +17,7 @@ def ratios(name: str, method: str, *, one_each: bool = False) -> dict[str, float
         found += [table.loc[text, problem] for problem, text in problems["questioned"].items()]
         same += list(problems["same"])
     weights = 1 / np.where(same, sum(same), len(same) - sum(same))
-    return {"AUC": roc_auc_score(same, found), "Cllr": cllr(np.array(found), np.array(same), weights)}
+    return {"AUC": roc_auc_score(same, found), "Cllr": compute_cllr(np.array(found), np.array(same), weights)}
 
 
 def impostors(name: str) -> dict[str, float]:

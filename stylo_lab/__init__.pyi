@@ -1,8 +1,8 @@
 from . import plot as plot
-from .attribution.attributing import attribute as attribute
-from .attribution.impostors import verify as verify
-from .attribution.likelihood import likelihood_ratio as likelihood_ratio
-from .attribution.opinions import second_opinions as second_opinions
+from .attribution.questions.attributing import attribute as attribute
+from .attribution.questions.likelihood import likelihood_ratio as likelihood_ratio
+from .attribution.questions.verification import second_opinions as second_opinions
+from .attribution.questions.verification import verify as verify
 from .core.corpus import Corpus as Corpus
 from .core.counts import Counts as Counts
 from .delta.clustering import cluster as cluster

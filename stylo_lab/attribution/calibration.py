@@ -1,200 +1,157 @@
-"""From scores to probabilities, and how often the method is right, both from cross-validation."""
+"""From trials to likelihood ratios, and how far those may go. All logarithms here are to the base 10."""
 
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
-from scipy.special import expit, log_expit, log_softmax, softmax
+from scipy.special import expit, log_expit
 
-# Assumed where two authors are all there is: a stranger gets up to this share of a true author's usual lead.
-_STRANGER_SHARES = np.linspace(0.1, 0.95, 10)
-_NOVEL_RATIO = 0.1  # assumed: a text unlike all known ones is ten times likelier from a stranger
-_LEAST_LEAD = 0.3  # of the mean, so that a candidate who was never recognized does not win by any small lead
-# Weak priors on standardized slopes, for when a few works separate perfectly. Less is known of strangers.
-_AMONG_DEVIATION, _PRESENCE_DEVIATION = 8, 3
+from .inputs import KIND_COLUMNS
+from .kinds import MOST_ISOLATION
+from .trials import AUTHOR, WORK, Trials, weigh_equally
+
+_SLOPE_DEVIATION = 5  # a weak prior on each standardized slope, for when a few works separate perfectly
+_DECADES_PER_ISOLATION = 3.5
+# Few authors show little of how strangers differ. So a stranger's lead is taken to vary, beyond what the trials
+# show, by this share of a true author's over the root of the number of rivals.
+_STRANGER_SPREAD = 0.55
+_LEAST_USUAL_LEAD = (
+    0.6  # of the mean, so that a candidate who was never recognized does not win by any small lead
+)
 
 
-@dataclass(frozen=True)
-class Trials:
-    """Held-out passages. `table` has author, work, length, handicap, and `absent` if the author was held out too.
+class Curve:
+    """A logistic regression from scores (trials, kinds of score) to the log likelihood ratio of one author.
 
-    `scores` has the candidates first, and is NaN for the authors that a fold lacked.
+    The `weights` sum to 1 among the trials of one author, and to 1 among the others. Each of the two groups counts
+    for `n_works`, so few works give a flat curve. No slope is negative: a higher score never speaks against.
     """
 
-    table: pd.DataFrame
-    scores: np.ndarray
-    n_candidates: int
-
-    def at_full_strength(self) -> "Trials":
-        """A held-out work faced one work fewer by its author than a questioned text will.
-
-        Its author's score gets back that share of the mean lead. Where there is no lead, nothing is added.
-        """
-        scores = self.scores.copy()
-        for length in self.table["length"].unique():
-            rows = self.at(length, absent=False)[0]
-            scores[rows.index, rows["author"]] += max(self.lead(length), 0) * (rows["handicap"] - 1)
-        return replace(self, scores=scores)
-
-    def lead(self, length: int) -> float:
-        """How far the true author is ahead of the mean of the others, on average."""
-        rows, scores, weights = self.at(length, absent=False)
-        return float(weights @ _leads(scores)[np.arange(len(rows)), rows["author"]])
-
-    def drift(self, ladder: list[int], piece: int) -> np.ndarray:
-        """For each length, how much each author gains merely because a passage is not as long as a piece.
-
-        The same works are scored at both lengths, so what is peculiar to them cancels out.
-        """
-        usual = ladder[np.abs(np.log(np.divide(ladder, piece))).argmin()]
-        drifts = []
-        for length in ladder:
-            works = self.at(max(length, usual), absent=False)[0]["work"]  # a short work has no long passage
-            shared = self.table["work"].isin(works).to_numpy()
-            both = replace(self, table=self.table[shared], scores=self.scores[shared])
-            here, there = (
-                weights @ scores for _, scores, weights in (both.at(n, absent=False) for n in (length, usual))
-            )
-            leads = np.array([both.lead(length), both.lead(usual)])
-            drifts.append(here - leads[0] / leads[1] * there if (leads > 0).all() else 0 * here)
-        return np.array(drifts)
-
-    def at(self, length: int, *, absent: bool) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
-        """The rows, their scores, and weights that sum to 1 and treat all authors, then works, alike."""
-        chosen = ((self.table["length"] == length) & (self.table["absent"] == absent)).to_numpy()
-        rows = self.table[chosen]
-        shares = rows.groupby("work")["work"].transform("size") * rows.groupby("author")["work"].transform(
-            "nunique"
+    def __init__(self, scores: np.ndarray, is_same: np.ndarray, weights: np.ndarray, n_works: int) -> None:
+        self.centre = weights @ scores / 2
+        self.spread = np.maximum(np.sqrt(weights @ (scores - self.centre) ** 2 / 2), 1e-12)
+        signs = np.where(is_same, 1, -1)
+        design = (
+            np.column_stack([(scores - self.centre) / self.spread, np.ones(len(scores))]) * signs[:, None]
         )
-        return rows, self.scores[chosen], (1 / shares / rows["author"].nunique()).to_numpy()
+        precision = np.append(np.full(scores.shape[1], _SLOPE_DEVIATION**-2.0), 0)
 
-    def accuracy(self, length: int) -> dict[str, float]:
-        """With Wilson's 95% interval on the number of works, since passages of one work are not independent."""
-        rows, scores, weights = self.at(length, absent=False)
-        best = scores == scores.max(axis=1, keepdims=True)
-        right = float(weights @ (best[np.arange(len(rows)), rows["author"]] / best.sum(axis=1)))
-        n = 1 / (pd.Series(weights).groupby(rows["work"].to_numpy()).sum() ** 2).sum()
-        z2 = 1.96**2 / n
-        centre, half = (
-            (right + z2 / 2) / (1 + z2),
-            np.sqrt(max(0, z2 * right * (1 - right)) + z2**2 / 4) / (1 + z2),
-        )
-        counted = {"works": rows["work"].nunique(), "passages": len(rows)}
-        return {"length": length, "accuracy": right, "low": centre - half, "high": centre + half} | counted
+        def compute_loss(line: np.ndarray) -> tuple[float, np.ndarray]:
+            margins = design @ line
+            loss = -n_works * weights @ log_expit(margins) + precision @ line**2 / 2
+            gradient = -n_works * (weights * expit(-margins)) @ design + precision * line
+            return loss, gradient
+
+        bounds = [*[(0, None)] * scores.shape[1], (None, None)]
+        self.line = minimize(compute_loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x
+
+    def predict(self, scores: np.ndarray) -> np.ndarray:
+        return ((scores - self.centre) / self.spread @ self.line[:-1] + self.line[-1]) / np.log(10)
 
 
-def between(ladder: list[int], lengths: Any) -> np.ndarray:
-    """For each length, the share that each tested length has in its answer."""
-    return np.column_stack([np.interp(np.log(lengths), np.log(ladder), step) for step in np.eye(len(ladder))])
+def compute_cllr(log_ratios: np.ndarray, is_same: np.ndarray, weights: np.ndarray) -> float:
+    """Return the log-likelihood-ratio cost: 0 is perfect, and always answering "no support" scores 1."""
+    misleading = np.where(is_same, -log_ratios, log_ratios)
+    return float(weights @ np.logaddexp(0, np.log(10) * misleading) / np.log(2) / 2)
 
 
-def _leads(scores: np.ndarray) -> np.ndarray:
-    """How far each author is ahead of the mean of all the others."""
-    n = np.isfinite(scores).sum(axis=1, keepdims=True)
-    return (scores - np.nanmean(scores, axis=1, keepdims=True)) * n / (n - 1)
+def find_bound(log_ratios: np.ndarray, is_right: np.ndarray, weights: np.ndarray, n_works: int) -> float:
+    """Return the highest log ratio up to which the trials bear out every one, had one more been misleading.
+
+    These are the empirical bounds of Vergeer et al. (2016).
+    """
+    steps = np.arange(0.05, np.log10(n_works + 1), 0.05)
+    reached = (log_ratios >= steps[:, None]) * weights
+    misleading_share = (n_works * (reached @ ~is_right) + 1) / (n_works + 1)
+    holds = reached @ is_right >= 10**steps * misleading_share
+    return float(steps[np.logical_and.accumulate(holds)].max(initial=0))
 
 
-def _sharpness(trials: Trials, length: int) -> float:
-    """The factor on the scores under which a softmax best predicts the held-out authors."""
-    rows, scores, weights = trials.at(length, absent=False)
-    spread = (scores - scores.mean(axis=1, keepdims=True)).std() or 1
-    n_works = rows["work"].nunique()
-
-    def loss(slope: np.ndarray) -> float:
-        own = log_softmax(slope[0] * scores / spread, axis=1)[np.arange(len(rows)), rows["author"]]
-        return -n_works * weights @ own + (slope[0] / _AMONG_DEVIATION) ** 2 / 2
-
-    return minimize(loss, [1.0], bounds=[(0, None)]).x[0] / spread
+def limit_by_isolation(isolation: np.ndarray) -> np.ndarray:
+    """Return the highest log ratio for an author. Distinctness beyond the usual is kind, which strangers share."""
+    return _DECADES_PER_ISOLATION * np.maximum(MOST_ISOLATION - isolation, 0)
 
 
-class _Presence:
-    """The log likelihood ratio that the author is a candidate: a line in the best candidate's relative lead.
+def interpolate_lengths(tested: list[int], lengths: Any) -> np.ndarray:
+    """Return the share that each tested length has in the answer for each length (lengths, tested)."""
+    return np.column_stack([np.interp(np.log(lengths), np.log(tested), unit) for unit in np.eye(len(tested))])
 
-    A candidate who stands apart, as the only modern one does, has a large lead on their own texts and on those of
-    any stranger like them. So a lead counts as a share of that candidate's usual one.
+
+def _measure_usual_leads(trials: Trials, n_candidates: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return each candidate's mean lead on their own works; and the same for each trial, without that trial's work.
+
+    The mean of all the candidates counts as one more work.
+    """
+    authors = trials.table["author"].to_numpy()
+    mean_lead = max(weigh_equally(trials.table) @ trials.own_leads, 1e-9)
+    by_work = pd.Series(trials.own_leads).groupby(trials.table["work"].to_numpy())
+    work_leads = by_work.transform("mean").to_numpy()
+    shares = 1 / by_work.transform("size").to_numpy()
+    sums = np.bincount(authors, shares * work_leads, n_candidates) + mean_lead
+    n_works = np.bincount(authors, shares, n_candidates)
+    least = _LEAST_USUAL_LEAD * mean_lead
+    return np.maximum(sums / (n_works + 1), least), np.maximum(
+        (sums[authors] - work_leads) / n_works[authors], least
+    )
+
+
+class LeadCalibration:
+    """From a candidate's lead to the likelihood ratio of that candidate against a stranger.
+
+    A lead counts as a share of that candidate's usual one. There is a curve for each tested length, and for each
+    way in which the true author's works were held out: a work, or a form, genre or period.
     """
 
-    def __init__(self, trials: Trials, length: int) -> None:
-        rows, scores, weights = trials.at(length, absent=False)
-        _, absent_scores, absent_weights = trials.at(length, absent=True)
-        self.usual, without_own_work = _usual_leads(rows, scores, weights, trials.n_candidates)
-        present = self._relative(scores, without_own_work)
-        if len(absent_scores):
-            absent = self._relative(absent_scores, self.usual)
-        else:  # of two candidates none can be held out
-            absent = np.abs(present - (1 - _STRANGER_SHARES[:, None]) * (weights @ present)).ravel()
-            absent_weights = np.tile(weights, len(_STRANGER_SHARES)) / len(_STRANGER_SHARES)
-        self.centre, self.spread = absent.mean(), np.append(present, absent).std() or 1
-        n_works = rows["work"].nunique()
-
-        def loss(line: np.ndarray) -> float:
-            inside, outside = (self._on(line, lead) for lead in (present, absent))
-            fit = weights @ log_expit(inside) + absent_weights @ log_expit(-outside)
-            return -n_works * fit + (line[0] / _PRESENCE_DEVIATION) ** 2 / 2
-
-        self.line = minimize(loss, [1.0, 0.0], bounds=[(0, None), (None, None)]).x
-
-    def _on(self, line: np.ndarray, relative: np.ndarray) -> np.ndarray:
-        return line[0] * (relative - self.centre) / self.spread + line[1]
-
-    @staticmethod
-    def _relative(scores: np.ndarray, usual: np.ndarray) -> np.ndarray:
-        leads = _leads(scores)[:, : usual.shape[-1]]
-        return (leads / usual)[np.arange(len(leads)), np.nanargmax(leads, axis=1)]
-
-    def evidence(self, scores: np.ndarray) -> np.ndarray:
-        return self._on(self.line, self._relative(scores, self.usual))
-
-
-def _usual_leads(
-    rows: pd.DataFrame, scores: np.ndarray, weights: np.ndarray, n_candidates: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each candidate's mean lead on their own works; and the same for each row, without that row's work.
-
-    The mean of all candidates counts as one more work.
-    """
-    authors, places = rows["author"].to_numpy(), np.arange(len(rows))
-    own = pd.Series(_leads(scores)[places, authors])
-    overall, by_work = max(weights @ own, 1e-9), own.groupby(rows["work"].to_numpy())
-    of_work, share = by_work.transform("mean").to_numpy(), 1 / by_work.transform("size").to_numpy()
-    sums, n_works = (np.bincount(authors, share * value, n_candidates) for value in (of_work, 1))
-    usual = (sums + overall) / (n_works + 1)
-    for_rows = np.tile(usual, (len(rows), 1))
-    for_rows[places, authors] = (sums[authors] - of_work + overall) / n_works[authors]
-    return np.maximum(usual, _LEAST_LEAD * overall), np.maximum(for_rows, _LEAST_LEAD * overall)
-
-
-class Calibration:
-    """Fitted at each tested length, and interpolated between them. `wider` trials include any background."""
-
-    def __init__(self, trials: Trials, wider: Trials, ladder: list[int]) -> None:
-        self.ladder = ladder
-        self.sharpness = np.array([_sharpness(trials, length) for length in ladder])
-        self.presence = [_Presence(wider, length) for length in ladder]
+    def __init__(self, trials: Trials, n_candidates: int) -> None:
+        self.usual_leads: dict[int, np.ndarray] = {}
+        self.curves: dict[str, dict[int, Curve]] = {}
+        for length in sorted(trials.table.loc[trials.table["held_out"] == WORK, "length"].unique()):
+            self._fit_length(trials, length, n_candidates)
         # Jeffreys's estimate of the error rate after so many works without an error.
-        self.doubt = 0.5 / (trials.table.loc[~trials.table["absent"], "work"].nunique() + 1)
+        self.doubt = 0.5 / (trials.table.loc[trials.table["held_out"] == WORK, "work"].nunique() + 1)
 
-    def probabilities(
-        self,
-        scores: np.ndarray,
-        wider_scores: np.ndarray,
-        lengths: np.ndarray,
-        prior: float,
-        *,
-        too_short: Any = False,
-        novel: Any = False,
-    ) -> np.ndarray:
-        """Candidates, then "someone else". A text that is too short keeps the prior."""
-        shares = between(self.ladder, lengths) * np.reshape(np.logical_not(too_short), (-1, 1))
-        sharpness = shares @ self.sharpness
-        evidence = sum(share * one.evidence(wider_scores) for share, one in zip(shares.T, self.presence))
-        evidence = np.minimum(evidence, np.where(novel, np.log(_NOVEL_RATIO), np.inf))
-        with np.errstate(divide="ignore"):
-            present = expit(evidence + np.log(1 - prior) - np.log(prior))
-        among = softmax(sharpness[:, None] * scores, axis=1)
-        before = np.append(np.full(scores.shape[1], (1 - prior) / scores.shape[1]), prior)
-        return (1 - self.doubt) * np.column_stack(
-            [among * present[:, None], 1 - present]
-        ) + self.doubt * before
+    def _fit_length(self, trials: Trials, length: int, n_candidates: int) -> None:
+        own = trials.select(WORK, length)
+        usual, usual_without_work = _measure_usual_leads(own, n_candidates)
+        self.usual_leads[length] = usual
+        own_shares = own.own_leads / usual_without_work
+
+        absent = trials.select(AUTHOR, length)
+        if len(absent.table):
+            shares = absent.leads[:, :n_candidates] / usual
+            is_present = np.isfinite(shares)
+            stranger_shares = shares[is_present]
+            stranger_weights = np.broadcast_to(weigh_equally(absent.table)[:, None], shares.shape)[is_present]
+        else:  # with two authors, only the noise of a passage can be measured
+            stranger_weights = weigh_equally(own.table)
+            stranger_shares = own_shares - stranger_weights @ own_shares
+        spread = _STRANGER_SPREAD / np.sqrt(trials.leads.shape[1] - 1)
+        stranger_shares = np.append(stranger_shares - spread, stranger_shares + spread)
+        stranger_weights = np.tile(stranger_weights, 2) / (2 * stranger_weights.sum())
+
+        for held_out in (WORK, *KIND_COLUMNS):
+            true = trials.select(held_out, length)
+            if not len(true.table):
+                continue
+            true_shares = own_shares if held_out == WORK else true.own_leads / usual.mean()
+            shares = np.append(true_shares, stranger_shares)[:, None]
+            is_same = np.arange(len(shares)) < len(true_shares)
+            weights = np.append(weigh_equally(true.table), stranger_weights)
+            curve = Curve(shares, is_same, weights, true.table["work"].nunique())
+            self.curves.setdefault(held_out, {})[length] = curve
+
+    def predict(self, leads: np.ndarray, lengths: np.ndarray, held_out: str = WORK) -> np.ndarray:
+        """Return the log likelihood ratios (passages, candidates)."""
+        curves = self.curves[held_out]
+        log_ratios = np.zeros(leads.shape)
+        for (length, curve), shares in zip(curves.items(), interpolate_lengths(list(curves), lengths).T):
+            log_ratios += shares[:, None] * curve.predict((leads / self.usual_leads[length])[..., None])
+        return log_ratios
+
+    def compute_probabilities(self, log_ratios: np.ndarray, prior: float) -> np.ndarray:
+        """Apply Bayes's rule. Returns (passages, candidates and then someone else)."""
+        n_candidates = log_ratios.shape[1]
+        priors = np.append(np.full(n_candidates, (1 - prior) / n_candidates), prior)
+        odds = priors * 10 ** np.pad(log_ratios.clip(-100, 100), ((0, 0), (0, 1)))
+        return (1 - self.doubt) * odds / odds.sum(axis=1, keepdims=True) + self.doubt * priors

@@ -1,5 +1,6 @@
-"""Checks on the known and the questioned texts."""
+"""Check and label the candidates, the background and the questioned texts."""
 
+import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -18,188 +19,226 @@ from ..core.text import Sketch
 from ..core.wording import quote_names
 from ..features.counting import count
 from ..features.normalizing import normalize_like
-from .passages import NO_LENGTH, has_lengths, lengths
 
+Texts = Corpus | Counts
 SOMEONE_ELSE = "someone else"
+KIND_COLUMNS = ("form", "genre", "year")
 
 
-def _counted_like(corpus: Corpus, model: Counts) -> Counts:
-    if model.counting is not None and model.counting.tokenizer:
+def has_lengths(texts: Texts) -> bool:
+    """A table from stylo holds percentages, and does not say how long its texts are."""
+    return isinstance(texts, Corpus) or texts.totals is not None
+
+
+def _count_like(texts: Texts, table: Counts) -> Counts:
+    if isinstance(texts, Counts):
+        return texts
+    if table.counting is None:
+        return count(texts)
+    if table.counting.tokenizer:
         raise ValueError(
             "The table was counted with a tokenizer of your own. Count the other texts with it too."
         )
-    return count(corpus, **({} if model.counting is None else vars(model.counting)))
+    return count(texts, **vars(table.counting))
 
 
-def _spelled_alike(data: Corpus | Counts, other: Corpus | Counts) -> Corpus | Counts:
-    return normalize_like(data, other.spelling) if isinstance(data, Corpus) and not data.spelling else data
-
-
-def _as_percentages(counts: Counts) -> Counts:
+def _to_percentages(counts: Counts) -> Counts:
     if counts.totals is None:
         return counts
-    return counts.with_rows(sparse.diags_array(NO_LENGTH / counts.totals) @ counts.matrix, None, counts.meta)
+    return counts.with_rows(sparse.diags_array(100 / counts.totals) @ counts.matrix, None, counts.meta)
 
 
-def same_form(known: Any, questioned: Any) -> tuple[Any, Any]:
-    """Two corpora, or two tables that were counted alike."""
-    for data in (known, questioned):
-        if not isinstance(data, Corpus | Counts):
+def make_comparable(*sets: Any) -> list[Any]:
+    """Give all sets of texts one spelling and one form: corpora, or tables that were counted alike. None stays."""
+    given = [texts for texts in sets if texts is not None]
+    for texts in given:
+        if not isinstance(texts, Corpus | Counts):
             raise TypeError(
-                f"Known and questioned texts come from sl.read_corpus or sl.count, not as {type(data).__name__}. "
+                f"Known and questioned texts come from sl.read_corpus or sl.count, not as {type(texts).__name__}. "
                 'For one string, pass sl.Corpus({"name": text}).'
             )
-    known, questioned = _spelled_alike(known, questioned), _spelled_alike(questioned, known)
-    require_same_spelling(known.spelling, questioned.spelling)
-    if isinstance(known, Corpus) and isinstance(questioned, Corpus):
-        return known, questioned
-    known = _counted_like(known, questioned) if isinstance(known, Corpus) else known
-    questioned = _counted_like(questioned, known) if isinstance(questioned, Corpus) else questioned
-    require_same_units(known, questioned)
-    if not (has_lengths(known) and has_lengths(questioned)):
-        return _as_percentages(known), _as_percentages(questioned)
-    return known, questioned
+    spelling = next((texts.spelling for texts in given if texts.spelling), ())
+    table = next((texts for texts in given if isinstance(texts, Counts)), None)
+    as_percentages = not all(map(has_lengths, given))
+
+    def convert(texts: Texts) -> Texts:
+        if isinstance(texts, Corpus) and not texts.spelling:
+            texts = normalize_like(texts, spelling)
+        require_same_spelling(spelling, texts.spelling)
+        if table is None:
+            return texts
+        counts = _count_like(texts, table)
+        require_same_units(table, counts)
+        return _to_percentages(counts) if as_percentages else counts
+
+    return [None if texts is None else convert(texts) for texts in sets]
+
+
+def read_kinds(meta: pd.DataFrame) -> pd.DataFrame:
+    """Return each text's form, genre and year, as far as the metadata knows them."""
+    kinds = meta.reindex(columns=list(KIND_COLUMNS))
+    for column in ("form", "genre"):
+        labels = (
+            kinds[column].astype(object).map(lambda label: str(label).strip().casefold(), na_action="ignore")
+        )
+        kinds[column] = labels.where(labels != "")
+    return kinds.assign(year=pd.to_numeric(kinds["year"], errors="coerce").astype(float))
 
 
 @dataclass(frozen=True)
-class Authors:
-    """The texts to learn from. `texts` has their `length`, and numbers their `author` and `work` from 0.
+class KnownTexts:
+    """The texts to learn from, in an order that depends on their content and not on any name.
 
-    The `candidates` have the first numbers, and the authors of the background follow.
+    Attributes
+    ----------
+    data : the candidates' texts and the background's
+    table : for each of them the numbers of its `author` and `work`, and its form, genre and year
+    authors : the authors' names by number. The candidates come first, and then the background's authors.
+    n_left_out : how many of the given texts are copies or lack a single author
     """
 
-    data: Corpus | Counts
-    texts: pd.DataFrame
-    candidates: pd.Index
-    as_typed: bool
-    left_out: int
-    works: frozenset[str]  # the candidates'
+    data: Texts
+    table: pd.DataFrame
+    authors: pd.Index
+    n_candidates: int
+    n_left_out: int
+    candidate_works: frozenset[str]
+
+    @property
+    def candidates(self) -> pd.Index:
+        return self.authors[: self.n_candidates]
+
+    @property
+    def n_background_authors(self) -> int:
+        return len(self.authors) - self.n_candidates
+
+    @property
+    def is_candidates(self) -> np.ndarray:
+        return self.table["author"].to_numpy() < self.n_candidates
 
     @cached_property
-    def known_texts(self) -> "KnownTexts":
-        return KnownTexts(self.data)
+    def _copy_finder(self) -> "_CopyFinder":
+        return _CopyFinder(self.data)
 
-    def without_background(self) -> "Authors":
-        return replace(
-            self, data=self.data.subset(list(self.candidate_texts.index)), texts=self.candidate_texts
+    def find_copies(self, questioned: Texts) -> pd.Series:
+        """Name the known text that each questioned one is a copy or a part of."""
+        return self._copy_finder.find(questioned)
+
+
+def label_known_texts(
+    known: Texts, by: Any, background: Texts | None = None, *, least: int = 2
+) -> KnownTexts:
+    """Keep the known texts that have an author, and add the background."""
+    authors = get_independent_labels(known.meta, by, as_authors=True).dropna()
+    if authors.nunique() < least:
+        wanted = "two authors" if least > 1 else "one author"
+        advice = " For one suspect, use sl.likelihood_ratio." if authors.nunique() else ""
+        raise ValueError(
+            f"The known texts need at least {wanted}; found {quote_names(authors.unique()) or 'none'}. "
+            f"Name the files author_title.txt, or give metadata.{advice}"
         )
+    if (authors == SOMEONE_ELSE).any():
+        raise ValueError(f"{SOMEONE_ELSE!r} is an answer of its own. Give that candidate another name.")
+    data = _sort_by_content(known.subset(authors.index))
+    numbers, candidates = pd.factorize(authors[data.meta.index], sort=True)
+    table = read_kinds(data.meta).assign(author=numbers, work=get_works(data.meta))
+    candidate_works = frozenset(table["work"])
+    names = pd.Index(candidates)
 
-    @property
-    def background_authors(self) -> int:
-        return int(self.texts["author"].max()) + 1 - len(self.candidates)
-
-    @property
-    def candidate_texts(self) -> pd.DataFrame:
-        return self.texts[self.texts["author"] < len(self.candidates)]
-
-
-def _together(known: Any, background: Any) -> Corpus | Counts:
-    names = [*known.meta.index, *(f"{name} (background)" for name in background.meta.index)]
-    meta = pd.DataFrame({"author": None}, names)
-    if isinstance(known, Corpus):
-        return known.derive(
-            dict(zip(names, [*known.texts.records.values(), *background.texts.records.values()])), meta
+    if background is not None:
+        background, others = _label_background(data, background, by, candidates)
+        numbers, other_names = pd.factorize(others)
+        rows = read_kinds(background.meta).assign(
+            author=len(candidates) + numbers, work=get_works(background.meta)
         )
-    matrix = sparse.vstack([known.matrix, background.align_to(known.ngrams).matrix], format="csr")
-    totals = None if known.totals is None else np.append(known.totals, background.totals)
-    sketches = [one.sketches.get(name) for one in (known, background) for name in one.meta.index]
-    found = {name: sketch for name, sketch in zip(names, sketches) if sketch is not None}
-    return replace(known.with_rows(matrix, totals, meta), sketches=found, fixed_order=True)
+        table = pd.concat([table, rows.add_suffix(" (background)", axis=0)])
+        data = _concatenate(data, background, table.index)
+        names = names.append(other_names)
+    if isinstance(by, str) and by in KIND_COLUMNS:  # it is what is asked for, and so no obstacle
+        table[by] = np.nan
+    table["work"] = table.groupby(["author", "work"], sort=False).ngroup()  # two may each have their "Poems"
+    return KnownTexts(data, table, names, len(candidates), len(known) - len(authors), candidate_works)
 
 
-def _strangers(known: Any, background: Any, by: Any, candidates: pd.Index) -> tuple[Any, pd.Series]:
-    """The background without copies, and its authors. A work with no known author is taken to have its own."""
+def _label_background(
+    known: Texts, background: Texts, by: Any, candidates: pd.Index
+) -> tuple[Texts, pd.Series]:
+    """Return the background without copies, and its authors. A work with no known author is taken to have its own."""
     meta = background.meta
     named = get_independent_labels(
         meta, by if isinstance(by, str) and by in meta else "author", as_authors=True
     )
-    if len(shared := candidates.intersection(named.dropna())):
+    shared = candidates.intersection(named.dropna())
+    if len(shared):
         raise ValueError(
             f"The background must be by other people, but it has texts by {quote_names(shared)}. Leave those out."
         )
-    is_new = get_originals(meta).isna() & KnownTexts(known).holding(background).isna()
+    is_new = get_originals(meta).isna() & _CopyFinder(known).find(background).isna()
     if not is_new.any():
         raise ValueError("The background only repeats the known texts. It needs texts by other people.")
-    authors = named.astype(object).fillna("? " + get_works(meta)).map(str)[is_new].sort_index()
-    return background.subset(authors.index), authors
+    background = _sort_by_content(background.subset(is_new))
+    authors = named.astype(object).fillna("? " + get_works(meta)).map(str)
+    return background, authors[background.meta.index]
 
 
-def labelled(
-    known: Any, by: Any, background: Any = None, *, as_typed: bool = False, least: int = 2
-) -> Authors:
-    """The known texts that have an author, in order of name, and then the background."""
-    authors = get_independent_labels(known.meta, by, as_authors=True).dropna().sort_index()
-    if authors.nunique() < least:
-        raise ValueError(
-            f"The known texts need at least {'two authors' if least > 1 else 'one author'}; found "
-            f"{quote_names(authors.unique()) or 'none'}. Name the files author_title.txt, or give metadata."
-            + " For one suspect, use sl.likelihood_ratio."
-            * authors.nunique()
-        )
-    if (authors == SOMEONE_ELSE).any():
-        raise ValueError(f"{SOMEONE_ELSE!r} is an answer of its own. Give that candidate another name.")
-    if as_typed and not isinstance(known, Corpus):
-        raise ValueError(
-            "as_typed=True needs running text. A table of counts has lost its punctuation and spacing."
-        )
-    data = known.subset(authors.index)
-    numbers, candidates = pd.factorize(authors, sort=True)
-    titles = get_works(data.meta).to_numpy()
-    if background is not None:
-        background, strangers = _strangers(data, background, by, candidates)
-        numbers = np.append(numbers, len(candidates) + pd.factorize(strangers, sort=True)[0])
-        data, titles = _together(data, background), np.append(titles, get_works(background.meta))
-    texts = pd.DataFrame({"author": numbers, "length": lengths(data, as_typed)}, data.meta.index)
-    texts["work"] = texts.groupby([numbers, titles]).ngroup()  # two authors may each have their "Poems"
-    return Authors(
-        data, texts, candidates, as_typed, len(known) - len(authors), frozenset(titles[: len(authors)])
-    )
+def _sort_by_content(texts: Texts) -> Texts:
+    if isinstance(texts, Corpus):
+        keys = [sketch.digest for sketch in texts.sketches]
+    else:
+        rows = np.split(texts.matrix.data.astype(float), texts.matrix.indptr[1:-1])
+        keys = [hashlib.sha256(np.sort(row).tobytes()).digest() for row in rows]
+    return texts.subset([name for _, name in sorted(zip(keys, texts.meta.index))])
 
 
-def in_one_form(known: Any, questioned: Any, background: Any) -> tuple[Any, Any, Any]:
-    known, questioned = same_form(known, questioned)
-    if background is not None:
-        known, background = same_form(known, background)
-        known, questioned = same_form(known, questioned)
-    return known, questioned, background
+def _concatenate(known: Any, background: Any, names: pd.Index) -> Texts:
+    meta = pd.DataFrame({"author": None}, names)
+    if isinstance(known, Corpus):
+        records = [*known.texts.records.values(), *background.texts.records.values()]
+        return known.derive(dict(zip(names, records)), meta)
+    matrix = sparse.vstack([known.matrix, background.align_to(known.ngrams).matrix], format="csr")
+    totals = None if known.totals is None else np.append(known.totals, background.totals)
+    sketches = [table.sketches.get(name) for table in (known, background) for name in table.meta.index]
+    by_name = {name: sketch for name, sketch in zip(names, sketches) if sketch is not None}
+    return replace(known.with_rows(matrix, totals, meta), sketches=by_name, fixed_order=True)
 
 
-def _sketches(data: Corpus | Counts) -> list[Sketch] | None:
-    if isinstance(data, Corpus):
-        return data.sketches
-    return (
-        [data.sketches[name] for name in data.meta.index]
-        if data.meta.index.isin(data.sketches).all()
-        else None
-    )
+def _get_sketches(texts: Texts) -> list[Sketch] | None:
+    if isinstance(texts, Corpus):
+        return texts.sketches
+    if texts.meta.index.isin(texts.sketches).all():
+        return [texts.sketches[name] for name in texts.meta.index]
+    return None
 
 
-class KnownTexts:
-    """Tells which questioned texts are in a known one. The method would only recognize its own lesson."""
+class _CopyFinder:
+    def __init__(self, known: Any) -> None:
+        self.known = known
+        sketches = _get_sketches(known)
+        self.index = None if sketches is None else CopyIndex(sketches)
 
-    def __init__(self, known: Corpus | Counts) -> None:
-        self.known, sketches = known, _sketches(known)
-        self.originals = None if sketches is None else CopyIndex(sketches)
-
-    def holding(self, questioned: Corpus | Counts) -> pd.Series:
-        names, sketches = self.known.meta.index, _sketches(questioned)
-        if self.originals is not None and sketches is not None:
-            found = self.originals.find_originals(sketches)
-        else:
-            assert isinstance(self.known, Counts) and isinstance(questioned, Counts)
-            both = sparse.vstack(
-                [self.known.matrix, questioned.align_to(self.known.ngrams).matrix], format="csr"
-            )
+    def find(self, others: Any) -> pd.Series:
+        names = self.known.meta.index
+        sketches = _get_sketches(others)
+        if self.index is not None and sketches is not None:
+            original_of = self.index.find_originals(sketches)
+        else:  # a saved table has no sketches, so only identical counts show a copy
+            both = sparse.vstack([self.known.matrix, others.align_to(self.known.ngrams).matrix], format="csr")
             rows = sketch_rows(both, None)
-            found = CopyIndex(rows[: len(names)]).find_originals(rows[len(names) :])
-        held = pd.Series(
-            [names[found[row]] if row in found else None for row in range(len(questioned))],
-            questioned.meta.index,
-            dtype=object,
-        )
-        noted = questioned.meta.get("copy_of")
-        return held if noted is None else held.fillna(noted.astype(object).where(noted.isin(names)))
+            original_of = CopyIndex(rows[: len(names)]).find_originals(rows[len(names) :])
+        found = [names[original_of[row]] if row in original_of else None for row in range(len(others))]
+        originals = pd.Series(found, others.meta.index, dtype=object)
+        if "copy_of" not in others.meta:
+            return originals
+        noted = others.meta["copy_of"].astype(object)
+        return originals.fillna(noted.where(noted.isin(names)))
 
 
-def in_known_text(name: str) -> str:
-    return f"Cannot tell: it overlaps the known text {name}. Leave that out, and ask again."
+def compute_checksums(texts: Texts) -> pd.Series:
+    """Return the SHA-256 of each text as read, or of its counts in order of spelling."""
+    if isinstance(texts, Corpus):
+        contents = iter(texts.texts.values())
+    else:
+        rows = (texts.matrix[[row]] for row in range(len(texts)))
+        contents = (repr(sorted(zip(texts.features[row.indices], row.data.tolist()))) for row in rows)
+    checksums = [hashlib.sha256(content.encode("utf-8", "replace")).hexdigest() for content in contents]
+    return pd.Series(checksums, texts.meta.index)

@@ -1,177 +1,174 @@
-"""A method fitted to the known texts, and cross-validated on them by whole works."""
+"""A scorer fitted to the known texts, tried on them and calibrated. It weighs any text for each candidate."""
 
-from dataclasses import replace
-from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from ..core.checks import check_choice
-from .calibration import Trials, between
-from .inputs import Authors
-from .methods import Classifier, Delta, Fold, Method, Vogel
-from .passages import NO_LENGTH, Cutter, Rows, evenly, has_lengths, whole
-from .ridge import Ridge
-from .space import Known
-from .views import THREE_VIEWS
+from .calibration import LeadCalibration, limit_by_isolation
+from .inputs import KIND_COLUMNS, KnownTexts, Texts, has_lengths, read_kinds
+from .kinds import AuthorMap, KindsCompared, Profiles, compare_kinds
+from .reader import Questioned, Reader
+from .representation.passages import cut_into_pieces
+from .scorers.base import Scorer, Tests
+from .trials import Trials, compute_leads
+from .validation import choose_tested_lengths, make_folds, plan_tests
 
-PIECE = 1000
-MOST_ROWS = 3000  # ridge regression inverts a matrix of this size
-# The passage lengths that are tested, and the number of passages wanted at each.
-_TESTED = {50: 250, 125: 250, 250: 250, 500: 250, 1000: 200, 2000: 100, 4000: 50, 8000: 40}
-_WORTH_A_SECOND_FIT = 0.1  # the share of the known words that the first left unread
-_MOST_TESTED_TEXTS = 400
-_SPARE_FEATURES = 3  # a method chooses its vocabulary from this many times nMFW
-METHODS: dict[str, Method] = {
-    "ridge": Ridge("ridge", "kernel ridge regression on pieces of the known texts", THREE_VIEWS, 30_000),
-    "delta": Delta("delta", "Cosine Delta to the nearest known work"),
-    "centroid": Delta("centroid", "Cosine Delta to each author's mean", centroids=True),
-    "vogel": Vogel("vogel", "Vogel's rank test on chi-square distances", ("letters",)),
-}
+MOST_PIECES = 3000  # ridge regression inverts a matrix of this size
+_TESTS_AT_EACH_LENGTH = 250
+_USUAL_SHARE = 0.99  # of the held-out passages lie within the usual distance of some author
+_STRANGE_ABOVE = 1.1  # times that distance, a text is of a kind that nobody is known in
+_HIGHEST_IF_STRANGE = np.log10(1 / 10)
+_LOWEST_UNTESTED = np.log10(1 / 3)  # what no trial bears out may not rule a candidate out
 
 
-def method_for(method: Any) -> Method:
-    if hasattr(method, "fit") and hasattr(method, "predict"):
-        return Classifier.of(method)
-    return replace(METHODS[check_choice("method (or pass a scikit-learn classifier)", method, METHODS)])
+class Weighing(NamedTuple):
+    """What the model makes of some texts. The tables are (texts, candidates).
 
+    Attributes
+    ----------
+    leads : how far each candidate's score is ahead of the mean of the other authors'
+    log_ratios : log10 of the likelihood ratio against a stranger; None without trials
+    highest : the most that each of those could be, for lack of a rival or a trial of the same kind
+    is_limited : whether it would have been more
+    piece_leads, pool : the leads of the texts' pieces, and which pieces each text has
+    strangeness : each text's distance from all known ones, as a multiple of the usual
+    """
 
-def per_text(values: np.ndarray, windows: Rows) -> np.ndarray:
-    return pd.DataFrame(values).groupby(windows.meta["source"].to_numpy(), sort=False).mean().to_numpy()
+    questioned: Questioned
+    kinds: KindsCompared
+    scores: np.ndarray
+    leads: np.ndarray
+    piece_leads: np.ndarray
+    pool: sparse.csr_array
+    log_ratios: Any = None
+    highest: Any = None
+    is_limited: Any = None
+    strangeness: Any = None
+    is_too_short: Any = None
+
+    @property
+    def is_strange(self) -> np.ndarray:
+        return self.strangeness > _STRANGE_ABOVE
 
 
 class Model:
-    """Everything here comes from the known texts and the background alone. The candidates are the first authors."""
+    """The known texts as counted pieces, and after `fit_and_calibrate` all that was learned from them.
+
+    Attributes
+    ----------
+    texts, pieces : the known texts that were used, and their counted pieces
+    is_used : for each author, whether they are a candidate or of a candidate's kind
+    isolation : how many times as distinct from the other authors each candidate is as is usual
+    tested_lengths, trials, calibration : empty or None if the known texts are too few to be held out
+    """
 
     def __init__(
-        self, given: Authors, method: Method, seed: int, n_jobs: int, most_rows: int = MOST_ROWS
+        self, known: KnownTexts, scorer: Scorer, as_typed: bool, seed: int, most_pieces: int = MOST_PIECES
     ) -> None:
-        self.given, self.method, self.seed, self.n_jobs = given, method, seed, n_jobs
-        self.candidates, self.texts = given.candidates, _in_few_works(given.texts, most_rows // 2)
-        self.author_of_work = self.texts.groupby("work")["author"].first().to_numpy()
-        is_candidate = self.texts["author"] < len(self.candidates)
-        self.piece = int(min(PIECE, self.texts["length"][is_candidate].median()))
-        # However large the background, the candidates keep half of the pieces and of the tests.
-        self._peers = is_candidate.groupby(is_candidate).transform("size") * is_candidate.nunique()
-        self._most_rows = most_rows
-        self._drift: tuple[list[int], np.ndarray] | None = None
-        self.cutter = Cutter(method.views, given.as_typed, seed)
-        numbers = self.texts["work"].to_numpy(), self.texts["author"].to_numpy()
-        plan = partial(self._pieces, 0) if method.in_pieces else whole
-        self.known = self._known(
-            self.cutter.learn(given.data, plan, *numbers, _SPARE_FEATURES * method.n_mfw)
+        self.known = known
+        self.scorer = scorer
+        self.reader = reader = Reader(known, as_typed, seed, most_pieces)
+        most = None if scorer.reads_whole_works else reader.share_out(most_pieces)
+        spans = cut_into_pieces(reader.texts["length"].to_numpy(), reader.piece_length, most)
+        self.counter, pieces = reader.learn_pieces(scorer.feature_sets, scorer.n_features, spans)
+        scorer.feature_sets = tuple(self.counter.feature_sets)
+
+        # A background of another kind would only show that the candidates are unlike it.
+        author_map = AuthorMap(*pieces, reader.piece_length)
+        self.is_used = author_map.find_linked(known.n_candidates)
+        self.isolation = author_map.measure_isolation(np.flatnonzero(self.is_used))[: known.n_candidates]
+        is_used_piece = self.is_used[pieces.authors]
+        self.pieces = pieces.select(is_used_piece)
+        texts = reader.texts.assign(**{"most tests": reader.share_out(_TESTS_AT_EACH_LENGTH)})
+        self.texts = texts[self.is_used[texts["author"]]].copy()
+        for column in ("author", "work"):
+            self.texts[column] = np.unique(self.texts[column], return_inverse=True)[1]
+        self._text_of_piece = self.texts.index.get_indexer(spans["text"][is_used_piece])
+
+        self.tested_lengths: list[int] = []
+        self.trials: Any = None
+        self.calibration: Any = None
+
+    def fit(self) -> "Model":
+        """Fit the scorer without trying it. That gives a ranking only."""
+        self.scorer.fit(self.pieces)
+        return self
+
+    def fit_and_calibrate(self, n_jobs: int) -> "Model":
+        n_candidates = self.known.n_candidates
+        piece_length = self.reader.piece_length
+        candidate_texts = self.texts[self.texts["author"] < n_candidates]
+        lengths = choose_tested_lengths(candidate_texts, piece_length, int(np.median(self.reader.lengths)))
+        if not lengths:
+            return self.fit()
+        self.tested_lengths = lengths if has_lengths(self.known.data) else [piece_length]
+
+        table, short_spans, pool = plan_tests(
+            self.texts, self._text_of_piece, piece_length, self.tested_lengths
         )
+        short_spans["text"] = self.texts.index[short_spans["text"]]
+        tests = Tests(self.counter.transform(self.reader.source, short_spans), pool)
+        works = self.texts.groupby("work")[["author", *KIND_COLUMNS]].first()
+        folds = list(make_folds(works, table["work"].to_numpy(), n_candidates, self.scorer.most_folds))
+        results = self.scorer.fit_and_validate(self.pieces, tests, [fold for _, fold in folds], n_jobs)
+        self.trials = Trials.collect(table, folds, results)
+        self.calibration = LeadCalibration(self.trials, n_candidates)
 
-    def _known(self, rows: Rows) -> Known:
-        origin = self.texts.loc[rows.meta["source"]].reset_index(drop=True)
-        if len(rows) > 1.25 * self._most_rows:  # very many short texts: those of one work are pooled
-            turn = origin.groupby("work").cumcount() // -(-len(rows) // self._most_rows)
-            pools = origin.groupby([origin["work"], turn])
-            rows, origin = rows.summed(pools.ngroup().to_numpy()), pools[["author", "work"]].first()
-        return Known(rows, origin["author"].to_numpy(), origin["work"].to_numpy())
-
-    def _pieces(self, deal: int, name: str, total: int) -> list[tuple[int, int]]:
-        """A text with more pieces than its share has them dealt in turn to two fits."""
-        number = max(1, round(total / self.piece))
-        taken, length = min(number, max(1, self._most_rows // self._peers[name])), total // number
-        return [((4 * turn + 2 * deal + 1) * number // (4 * taken) * length, length) for turn in range(taken)]
-
-    def learn_the_rest(self) -> None:
-        """Two fits on few pieces do better than one on all, in which the longest works would rule."""
-        unread = 1 - self.known.rows.meta["length"].sum() / self.texts["length"].sum()
-        if isinstance(self.method, Ridge) and unread > _WORTH_A_SECOND_FIT:
-            self.method.average_with(self._known(self.cutter.cut(self.given.data, partial(self._pieces, 1))))
-
-    def windows(self, name: str, total: int) -> list[tuple[int, int]]:
-        """A questioned text longer than any tested passage is read in windows of the longest tested length."""
-        number = max(1, round(total / (self.ladder or [self.piece if self.method.in_pieces else total])[-1]))
-        return evenly(total, total // number, number)
-
-    def predict(self, rows: Rows) -> np.ndarray:
-        """For the candidates and then the authors of the background."""
-        return self._without_drift(self.method.predict(rows), rows.meta["length"])
-
-    def _without_drift(self, scores: np.ndarray, lengths: pd.Series) -> np.ndarray:
-        return scores if self._drift is None else scores - between(self._drift[0], lengths) @ self._drift[1]
-
-    def scores(self, windows: Rows) -> np.ndarray:
-        return per_text(self.predict(windows), windows)
-
-    @cached_property
-    def testable(self) -> np.ndarray:
-        """A candidate's work can be held out if its author has another."""
-        authors = self.author_of_work
-        return (np.bincount(authors)[authors] > 1) & (authors < len(self.candidates))
-
-    @cached_property
-    def ladder(self) -> list[int]:
-        """The lengths that two authors or more, and two thirds of the average author's works, can supply."""
-        longest = self.texts.groupby("work")["length"].max().to_numpy()[self.testable]
-        by_author = np.sort(pd.Series(longest).groupby(self.author_of_work[self.testable]).max())
-        if len(by_author) < 2:
-            return []
-        if not has_lengths(self.given.data):
-            return [NO_LENGTH]
-        weights = 1 / np.bincount(self.author_of_work)[self.author_of_work[self.testable]]
-        reach = int(min(np.quantile(longest, 1 / 3, weights=weights, method="inverted_cdf"), by_author[-2]))
-        steps = [length for length in _TESTED if length <= reach]
-        return steps + [reach] * (not steps or 1.25 * steps[-1] < reach < max(_TESTED))
-
-    def tested_length(self, lengths: Any) -> Any:
-        """The next shorter length that was tested, or else the shortest."""
-        ladder = self.ladder or [self.piece]
-        return np.take(ladder, np.maximum(np.searchsorted(ladder, lengths, side="right") - 1, 0))
-
-    def _folds(self, work_of_test: np.ndarray, strangers: bool) -> list[Fold]:
-        authors, (by_work, by_author) = self.author_of_work, self.method.most_folds
-        lots = np.random.default_rng(self.seed).random(len(authors))
-        turn = np.argsort(np.lexsort((lots, authors)))  # an author's works get consecutive turns
-        sets = [(self.testable & (turn % by_work == fold), False) for fold in range(by_work)]
-        if strangers and authors.max() > 1:
-            sets += [(authors % by_author == fold, True) for fold in range(by_author)]
-        folds = (Fold(works, np.flatnonzero(works[work_of_test]), absent) for works, absent in sets)
-        return [fold for fold in folds if len(fold.tests)]
-
-    def tests(self, lengths: list[int]) -> Rows:
-        """Passages to hold out. Of very many texts, each author's longest few are enough."""
-        turn = self.texts.groupby("author")["length"].rank(method="first", ascending=False)
-        wanted = (
-            turn.groupby(self.texts["author"] < len(self.candidates)).rank(method="first")
-            <= _MOST_TESTED_TEXTS
+        self._profiles = Profiles(*self.pieces)
+        passages = (
+            self.pieces.passages.keep_first_set().concatenate(tests.extra.keep_first_set()).add_up(pool)
         )
+        distances = pd.Series(self._profiles.measure_distance(passages, table["work"].to_numpy()))
+        # Words that were dealt out at random vary about as little as real passages twice as long.
+        as_if_lengths = table["length"] * (1 if self.reader.lexicon else 2)
+        self._usual_distances = distances.groupby(as_if_lengths).quantile(_USUAL_SHARE)
+        return self
 
-        def plan(name: str, total: int) -> list[tuple[int, int]]:
-            numbers = {
-                length: wanted[name] * -(-_TESTED.get(length, 200) // self._peers[name]) for length in lengths
-            }
-            return [
-                passage for length, number in numbers.items() for passage in evenly(total, length, number)
-            ]
+    def get_tested_length(self, lengths: Any) -> Any:
+        """Return the next shorter length that was tested, or else the shortest."""
+        places = np.searchsorted(self.tested_lengths, lengths, side="right") - 1
+        return np.take(self.tested_lengths, np.maximum(places, 0))
 
-        return self.cutter.cut(self.given.data, plan)
+    def weigh(self, texts: Texts) -> Weighing:
+        questioned = self.reader.read(texts)
+        pieces, pool = self.reader.count_in_pieces(self.counter, questioned)
+        piece_scores = self.scorer.predict(pieces)
+        scores = self.scorer.predict_pooled(pieces, pool, piece_scores)
+        n_candidates = self.known.n_candidates
+        leads = compute_leads(scores)[:, :n_candidates]
+        piece_leads = compute_leads(piece_scores)[:, :n_candidates]
+        kinds = compare_kinds(read_kinds(texts.meta), self.texts, n_candidates)
+        ranking = Weighing(questioned, kinds, scores[:, :n_candidates], leads, piece_leads, pool)
+        if self.calibration is None:
+            return ranking
 
-    def fit_and_validate(self, tests: Rows, *, strangers: bool) -> Trials:
-        """`strangers`: also hold out whole authors."""
-        origin = self.texts.loc[tests.meta["source"]].assign(length=tests.meta["length"].to_numpy())
-        folds = self._folds(origin["work"].to_numpy(), strangers)
-        results = self.method.fit_and_validate(self.known, tests, folds, self.n_jobs)
-        tables = []
-        for fold, result in zip(folds, results):
-            table = origin.iloc[fold.tests]
-            tables.append(table.assign(absent=fold.absent, handicap=result.handicap[table["author"]]))
-        scores = np.concatenate([result.scores for result in results])
-        trials = Trials(pd.concat(tables, ignore_index=True), scores, len(self.candidates)).at_full_strength()
-        if isinstance(self.method, Ridge):
-            ladder = sorted(set(origin["length"]))
-            self._drift = ladder, trials.drift(ladder, self.piece)
-        return replace(trials, scores=self._without_drift(trials.scores, trials.table["length"]))
+        lengths = questioned.lengths
+        log_ratios = self.calibration.predict(leads, lengths)
+        highest = np.tile(limit_by_isolation(self.isolation), (len(texts), 1))
+        highest[kinds.alone != ""] = 0
+        for column in KIND_COLUMNS:
+            is_crossed = kinds.crossed == column
+            if column not in self.calibration.curves:
+                highest[is_crossed] = 0
+            elif is_crossed.any():
+                log_ratios[is_crossed] = self.calibration.predict(leads, lengths, column)[is_crossed]
+        is_limited = log_ratios > highest
+        log_ratios = log_ratios.clip(_LOWEST_UNTESTED - highest, highest)
 
-
-def _in_few_works(texts: pd.DataFrame, most: int) -> pd.DataFrame:
-    """Past `most` works, several by one author are taken for one."""
-    if (size := -(-texts["work"].nunique() // most)) == 1:
-        return texts
-    turn = texts.groupby("author")["work"].rank(method="dense").astype(int) - 1
-    few = turn.groupby(texts["author"]).transform("max") < 2 * size
-    return texts.assign(work=texts.groupby(["author", turn.where(few, turn // size)]).ngroup())
+        distances = self._profiles.measure_distance(pieces.keep_first_set().add_up(pool))
+        usual = np.interp(np.log(lengths), np.log(self._usual_distances.index), self._usual_distances)
+        strangeness = distances / np.maximum(usual, 1e-6)
+        is_too_short = lengths < 0.8 * self.tested_lengths[0]
+        # A text is bound to be unlike the works of a candidate who is known only in another kind.
+        is_unlike = (strangeness > _STRANGE_ABOVE)[:, None] & (kinds.crossed == "")
+        log_ratios[is_unlike] = log_ratios[is_unlike].clip(max=_HIGHEST_IF_STRANGE)
+        log_ratios[is_too_short | questioned.is_mostly_quoted] = 0
+        return ranking._replace(
+            log_ratios=log_ratios,
+            highest=highest,
+            is_limited=is_limited,
+            strangeness=strangeness,
+            is_too_short=is_too_short,
+        )

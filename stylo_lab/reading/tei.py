@@ -22,6 +22,7 @@ _XINCLUDE = "{http://www.w3.org/2001/XInclude}"
 _ID = "{http://www.w3.org/XML/1998/namespace}id"
 _PAGE, _TIGHT = "\ufdd7", "\ufdd8"
 _MOST_INCLUDES = 10_000
+_SHARE_OF_ONE_FORM = 0.8  # with less of either, the form is mixed
 Fetch = Callable[
     [str, str], tuple[str, bytes]
 ]  # from an address and the file that holds it, to a file and its bytes
@@ -169,6 +170,32 @@ def _bodies(root: Any) -> list[Any]:
     ]
 
 
+def _read_form(bodies: list[Any]) -> dict[str, str]:
+    """Say whether the speeches, or else the whole text, stand in lines of verse or in paragraphs."""
+    speeches = [speech for body in bodies for speech in body.iter("{*}sp")]
+    if speeches:
+        n_verse = sum(speech.find(".//{*}l") is not None for speech in speeches)
+        n_prose = sum(
+            speech.find(".//{*}l") is None and speech.find(".//{*}p") is not None for speech in speeches
+        )
+    else:
+        n_verse, n_prose = (_count_characters(bodies, tag) for tag in ("l", "p"))
+    if not n_verse + n_prose:
+        return {}
+    verse_share = n_verse / (n_verse + n_prose)
+    if verse_share >= _SHARE_OF_ONE_FORM:
+        return {"form": "verse"}
+    return {"form": "prose" if verse_share <= 1 - _SHARE_OF_ONE_FORM else "mixed"}
+
+
+def _count_characters(bodies: list[Any], tag: str) -> int:
+    elements = (element for body in bodies for element in body.iter(f"{{*}}{tag}"))
+    return sum(
+        len(etree.tostring(element, method="text", encoding="unicode", with_tail=False))
+        for element in elements
+    )
+
+
 def _by_speaker(bodies: list[Any], keep: frozenset[str], shown: str) -> dict[str, str]:
     parts = defaultdict(list)
     for speech in (speech for body in bodies for speech in body.iter("{*}sp")):
@@ -203,6 +230,7 @@ def read_tei(
         meta = inherited | header_of(member)
         for body in bodies:
             choose_readings(body)
+        meta |= _read_form(bodies)
         if speakers:
             documents += [
                 Document(

@@ -8,10 +8,10 @@ import matplotlib.pyplot as plt
 import pandas as pd
 
 from .. import plot
-from ..attribution.likelihood import LikelihoodRatios
-from ..attribution.passages import checksums, has_lengths
-from ..attribution.result import Attribution
-from ..attribution.verdicts import CONFIDENT
+from ..attribution.explanation.verdicts import CONFIDENT
+from ..attribution.inputs import compute_checksums, has_lengths
+from ..attribution.questions.attribution import Attribution
+from ..attribution.questions.likelihood import LikelihoodRatios
 from ..core.counts import Counts
 from ..core.files import PathLike, write_text
 from ..plot.figures import get_figure
@@ -21,6 +21,7 @@ from .methods import methods
 from .study_report import render
 
 _MOST_EXPLAINED = 20
+_MOST_SHARED = 50
 
 
 def _picture(drawn: Any) -> str:
@@ -53,14 +54,18 @@ def write_report(result: Attribution | LikelihoodRatios, path: PathLike) -> None
     True
     """
     is_ratio = isinstance(result, LikelihoodRatios)
-    given = result.given
-    authors = given.texts["author"].map(dict(enumerate(given.candidates))).fillna("(background)")
+    given = result.known
+    authors = given.table["author"].map(dict(enumerate(given.candidates))).fillna("(background)")
     known = pd.DataFrame(
-        {"author": authors, "length": given.texts["length"], "SHA-256": checksums(given.data)}
+        {"author": authors, "length": result.model.reader.lengths, "SHA-256": compute_checksums(given.data)}
     )
-    questioned = pd.DataFrame({"length": result.lengths, "SHA-256": checksums(result.questioned)})
+    questioned = pd.DataFrame({"length": result.lengths, "SHA-256": compute_checksums(result.questioned)})
+    shared = result.shared_passages
     facts = {
         "result": result,
+        "shared": shared.loc[
+            (shared["end"] - shared["start"]).astype(int).nlargest(_MOST_SHARED).index
+        ].set_index("text"),
         "methods": methods(result),
         "code": Script().ending_in(result.history.without_folders()),
         "from_counts": isinstance(given.data, Counts),

@@ -4,17 +4,19 @@ import numpy as np
 import pandas as pd
 import pytest
 import synthetic
+from scipy import sparse
 from scipy.spatial.distance import cdist
+from scipy.stats import norm
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import Ridge
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
 import stylo_lab as sl
-from stylo_lab.attribution.calibration import Calibration, Trials
-from stylo_lab.attribution.inputs import labelled
-from stylo_lab.attribution.model import Model, method_for
-from stylo_lab.attribution.ridge import PENALTY, Solver
+from stylo_lab.attribution.calibration import Curve, LeadCalibration
+from stylo_lab.attribution.representation.vectorizer import average_vectors, compute_products
+from stylo_lab.attribution.scorers.ridge import PENALTY, Solver
+from stylo_lab.attribution.trials import Trials
 
 CORPUS = synthetic.corpus(authors=9, works=5, words=3000, habit=0.4)
 ASKED = CORPUS.meta.index.str.endswith("w04")
@@ -74,16 +76,20 @@ def test_validation_does_not_reward_recognizing_a_work():
 def test_the_closed_form_equals_scikit_learn_fitted_anew(held_out):
     vectors, works = np.random.default_rng(0).normal(size=(45, 60)) / 8, np.arange(40) // 5
     known, asked, out = vectors[:40], vectors[40:], np.isin(works, held_out)
-    factors, _, _ = Solver(known @ known.T, works // 2, works).without(out)
+    factors = Solver(known @ known.T, works // 2, works).leave_out(out).dual_coefficients
     theirs = Ridge(PENALTY).fit(known[~out], np.eye(4)[works[~out] // 2])
     np.testing.assert_allclose(asked @ known.T @ factors, asked @ theirs.coef_.T, atol=1e-9)
 
 
-def test_products_equal_those_of_the_full_vectors(result):
-    space, rows = result.model.method.spaces[0], result.model.known.rows
-    some, others = space.vectors(rows[:20]), space.vectors(rows)
-    np.testing.assert_allclose(some.products(others), some.dense() @ others.dense().T, atol=1e-4)
-    np.testing.assert_allclose(np.linalg.norm(some.dense(), axis=1), 1, atol=1e-6)
+def test_products_and_means_equal_those_of_the_full_vectors(result):
+    vectorizer, pieces = result.model.scorer.vectorizer, result.model.pieces.passages
+    some, others = vectorizer.transform(pieces[:20]), vectorizer.transform(pieces)
+    full_some, full_others = (np.hstack([rows.to_dense() for rows in own]) for own in (some, others))
+    np.testing.assert_allclose(compute_products(some, others), full_some @ full_others.T, atol=1e-4)
+    np.testing.assert_allclose(np.linalg.norm(full_some, axis=1), 1, atol=1e-6)
+    means = average_vectors(some, sparse.csr_array(np.kron(np.eye(5), np.ones(4))))
+    expected = full_some.reshape(5, 4, -1).mean(axis=1)
+    np.testing.assert_allclose(np.hstack([rows.to_dense() for rows in means]), expected, atol=1e-5)
 
 
 @pytest.mark.parametrize("works", [1, 4], ids=["one long work", "four works"])
@@ -121,11 +127,11 @@ def test_as_typed_lets_spacing_count():
     assert exact.accuracy.accuracy.iloc[-1] == pytest.approx(1) and "as typed" in sl.methods(exact)
 
 
-def test_a_background_tells_strangers_and_leaves_the_ranking_alone():
+def test_a_background_tells_strangers():
     two, others = KNOWN.subset(KNOWN.meta.author < "a02"), KNOWN.subset(KNOWN.meta.author > "a02")
     asked = QUESTIONED.subset(["a00_w04", "a02_w04", "a08_w04"])
     alone, helped = sl.attribute(two, asked), sl.attribute(two, asked, background=others)
-    assert helped.scores.equals(alone.scores) and list(helped.probabilities) == ["a00", "a01", "someone else"]
+    assert list(helped.probabilities) == ["a00", "a01", "someone else"]
     assert list(helped.probabilities.idxmax(axis=1)) == ["a00", "someone else", "someone else"]
     assert alone.limits.limit.str.contains("Add a background").any()
     assert not helped.limits.limit.str.contains("Add a background").any()
@@ -158,7 +164,7 @@ def test_very_many_short_texts_are_pooled():
     corpus = synthetic.corpus(authors=3, works=1600, words=30)
     asked = corpus.meta.groupby("author").cumcount() < 30
     result = sl.attribute(corpus.subset(~asked), corpus.subset(asked))
-    assert len(result.model.known.rows) <= 4500
+    assert len(result.model.pieces.passages) <= 3000
     assert (result.verdicts.nearest == corpus.meta.author[asked]).mean() > 0.8
 
 
@@ -190,8 +196,8 @@ def test_a_table_from_stylo_is_attributed_by_whole_works(method, tmp_path):
     assert sl.verify(known, asked, "a03").score.idxmax() == "a03_w04"
     sl.write_report(result, tmp_path / "r.html")
     assert "a03_w04" in (tmp_path / "r.html").read_text("utf-8")
-    with pytest.raises(ValueError, match='unlike "delta" and "centroid"'):
-        sl.attribute(known, asked)
+    with pytest.raises(ValueError, match="Vogel's test needs raw counts"):
+        sl.attribute(known, asked, method="vogel")
 
 
 def test_an_author_with_little_text_keeps_their_passages():
@@ -211,18 +217,13 @@ def test_delta_equals_scipy():
     )
 
 
-def test_calibration_recovers_known_probabilities():
-    random = np.random.default_rng(0)
-    authors = np.arange(6000) % 5
-    scores = (
-        random.normal(size=(6000, 5)) + 1.5 * np.eye(5)[authors]
-    )  # so the true posterior is softmax(1.5 s)
-    trials = Trials(
-        pd.DataFrame({"author": authors, "work": range(6000), "length": 100, "absent": False}), scores, 5
-    )
-    ours = Calibration(trials, trials, [100]).probabilities(scores, scores, np.full(6000, 100), 0)
-    truth = np.exp(1.5 * scores)
-    np.testing.assert_allclose(ours[:, :-1], truth / truth.sum(axis=1, keepdims=True), atol=0.03)
+def test_the_curve_recovers_the_known_ratio_of_two_normal_distributions():
+    is_same = np.arange(20_000) % 2 == 0
+    scores = (np.random.default_rng(0).normal(size=20_000) + 1.5 * is_same)[:, None]
+    curve = Curve(scores, is_same, np.full(20_000, 1 / 10_000), 10_000)
+    grid = np.linspace(-1, 3, 9)
+    expected = (norm.logpdf(grid, 1.5) - norm.logpdf(grid)) / np.log(10)
+    np.testing.assert_allclose(curve.predict(grid[:, None]), expected, atol=0.05)
 
 
 def test_too_few_texts_give_a_ranking_only(tmp_path):
@@ -234,7 +235,10 @@ def test_too_few_texts_give_a_ranking_only(tmp_path):
 
 
 def test_two_candidates_do_not_absorb_a_stranger():
-    result = sl.attribute(KNOWN.subset(KNOWN.meta.author < "a02"), QUESTIONED)
+    corpus = synthetic.corpus(
+        authors=9, works=5, words=8000, habit=0.12, drift=0.03
+    )  # as alike as real authors
+    result = sl.attribute(corpus.subset((corpus.meta.author < "a02") & ~ASKED), corpus.subset(ASKED))
     assert list(result.verdicts.probability >= 0.9) == [True, True, *[False] * 7]
 
 
@@ -255,7 +259,9 @@ def test_texts_outside_what_was_tested(result):
 def test_plays_and_stories_are_not_given_to_the_federalists():
     papers = sl.load_counts("federalist-word1")
     known = papers.subset(papers.meta.author.isin(["Hamilton", "Madison", "Jay"]))
-    result = sl.attribute(known, sl.join(sl.load_counts("irish-word1-pieces"), "source"))
+    result = sl.attribute(
+        known, sl.join(sl.load_counts("irish-word1-pieces"), "source"), meta=known.meta[["author"]]
+    )
     assert (
         result.verdicts.probability.max() < 0.9
         and result.verdicts.verdict.str.contains("unlike all").mean() > 0.5
@@ -349,48 +355,14 @@ def test_refusals(known, options, message):
         sl.attribute(known, QUESTIONED, **options)
 
 
-def trials_of(rows):
-    """From (author, work, length, absent, scores)."""
-    table = pd.DataFrame([row[:4] for row in rows], columns=["author", "work", "length", "absent"])
-    return Trials(table, np.array([row[4] for row in rows], float), len(rows[0][4]))
-
-
-def test_drift_is_what_length_alone_adds_even_if_an_author_has_no_long_work():
-    added = {250: np.array([0.3, -0.1, -0.2]), 1000: 0, 4000: 0}
-    rows = [
-        (author, author, length, False, lead * (np.eye(3)[author] - 1 / 3) + added[length])
-        for length, lead in ((250, 0.5), (1000, 1), (4000, 2))
-        for author in range(2 if length == 4000 else 3)
-    ]
-    np.testing.assert_allclose(
-        trials_of(rows).drift([250, 1000, 4000], 1000), [added[250], [0] * 3, [0] * 3], atol=1e-9
-    )
-
-
 def test_a_lead_counts_against_that_candidates_usual_one():
-    own = [
-        (a, 4 * a + n, 500, False, (lead + n / 20) * np.eye(3)[a])
-        for a, lead in enumerate([3, 1, 1])
-        for n in range(4)
-    ]
-    absent = [
-        (a, 4 * a, 500, True, np.where(np.arange(3) == a, np.nan, 0.3 * np.eye(3)[a - 1])) for a in range(3)
-    ]
-    trials, asked = trials_of(own + absent), np.eye(3)[:2]
-    strangers = Calibration(trials, trials, [500]).probabilities(asked, asked, np.array([500, 500]), 0.5)[
-        :, -1
-    ]
-    assert strangers[0] > 0.5 > strangers[1]
-
-
-def test_two_fits_share_out_long_works_and_are_averaged():
-    given = labelled(KNOWN.subset(KNOWN.meta.author < "a02"), "author")
-    model = Model(given, method_for("ridge"), 0, 1, most_rows=8)
-    assert [model._pieces(deal, "a00_w00", 3000) for deal in (0, 1)] == [[(0, 1000)], [(2000, 1000)]]
-    asked = model.cutter.cut(QUESTIONED, model.windows)
-    first = model.method.fit(model.known).predict(asked)
-    model.method.average_with(model.known)
-    np.testing.assert_allclose(model.method.predict(asked), first, atol=1e-6)
-    model.learn_the_rest()
-    both = model.method.predict(asked)
-    assert np.abs(both - first).max() > 1e-3 and both[:2].argmax(axis=1).tolist() == [0, 1]
+    rows = [(author, 4 * author + n, "work") for author in range(3) for n in range(4)]
+    leads = [([3, 1, 1][author] + work % 4 / 20) * np.eye(3)[author] for author, work, _ in rows]
+    for author in range(3):
+        rows.append((author, 4 * author, "author"))
+        leads.append(np.where(np.arange(3) == author, np.nan, 0.3 * np.eye(3)[author - 1]))
+    table = pd.DataFrame(rows, columns=["author", "work", "held_out"]).assign(length=500)
+    log_ratios = LeadCalibration(Trials(table, np.array(leads)), 3).predict(
+        np.eye(3)[:2], np.array([500, 500])
+    )
+    assert log_ratios[0, 0] < 0 < log_ratios[1, 1]

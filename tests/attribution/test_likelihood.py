@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from sklearn.metrics import log_loss
 
 import stylo_lab as sl
-from stylo_lab.attribution.lambdag import DISCOUNT, Grams
-from stylo_lab.attribution.ratio_calibration import cllr, in_words
+from stylo_lab.attribution.calibration import compute_cllr, find_bound
+from stylo_lab.attribution.explanation.verdicts import word_ratio
+from stylo_lab.attribution.scorers.lambdag import DISCOUNT, Grams
 
 CORPUS = synthetic.corpus(authors=30, works=3, words=500, habit=0.4)
 CASE = CORPUS.subset(CORPUS.meta.author < "a10")
@@ -41,9 +42,11 @@ def test_each_score_alone_finds_the_authors(method):
     assert cost(sl.likelihood_ratio(SUSPECTS, QUESTIONED, BACKGROUND, method=method).log10_lr) < 0.9
 
 
-def test_a_ratio_depends_on_no_other_suspect_or_questioned_text(result):
-    alone = sl.likelihood_ratio(SUSPECTS.subset("a03_w00"), QUESTIONED.subset("a04_w01"), BACKGROUND)
-    assert alone.log10_lr.iloc[0, 0] == pytest.approx(result.log10_lr.loc["a04_w01", "a03"], abs=1e-4)
+def test_a_ratio_depends_on_no_other_questioned_text(result):
+    alone = sl.likelihood_ratio(SUSPECTS, QUESTIONED.subset("a04_w01"), BACKGROUND)
+    assert alone.log10_lr.iloc[0].to_numpy() == pytest.approx(
+        result.log10_lr.loc["a04_w01"].to_numpy(), abs=1e-4
+    )
 
 
 def test_without_habits_there_is_no_support():
@@ -77,11 +80,20 @@ def test_the_report(result, tmp_path):
 
 
 def test_cllr_and_the_words_by_hand():
-    assert cllr(np.log10([3, 1 / 7]), np.array([True, False]), np.ones(2)) == pytest.approx(
+    assert compute_cllr(np.log10([3, 1 / 7]), np.array([True, False]), np.ones(2)) == pytest.approx(
         np.log2(4 / 3 * 8 / 7) / 2
     )
-    assert in_words(0.2, "Roe") == "No support either way."
-    assert in_words(-1.5, "Roe") == "Moderate support for someone else rather than Roe."
+    assert word_ratio(0.2, "Roe") == "No support either way."
+    assert word_ratio(-1.5, "Roe") == (
+        "Moderate support for someone else rather than Roe: such a text is about 30 times likelier from someone else."
+    )
+
+
+def test_the_bound_stops_at_the_first_ratio_that_the_trials_do_not_bear_out():
+    """Of 100 trials each, 30 true ones reach 100 and 15 false ones 3. At 2 that fails, though at 10 it holds again."""
+    log_ratios = np.repeat([2, -1, np.log10(3), -1], [30, 70, 15, 85])
+    is_same = np.arange(200) < 100
+    assert 10 ** find_bound(log_ratios, is_same, np.full(200, 0.01), 100) == pytest.approx(30 / 16, rel=0.12)
 
 
 def kneser_ney(learned, gram, counts=None):
@@ -101,7 +113,7 @@ def test_the_grammar_model_equals_the_plain_recursion(sentences):
     grams = [tuple([-1, -1, *one][place : place + 3]) for one in sentences for place in range(len(one))]
     n = len(grams) - len(sentences[-1])
     firsts = np.array([gram[1] == -1 for gram in grams])
-    ours = Grams(np.concatenate(sentences), firsts, 3, 3).log10_probabilities(
+    ours = Grams(np.concatenate(sentences), firsts, 3, 3).compute_log_probabilities(
         np.arange(n), np.arange(n, len(grams))
     )
     np.testing.assert_allclose(10**ours, [kneser_ney(grams[:n], gram) for gram in grams[n:]])

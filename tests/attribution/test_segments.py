@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import stylo_lab as sl
-from stylo_lab.attribution.hands import forward_backward
+from stylo_lab.attribution.questions.hands import forward_backward
 from stylo_lab.workbench.examples import PREPARED
 
 CORPUS = synthetic.corpus(authors=8, works=4, words=6000, habit=0.3)

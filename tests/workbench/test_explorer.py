@@ -43,7 +43,7 @@ def test_the_code_for_a_view_reproduces_it(view):
 def test_the_explorer_does_not_recount_and_reports_errors(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     explorer = sl.explore(synthetic.corpus())
-    monkeypatch.setattr(counting, "tally", lambda *_, **__: pytest.fail("counted again"))
+    monkeypatch.setattr(counting, "count_ngrams", lambda *_, **__: pytest.fail("counted again"))
     explorer.controls["measure"].value = "minmax"
     assert explorer.error is None and explorer.controls["scaling"].value == "none"
     explorer.save_button.click()

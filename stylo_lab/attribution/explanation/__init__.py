@@ -1,0 +1,1 @@
+"""An answer in words: its verdict, its evidence and its limits."""

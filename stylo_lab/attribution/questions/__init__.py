@@ -1,0 +1,1 @@
+"""The questions that a user can put, each with its result."""

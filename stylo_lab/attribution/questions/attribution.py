@@ -1,0 +1,398 @@
+"""Which of these people wrote it? The result of `sl.attribute`, with its validation and its evidence."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...core.checks import check_choice, check_share, check_whole_number
+from ...core.corpus import Corpus, require_corpus
+from ...core.counts import Counts
+from ...core.history import History
+from ...core.recording import describe, recorded, recorded_attribute
+from ...core.wording import pluralize
+from ..explanation.evidence import list_shared_passages, vary_features, weigh_features, weigh_phrases
+from ..explanation.limits import list_attribution_limits
+from ..explanation.verdicts import word_overlap
+from ..inputs import SOMEONE_ELSE, Texts, has_lengths, make_comparable
+from ..model import Model, Weighing
+from ..trials import WORK
+from .course import Course, make_course
+from .judging import make_verdicts, measure_accuracy
+from .segments import BLOCK, WINDOW, find_stretches
+
+_MOST_COLOURED = 2000  # words
+
+
+def check_prior(prior: float) -> float:
+    if check_share("prior", prior) == 1:
+        raise ValueError("With prior=1 the answer is 'someone else' whatever the text. Take a value below 1.")
+    return float(prior)
+
+
+class Attribution:
+    """`verdicts` says it in words, and `probabilities` in numbers (None if the known texts cannot support them).
+
+    `ranking` orders the candidates, from 1. `accuracy` is cross-validated, by passage length.
+    """
+
+    TABLES = ("scores", "ranking", "probabilities")
+    history = History()
+
+    def __init__(
+        self, model: Model, questioned: Texts, prior: float, weighing: Weighing | None = None
+    ) -> None:
+        self.model = model
+        self.known = model.known
+        self.questioned = questioned
+        self.prior = check_prior(prior)
+        self._weighing = weighing or model.weigh(questioned)
+        names = questioned.meta.index
+        self.lengths = pd.Series(self._weighing.questioned.full_lengths, names)
+        self.scores = pd.DataFrame(self._weighing.scores, names, list(self.known.candidates))
+        self.ranking = self.scores.rank(axis=1, ascending=False, method="min").astype(int)
+        self.probabilities: pd.DataFrame | None = None
+        if model.calibration is not None:
+            is_new = model.reader.find_overlaps(questioned, self._weighing.questioned).isna().to_numpy()
+            values = model.calibration.compute_probabilities(
+                self._weighing.log_ratios * is_new[:, None], prior
+            )
+            self.probabilities = pd.DataFrame(values, names, [*self.known.candidates, SOMEONE_ELSE])
+
+    def __repr__(self) -> str:
+        kind = f"prior {self.prior:g}" if self.calibrated else "ranking only, not calibrated"
+        return f"<Attribution: {len(self.scores):,} texts, {self.scores.shape[1]} candidates, {kind}>"
+
+    @property
+    def calibrated(self) -> bool:
+        return self.probabilities is not None
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.history.settings
+
+    def describe_validation(self) -> str:
+        """Give the prior, and the accuracy at the texts' usual length, for the methods paragraph."""
+        if not self.calibrated:
+            return "The known texts were too few for cross-validation, so we report a ranking without probabilities."
+        tested = measure_accuracy(self.model, int(self.lengths.median()))
+        held_out = "known works"
+        if has_lengths(self.questioned):
+            held_out = f"passages of the known works, of length {tested['length']:,},"
+        sentences = (
+            f"The prior probability of an author outside the candidates was {self.prior:g}. Held-out {held_out} "
+            f"went to the right author in {tested['accuracy']:.0%} of cases (95% interval "
+            f"{tested['low']:.0%} to {tested['high']:.0%}; {tested['works']} works; authors weighted equally)."
+        )
+        for column in sorted(set(self._weighing.kinds.crossed.ravel()) - {""}):
+            sentences += f" Some candidates were known only in another {column} than a questioned text's; "
+            if column in self.model.calibration.curves:
+                accuracy = measure_accuracy(self.model, int(self.lengths.median()), column)["accuracy"]
+                sentences += f"trials that crossed likewise were right in {accuracy:.0%} of cases."
+            else:
+                sentences += "no trial could cross likewise, so the accuracy for them is unknown."
+        return sentences
+
+    def _require_trials(self) -> None:
+        if not self.calibrated:
+            raise ValueError("Cross-validation needs at least two candidates with two works each.")
+
+    def _convert(self, texts: Texts) -> Texts:
+        """Give other texts the spelling and the form of the known ones."""
+        if isinstance(texts, Counts) and isinstance(self.known.data, Corpus):
+            raise TypeError(
+                "The model was fitted on running text. Pass a corpus, or call sl.attribute again."
+            )
+        known, converted = make_comparable(self.known.data, texts)
+        if known is not self.known.data:
+            raise TypeError(
+                "These texts have another spelling than the known ones, or are percentages. Call sl.attribute again."
+            )
+        return converted
+
+    @cached_property
+    @recorded_attribute
+    def verdicts(self) -> pd.DataFrame:
+        """For each text its nearest candidate, how often trials like its case went right, and a sentence."""
+        return make_verdicts(self.model, self.questioned, self._weighing, self.probabilities, self.prior)
+
+    @cached_property
+    @recorded_attribute
+    def accuracy(self) -> pd.DataFrame:
+        """How often a held-out passage went to its author, with every author weighing the same."""
+        self._require_trials()
+        return pd.DataFrame([measure_accuracy(self.model, length) for length in self.model.tested_lengths])
+
+    @recorded
+    def confusion(self, length: int | None = None) -> pd.DataFrame:
+        """Show which authors were mistaken for which, in cross-validation.
+
+        Parameters
+        ----------
+        length : int, optional
+            The length of the passages; the next shorter one that was tested is taken. By default, the usual
+            length of the questioned texts.
+
+        Returns
+        -------
+        DataFrame
+            Held-out passages, by true author (rows) and chosen author.
+
+        Examples
+        --------
+        >>> papers = sl.load_counts("federalist")
+        >>> known = papers.subset(papers.meta.author.isin(["Hamilton", "Madison", "Jay"]))
+        >>> result = sl.attribute(known, papers.subset("federalist_51"))
+        >>> result.confusion().shape
+        (3, 3)
+        """
+        self._require_trials()
+        tested = int(self.model.get_tested_length(self.lengths.median() if length is None else length))
+        trials = self.model.trials.select(WORK, tested)
+        names = self.known.candidates
+        table = np.zeros((len(names), len(names)), dtype=int)
+        np.add.at(table, (trials.table["author"], trials.leads[:, : len(names)].argmax(axis=1)), 1)
+        describe(caption=f"held-out passages of length {tested:,}", length=tested)
+        return pd.DataFrame(table, names.rename("written by"), names.rename("held-out passages given to"))
+
+    @recorded
+    def answer(self, questioned: Texts | None = None, *, prior: float | None = None) -> "Attribution":
+        """Answer for other texts, or under another prior, without fitting again.
+
+        Parameters
+        ----------
+        questioned : Corpus or Counts, optional
+            Other texts to ask about.
+        prior : float, optional
+            Another probability, beforehand, that the author is none of the candidates.
+
+        Returns
+        -------
+        Attribution
+            A new result; this one is unchanged.
+
+        Examples
+        --------
+        >>> papers = sl.load_counts("federalist")
+        >>> known = papers.subset(papers.meta.author.isin(["Hamilton", "Madison", "Jay"]))
+        >>> result = sl.attribute(known, papers.subset("federalist_51"))
+        >>> result.answer(prior=0).probabilities["someone else"].item()
+        0.0
+        """
+        new_prior = self.prior if prior is None else prior
+        if questioned is None:
+            result = Attribution(self.model, self.questioned, new_prior, self._weighing)
+        else:
+            result = Attribution(self.model, self._convert(questioned), new_prior)
+        sentence = f"With that fit we then answered anew for {pluralize(len(result.questioned), 'text')}."
+        caption = "" if new_prior == self.prior else f"then with the prior {new_prior:g}"
+        describe(f"{sentence} {result.describe_validation()}", caption=caption, prior=result.prior)
+        return result
+
+    def _make_course(self, text: Texts | str) -> Course:
+        if isinstance(text, str):
+            text = self.questioned.subset(check_choice("questioned text", text, self.scores.index))
+        if isinstance(text, Corpus) and isinstance(self.known.data, Counts):
+            return make_course(text)  # each stretch is counted when it has been cut
+        return make_course(self._convert(text) if isinstance(text, Corpus | Counts) else text)
+
+    def _attach_course(self, table: pd.DataFrame, course: Course) -> pd.DataFrame:
+        """The plots name the text's divisions, and colour its authors, from these."""
+        table.attrs["marks"] = [list(mark) for mark in course.marks]
+        table.attrs["words"] = course.length
+        table.attrs["candidates"] = [str(name) for name in self.known.candidates]
+        return table
+
+    @recorded
+    def rolling(self, text: Texts | str, *, size: int = 1000, step: int | None = None) -> pd.DataFrame:
+        """Attribute overlapping windows along one text, to see whether its author changes.
+
+        Parameters
+        ----------
+        text : str, Corpus or Counts
+            The name of a questioned text; a corpus of one work; or the counts of its consecutive samples, in order.
+        size : int
+            The words in a window.
+        step : int, optional
+            The words from one window to the next. By default, a quarter of `size`.
+
+        Returns
+        -------
+        DataFrame
+            Probabilities (scores, if not calibrated) by the position of each window's middle. Draw it with
+            `sl.plot.rolling`.
+
+        References
+        ----------
+        Eder (2016), Rolling stylometry.
+
+        Examples
+        --------
+        >>> papers = sl.load_counts("federalist")
+        >>> known = papers.subset(papers.meta.author.isin(["Hamilton", "Madison", "Jay"]))
+        >>> result = sl.attribute(known, papers.subset("federalist_51"))
+        >>> result.rolling(sl.load_counts("federalist-joint-pieces")).index[:2].tolist()
+        [500, 750]
+        """
+        size = check_whole_number("size", size, least=4)
+        step = check_whole_number("step", size // 4 if step is None else step)
+        course = self._make_course(text)
+        if course.length < size:
+            raise ValueError(f"The text is shorter than a window of {size:,}. Lower the size.")
+        if step > size and isinstance(course.data, Corpus):
+            raise ValueError(f"A step of {step:,} would pass over words. Take one no larger than the size.")
+        starts, ends = course.make_windows(size, step)
+        windows = Attribution(self.model, self._convert(course.cut(starts, ends)), self.prior)
+        table = windows.scores if windows.probabilities is None else windows.probabilities
+        caption = f"windows of {size:,} words"
+        describe(f"We attributed {caption}, every {step:,} words.", caption=caption, window=size)
+        return self._attach_course(table.set_axis(pd.Index((starts + ends) // 2, name="position")), course)
+
+    @recorded
+    def segments(self, text: Texts | str) -> pd.DataFrame:
+        """Find where the author of a text changes, without being told where to look.
+
+        A handover is taken to be likelier at the start of a scene or a chapter only as far as the text bears
+        that out. A stretch under about 400 words is seldom found.
+
+        Parameters
+        ----------
+        text : str, Corpus or Counts
+            The name of a questioned text; a corpus of one work; or the counts of its consecutive samples, in
+            order.
+
+        Returns
+        -------
+        DataFrame
+            Stretches that cover the text: `start` and `end` in words, `author` and `probability`. The
+            handover at `start` lies between `earliest` and `latest` (a 90% interval), in `division`, at
+            `words`. Draw it with `sl.plot.segments`.
+
+        References
+        ----------
+        docs/attribution.md describes the hidden Markov model.
+
+        Examples
+        --------
+        >>> plays = sl.load_counts("plays-en")
+        >>> known = plays.subset(plays.meta.author.isin(["John Fletcher", "Philip Massinger"]))
+        >>> pieces = sl.load_counts("plays-en-false-one-pieces")
+        >>> sl.attribute(known, sl.join(pieces, "work")).segments(pieces).author[:2].tolist()
+        ['Philip Massinger', 'John Fletcher']
+        """
+        course = self._make_course(text)
+        if isinstance(text, str) and isinstance(self.questioned, Counts):
+            raise ValueError(
+                "Counts of a whole text have lost its order. Pass the counts of its consecutive samples."
+            )
+        overlaps = self.known.find_copies(self._convert(course.data)).dropna()
+        if len(overlaps):
+            raise ValueError(word_overlap(overlaps.iloc[0]))
+        table = find_stretches(self.model, course, self.prior)
+        model = "A hidden Markov model, fitted to held-out known passages"
+        if course.marks:
+            model += ", and free to prefer the text's own divisions"
+        found = "1 stretch" if len(table) == 1 else f"{len(table):,} stretches"
+        describe(
+            f"We scored the text in blocks of about {BLOCK} words, each by the {WINDOW} words around it. "
+            f"{model}, found {found}. Boundaries have 90% intervals.",
+            quotes="words" in table or None,
+        )
+        return self._attach_course(table, course)
+
+    def _choose_candidate(self, text: str, candidate: Any, what: str, how: str) -> int:
+        """Return the number of a text's candidate, by default the nearest, and describe the weighing."""
+        check_choice("questioned text", text, self.scores.index)
+        names = [str(name) for name in self.known.candidates]
+        name = check_choice(
+            "candidate", str(self.scores.loc[text].idxmax() if candidate is None else candidate), names
+        )
+        sentence = f"We weighed the {what} of {text} for and against {name}, by {how}."
+        describe(sentence, caption=f"{text}, for and against {name}", text=text, candidate=name)
+        return names.index(name)
+
+    @recorded
+    def evidence(self, text: str, candidate: Any = None) -> pd.DataFrame:
+        """Show the features that speak for and against a candidate.
+
+        Parameters
+        ----------
+        text : str
+            The name of a questioned text.
+        candidate : str, optional
+            By default, the nearest.
+
+        Returns
+        -------
+        DataFrame
+            For each feature its `uses`, its `usual` number, and its `weight`: what the candidate's lead would
+            lose if the text used it at the usual rate. Draw it with `sl.plot.evidence`.
+
+        Examples
+        --------
+        >>> papers = sl.load_counts("federalist")
+        >>> known = papers.subset(papers.meta.author.isin(["Hamilton", "Madison", "Jay"]))
+        >>> result = sl.attribute(known, papers.subset("federalist_51"))
+        >>> result.evidence("federalist_51").columns.tolist()
+        ['weight', 'uses', 'usual']
+        """
+        number = self._choose_candidate(text, candidate, "features", "setting each in turn to its usual rate")
+        return weigh_features(self.model, self.questioned.subset([text]), number)
+
+    @recorded
+    def coloured(self, text: str, candidate: Any = None, *, start: int = 0, words: int = 600) -> pd.DataFrame:
+        """Weigh each phrase of a questioned text for and against a candidate.
+
+        Parameters
+        ----------
+        text : str
+            The name of a questioned text.
+        candidate : str, optional
+            By default, the nearest.
+        start : int
+            The number of words to pass over.
+        words : int
+            How many words to weigh, up to 2,000.
+
+        Returns
+        -------
+        DataFrame
+            Each `phrase` of three words, and its `weight`: what the candidate's lead would lose without it.
+            `sl.plot.coloured` prints the text in its colours.
+
+        Examples
+        --------
+        >>> texts = sl.example_corpus()
+        >>> result = sl.attribute(texts.subset(texts.meta.index[1:]), texts.subset("cbronte_jane"))
+        >>> result.coloured("cbronte_jane", words=30).shape
+        (10, 2)
+        """
+        number = self._choose_candidate(text, candidate, "phrases", "leaving out each in turn")
+        total = self.lengths[text]
+        if not 0 <= start < total:
+            raise ValueError(f"{text} has {total:,} words, so start must be from 0 to {total - 1:,}.")
+        if check_whole_number("words", words) > _MOST_COLOURED:
+            raise ValueError(f"At most {_MOST_COLOURED:,} words are coloured at once. Go on with start=.")
+        corpus = require_corpus(self.questioned, "Colouring a text").subset([text])
+        return weigh_phrases(self.model, corpus, number, start, min(start + words, total))
+
+    @cached_property
+    @recorded_attribute
+    def shared_passages(self) -> pd.DataFrame:
+        """The runs of eight words or more that a questioned text shares with a known one. They were left out."""
+        describe(quotes=True)
+        return list_shared_passages(self.model.reader, self.questioned, self._weighing.questioned)
+
+    @cached_property
+    @recorded_attribute
+    def stability(self) -> pd.DataFrame:
+        """The nearest candidate for each text (columns) under other features and other numbers of them."""
+        describe("We repeated the attribution with other kinds and numbers of features.")
+        return vary_features(self.model, self.questioned)
+
+    @cached_property
+    @recorded_attribute
+    def limits(self) -> pd.DataFrame:
+        """What this answer cannot tell, one sentence in each row."""
+        return pd.DataFrame({"limit": list(list_attribution_limits(self.model))})

@@ -1,0 +1,1 @@
+"""From texts to vectors: tokens, masking, feature sets, passages, and the vectorizer."""
