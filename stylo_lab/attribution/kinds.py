@@ -116,7 +116,11 @@ class AuthorMap:
         residuals[rivals] = 1 / inverse.diagonal()
         distinctness = np.maximum(residuals - self._noise, 0)
         if len(rivals) >= _ENOUGH_AUTHORS:
-            return self._relate(distinctness, np.median(distinctness[rivals]), self._noise)
+            precisions = 1 / (
+                self._noise[rivals] + 1e-12
+            )  # an author with more text shows more of what is usual
+            usual = np.quantile(distinctness[rivals], 0.5, weights=precisions, method="inverted_cdf")
+            return self._relate(distinctness, max(usual, np.median(distinctness[rivals])), self._noise)
         # A blend of few rivals has peculiarities of its own.
         return self._relate(distinctness, self._assumed_usual * len(rivals) / (len(rivals) - 1), self._noise)
 

@@ -1,6 +1,5 @@
 """The forensic question: how much likelier is this text from the suspect than from someone else?"""
 
-import os
 from functools import cached_property
 from typing import Any
 
@@ -23,17 +22,14 @@ from ..kinds import compare_kinds
 from ..pair_model import METHODS, PairModel
 from ..pairing import PairCalibration
 
-_STRONGEST_RIVAL = float(
-    os.environ.get("SR", 2)
-)  # log10; past the bounds that any background here can reach, a ratio means little
+_STRONGEST_RIVAL = 2  # log10; no background here can bear out more
 
 
 def _count_suspects_as_rivals(log_ratios: np.ndarray, n_background: int) -> np.ndarray:
     """Let "someone else" be another suspect too. A suspect who fits the text better takes away support."""
     ratios = 10 ** log_ratios.clip(max=_STRONGEST_RIVAL)
-    of_others = ratios.sum(axis=1, keepdims=True) - ratios
-    mean_rival = (n_background + of_others) / (n_background + ratios.shape[1] - 1)
-    lowered = log_ratios - np.log10(np.maximum(mean_rival, 1))
+    excess = ratios.max(axis=1, keepdims=True) - ratios
+    lowered = log_ratios - np.log10(1 + excess / (n_background + 1))
     return np.maximum(lowered, np.minimum(log_ratios, 0))
 
 
@@ -73,9 +69,10 @@ class LikelihoodRatios:
             read_kinds(questioned.meta), known.table, known.n_candidates, known.n_candidates
         )
         limit = np.where(self._kinds.alone != "", 0, limit_by_isolation(model.isolation))
-        self._lacks_rival = limit < np.minimum(self._highest, np.maximum(np.abs(log_ratios), 1e-9))
+        self._lacks_rival = limit < np.minimum(self._highest, log_ratios)
+        self._lacks_rival |= limit == 0
         self._highest = np.minimum(self._highest, limit)
-        self._lowest = np.where(self._kinds.crossed != "", 0, np.maximum(self._lowest, -limit)) + 0.0
+        self._lowest = np.where((self._kinds.crossed != "") | (limit == 0), 0, self._lowest)
         bounded = log_ratios.clip(self._lowest, self._highest)
         self.log10_lr = pd.DataFrame(bounded, questioned.meta.index, list(known.candidates))
         self.cllr = pd.DataFrame(np.where(limit > 0, cllr, 1), questioned.meta.index, list(known.candidates))

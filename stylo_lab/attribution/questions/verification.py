@@ -1,6 +1,5 @@
 """Did this one candidate write it? And what do the other methods say?"""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,6 @@ from ...core.recording import describe, recorded
 from ..explanation.verdicts import word_overlap
 from ..inputs import Texts, has_lengths, label_known_texts, make_comparable
 from ..model import Model, Weighing
-from ..reader import Questioned
 from ..representation.feature_sets import WORDS_AND_MARKS
 from ..scorers.impostors import Impostors
 from ..scorers.methods import METHODS, make_scorer
@@ -23,15 +21,12 @@ _MOST_PIECES = 1500
 _DECISIVE = np.log10(4)  # the likelihood ratio from which the answer is yes; its inverse gives no
 
 
-def _score_impostors(
-    model: Model, questioned: Questioned, candidates: list[int], rounds: int, seed: int
-) -> np.ndarray:
-    pieces, pool = model.reader.count_in_pieces(model.counter, questioned)
-    return Impostors(rounds, seed).fit(model.pieces).predict(pieces, pool, candidates)
+def _make_impostors() -> Impostors:
+    return Impostors("impostors", "General Impostors", (WORDS_AND_MARKS,), 30_000)
 
 
 def _decide(model: Model, weighing: Weighing, candidate: int) -> np.ndarray:
-    """The verdict comes from calibrated trials, which no random draw enters."""
+    """Return the verdict on each text."""
     if model.calibration is None:
         return np.full(len(weighing.leads), "cannot tell")
     log_ratios = weighing.log_ratios[:, candidate]
@@ -63,8 +58,8 @@ def verify(
     """Ask whether one candidate wrote each text, with the other known authors as impostors.
 
     Each round takes half of the features and some of the impostors' works, and asks whether a work by the
-    candidate is nearest. The verdict does not depend on those draws. It comes from the likelihood ratio that
-    `sl.attribute` would give the candidate, and so needs two known authors with two works each.
+    candidate is nearest. The verdict is calibrated on held-out works and authors, so it needs two known
+    authors with two works each. It is the same at any `seed` and any number of `rounds`.
 
     Parameters
     ----------
@@ -106,9 +101,15 @@ def verify(
     names = [str(name) for name in labelled.candidates]
     asked = candidate if isinstance(candidate, list) else [candidate]
     numbers = [names.index(check_choice("candidate", str(name), names)) for name in asked]
-    model = Model(labelled, make_scorer("ridge"), False, 0, _MOST_PIECES).fit_and_calibrate(1)
+    # The verdict comes from rounds that are always the same, so that no seed can turn it.
+    impostors = _make_impostors()
+    model = Model(labelled, impostors, False, 0, _MOST_PIECES).fit_and_calibrate(1)
     weighing = model.weigh(questioned)
-    scores = _score_impostors(model, weighing.questioned, numbers, rounds, seed)
+    impostors.rounds = rounds
+    impostors.seed = seed
+    scores = impostors.predict_pooled(*model.reader.count_in_pieces(model.counter, weighing.questioned))[
+        :, numbers
+    ]
 
     lengths = weighing.questioned.full_lengths if has_lengths(questioned) else np.nan
     overlaps = model.reader.find_overlaps(questioned, weighing.questioned).map(
@@ -123,8 +124,8 @@ def verify(
     facts: dict[str, Any] = {"rounds": rounds, "impostor authors": n_impostors, "seed": seed}
     describe(
         f"We ran General Impostors (Koppel and Winter 2014) with {n_impostors} impostor authors, in {rounds} rounds "
-        "that each took half of the features and half of the impostors' works, 20 at most. The verdict was yes from a "
-        "likelihood ratio of 4 and no from one of 1/4, by ridge regression calibrated on held-out works and authors.",
+        "that each took half of the features and half of the works as impostors, 20 at most. The verdict was yes from a "
+        "likelihood ratio of 4 and no from one of 1/4, calibrated on held-out works and authors.",
         caption=f"General Impostors with {n_impostors} impostor authors",
         **facts,
     )
@@ -163,11 +164,13 @@ def second_opinions(result: Attribution) -> pd.DataFrame:
             table[name] = known.candidates[model.weigh(result.questioned).leads.argmax(axis=1)]
     dissents = table.iloc[:, 1:].ne(nearest, axis=0)
 
-    on_words = replace(make_scorer("ridge"), feature_sets=(WORDS_AND_MARKS,))
-    model = Model(known, on_words, False, reader.seed, _MOST_PIECES)
-    numbers, columns = np.unique(known.candidates.get_indexer(nearest), return_inverse=True)
-    scores = _score_impostors(model, model.reader.read(result.questioned), list(numbers), 100, reader.seed)
-    table["impostors"] = scores[np.arange(len(table)), columns]
+    scores = (
+        Model(known, _make_impostors(), False, reader.seed, _MOST_PIECES)
+        .fit()
+        .weigh(result.questioned)
+        .scores
+    )
+    table["impostors"] = scores[np.arange(len(table)), known.candidates.get_indexer(nearest)]
     table["dissent"] = [", ".join(dissents.columns[row]) for row in dissents.to_numpy()]
     describe(
         "The same texts were attributed by each of the other methods (ridge regression, Cosine Delta to the nearest "
