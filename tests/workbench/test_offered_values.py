@@ -232,6 +232,7 @@ def write_texts(folder):
         words = text.split()
         for place in range(0, len(words), 10):
             words[place] = random.choice(variants[place // 10 % len(variants)])
+        words.insert(len(words) // 2, "xmilestone")  # notebook 12 needs divisions
         path = folder / ("a00" if name == "a01_w00" else author) / f"{name}.txt"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(" ".join(words), encoding="utf-8")
