@@ -1,13 +1,33 @@
 """Attribution on refcor. Each of three folds holds out one novel of every author."""
 
+import tempfile
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
 import stylo_lab as sl
 
-from . import LANGUAGES, OUT, in_new_process, show
+from . import LANGUAGES, OUT, check_out, in_new_process, show
 
 LENGTHS = (500, 1000, 2000)
+RELEASE = "907b29b"
+_TIMED = {
+    "fit 50 novels, and answer 250 passages": """
+import stylo_lab as sl
+from benchmarks import attribution, seconds
+known, _, asked = attribution.split("en", 0)
+asked = asked.subset(asked.meta.index.str.endswith("@2000"))
+print(seconds(lambda: sl.attribute(known, asked).verdicts))
+""",
+    "a likelihood ratio among 300 texts": """
+import pathlib, tempfile, stylo_lab as sl
+from benchmarks import seconds, workloads
+with tempfile.TemporaryDirectory() as folder:
+    case = workloads.Workload(pathlib.Path(folder, "usual"), authors=25, texts=300, words=1000).one_suspect
+print(seconds(lambda: sl.likelihood_ratio(*case).verdicts))
+""",
+}
 
 
 def split(language: str, fold: int) -> tuple[sl.Corpus, sl.Corpus, sl.Corpus]:
@@ -60,14 +80,16 @@ def open_set(table: pd.DataFrame) -> pd.Series:
     )
 
 
-def cost(method: str) -> dict[str, float]:
-    _, peak, (elapsed,) = in_new_process(
-        "import stylo_lab as sl\nfrom benchmarks import attribution, seconds\n"
-        "known, _, asked = attribution.split('en', 0)\n"
-        "asked = asked.subset(asked.meta.index.str.endswith('@2000'))\n"
-        f"print(seconds(lambda: sl.attribute(known, asked, method={method!r}).verdicts))"
-    )
-    return {"seconds": elapsed, "peak MB": peak}
+def measure_costs() -> pd.DataFrame:
+    """Time both jobs in a new process, here and at the release before. The median of three runs counts."""
+    rows = {}
+    with tempfile.TemporaryDirectory() as folder:
+        checkouts = {"ours": None, RELEASE: check_out(RELEASE, Path(folder))}
+        for job, code in _TIMED.items():
+            runs = [[in_new_process(code, checkout) for checkout in checkouts.values()] for _ in range(3)]
+            for name, own in zip(checkouts, zip(*runs)):
+                rows[job, name] = np.median([(elapsed, peak) for _, peak, (elapsed,) in own], axis=0)
+    return pd.DataFrame(rows, ["seconds", "peak MB"]).T
 
 
 def main() -> None:
@@ -91,5 +113,4 @@ def main() -> None:
     sl.plot.save(sl.plot.reliability(reliability(tables["ridge"])), OUT / "reliability")
     opened = tables["open"].groupby("language").apply(open_set).T
     show("open_set", opened.assign(mean=opened.mean(axis=1)))
-    costs = pd.DataFrame({method: cost(method) for method in ("delta", "ridge")})
-    show("attribution_cost", costs.assign(ratio=costs["ridge"] / costs["delta"]))
+    show("attribution_cost", measure_costs())

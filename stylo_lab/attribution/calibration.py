@@ -127,8 +127,9 @@ class LeadCalibration:
             stranger_weights = weigh_equally(own.table)
             stranger_shares = own_shares - stranger_weights @ own_shares
         spread = _STRANGER_SPREAD / np.sqrt(trials.leads.shape[1] - 1)
-        stranger_shares = np.append(stranger_shares - spread, stranger_shares + spread)
-        stranger_weights = np.tile(stranger_weights, 2) / (2 * stranger_weights.sum())
+        widened = np.append(stranger_shares - spread, stranger_shares + spread)
+        stranger_shares, bins = np.unique(widened.round(3), return_inverse=True)  # far fewer to fit
+        stranger_weights = np.bincount(bins, np.tile(stranger_weights, 2)) / (2 * stranger_weights.sum())
 
         for held_out in (WORK, *KIND_COLUMNS):
             true = trials.select(held_out, length)

@@ -21,9 +21,11 @@ def compute_leads(scores: np.ndarray) -> np.ndarray:
 
 def weigh_equally(trials: pd.DataFrame) -> np.ndarray:
     """Return weights that sum to 1, and treat all authors alike, and then all of an author's works."""
-    trials_in_work = trials.groupby("work")["work"].transform("size")
-    works_by_author = trials.groupby("author")["work"].transform("nunique")
-    return (1 / trials_in_work / works_by_author / trials["author"].nunique()).to_numpy()
+    works = trials["work"].to_numpy(int)
+    authors = trials["author"].to_numpy(int)
+    share_of_work = 1 / np.bincount(works)[works]
+    n_works = np.bincount(authors, share_of_work)
+    return share_of_work / n_works[authors] / np.count_nonzero(n_works)
 
 
 @dataclass(frozen=True)

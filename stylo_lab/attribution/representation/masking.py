@@ -20,7 +20,6 @@ RARE = "‹word›"
 SHARED_RUN = 8  # words; two people seldom write so many alike by chance
 _N_WIDESPREAD = 300
 _LEAST_LOWER_CASE = 0.1  # "Grace" is a name where "grace" is rarer than this beside it
-_BUCKET_BITS = 24
 
 
 def _is_among(strings: pa.Array, others: pa.Array) -> np.ndarray:
@@ -98,24 +97,31 @@ class SharedRuns:
 
     def __init__(self, known: Sequence[Tokens]) -> None:
         self._hashes = list(map_parallel(_hash_runs, known, "Looking for quotations", -1, shared=True))
+        self._sorted = np.concatenate(self._hashes)
+        self._sorted.sort()
+
+    def _find_owners(self, hashes: np.ndarray) -> pd.Series:
+        """Return the first known text that has each run, by hash. Runs that none has are left out."""
+        hashes = np.sort(hashes)
+        is_shared = self._sorted.searchsorted(hashes, "right") > self._sorted.searchsorted(hashes)
+        shared = pd.Index(hashes[is_shared]).unique()
+        owners = np.zeros(len(shared), int)
+        if len(shared):  # the search through every known text is slow, and seldom needed
+            for number in reversed(range(len(self._hashes))):
+                places = shared.get_indexer(self._hashes[number])
+                owners[places[places >= 0]] = number
+        return pd.Series(owners, shared)
 
     def find(self, texts: Sequence[Tokens]) -> list[np.ndarray]:
         """For each word of each text, return the number of a known text that has it in the same run, or -1."""
         hashes = [_hash_runs(tokens) for tokens in texts]
-        # A table of the hashes' first bits lets nearly all the known runs be passed over at a glance.
-        is_sought = np.zeros(2**_BUCKET_BITS, bool)
-        is_sought[np.concatenate(hashes) >> (64 - _BUCKET_BITS)] = True
-        likely = [known[is_sought.take(known >> (64 - _BUCKET_BITS))] for known in self._hashes]
-        owners = np.repeat(np.arange(len(likely)), [len(runs) for runs in likely])
-        runs, firsts = np.unique(np.concatenate(likely), return_index=True)
-        run_index = pd.Index(runs)
-
+        owners = self._find_owners(np.concatenate(hashes))
         sources = []
         for tokens, own_hashes in zip(texts, hashes):
-            places = run_index.get_indexer(own_hashes)
+            places = owners.index.get_indexer(own_hashes)
             starts = np.flatnonzero(places >= 0)
             source_of_word = np.full(count_words(tokens), -1)
-            source_of_word[starts[:, None] + np.arange(SHARED_RUN)] = owners[firsts[places[starts]], None]
+            source_of_word[starts[:, None] + np.arange(SHARED_RUN)] = owners.to_numpy()[places[starts], None]
             sources.append(source_of_word)
         return sources
 

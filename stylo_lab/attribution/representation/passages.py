@@ -108,9 +108,11 @@ class FeatureCounter:
     def fit_transform(self, source: Source, spans: pd.DataFrame, n_features: int) -> Passages:
         tallies_by_set = self._count(source, spans)
         totals = _sum_rows(tallies_by_set)
-        chosen = []
-        while tallies_by_set:  # each set is let go in turn, since with all its n-grams it is large
-            chosen.append(_drop_placeholders(Ranking(tallies_by_set.pop(0), -1).take_first(n_features)))
+
+        def choose_features(tallies: list[Tally]) -> Tally:
+            return _drop_placeholders(Ranking(tallies, -1).take_first(n_features))
+
+        chosen = list(map_parallel(choose_features, tallies_by_set, "Choosing features", -1, shared=True))
         self.features = [tally.ngrams for tally in chosen]
         return Passages(tuple(tally.matrix for tally in chosen), self._fix_totals(source, totals))
 

@@ -11,7 +11,7 @@ from ...core.sums import sum_by_group
 from .passages import Passages
 
 _DEVIATION_POWER = 0.75  # 1 would give z-scores, which make too much of rare features
-_DENSE_ABOVE = 0.05  # the share of rows with a feature, past which a dense product is the quicker
+_DENSE_ABOVE = 0.08  # the share of rows with a feature, past which a dense product is the quicker
 _ROWS_AT_ONCE = 512
 _COLUMNS_AT_ONCE = 4096
 
@@ -137,13 +137,11 @@ class Vectorizer:
         self.shares = np.array(weights) / sum(weights)
 
     def transform(self, passages: Passages) -> Vectors:
-        vectors = []
-        for scaler, share, counts, totals in zip(
-            self.scalers, self.shares, passages.counts, passages.totals.T
-        ):
-            rows = scaler.transform(counts, totals)
-            vectors.append(rows._replace(norms=rows.norms / np.sqrt(share)))
-        return vectors
+        def scale(number: int) -> CentredRows:
+            rows = self.scalers[number].transform(passages.counts[number], passages.totals[:, number])
+            return rows._replace(norms=rows.norms / np.sqrt(self.shares[number]))
+
+        return list(map_parallel(scale, range(len(self.scalers)), "Scaling", -1, shared=True))
 
 
 def average_vectors(vectors: Vectors, pool: sparse.csr_array) -> Vectors:

@@ -4,7 +4,6 @@ The background's authors are among the rest. So whatever varies much among them,
 little between the candidates.
 """
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -117,8 +116,6 @@ class Ridge(Scorer):
 
     def _weigh_centre(self, vectors: Vectors) -> np.ndarray:
         """A short passage is noisy and far out, so at unit length the centre moves it less."""
-        if os.environ.get("NOREACH"):
-            return np.ones(len(vectors[0].norms))
         return self.vectorizer.shares @ [usual / rows.norms for usual, rows in zip(self.usual_norms, vectors)]
 
     def predict(self, passages: Passages) -> np.ndarray:
