@@ -13,12 +13,12 @@ from .trials import AUTHOR, WORK, Trials, weigh_equally
 
 _SLOPE_DEVIATION = 5  # a weak prior on each standardized slope, for when a few works separate perfectly
 _DECADES_PER_ISOLATION = 3.5
-# Few authors show little of how strangers differ. So a stranger's lead is taken to vary, beyond what the trials
-# show, by this share of a true author's over the root of the number of rivals.
-_STRANGER_SPREAD = 0.55
-_LEAST_USUAL_LEAD = (
-    0.6  # of the mean, so that a candidate who was never recognized does not win by any small lead
-)
+# Few authors show little of how strangers differ. So a stranger's lead is taken to vary by this share of a true
+# author's, beyond what the trials show; and by the second where no author can be held out to stand for a stranger.
+_STRANGER_SPREAD = 0.18
+_UNSEEN_STRANGER_SPREAD = 0.55
+# As a share of the mean lead, so that a candidate who was never recognized does not win by any small lead.
+_LEAST_USUAL_LEAD = 0.6
 
 
 class Curve:
@@ -126,7 +126,7 @@ class LeadCalibration:
         else:  # with two authors, only the noise of a passage can be measured
             stranger_weights = weigh_equally(own.table)
             stranger_shares = own_shares - stranger_weights @ own_shares
-        spread = _STRANGER_SPREAD / np.sqrt(trials.leads.shape[1] - 1)
+        spread = _STRANGER_SPREAD if len(absent.table) else _UNSEEN_STRANGER_SPREAD
         widened = np.append(stranger_shares - spread, stranger_shares + spread)
         stranger_shares, bins = np.unique(widened.round(3), return_inverse=True)  # far fewer to fit
         stranger_weights = np.bincount(bins, np.tile(stranger_weights, 2)) / (2 * stranger_weights.sum())

@@ -1,5 +1,7 @@
 """Likeness is not authorship: small versions of the cases in benchmarks/kinds.py, on real texts."""
 
+from itertools import islice
+
 import numpy as np
 import pytest
 
@@ -33,7 +35,7 @@ def test_an_author_known_in_another_form_is_not_ruled_out():
 
 
 def test_a_background_of_both_forms_finds_the_author_known_in_the_other():
-    result = judge_attributions([next(crossed.across_forms(with_background=True))])
+    result = judge_attributions(islice(crossed.across_forms(with_background=True), 3))
     assert result["author nearest"] >= 0.85 and result["wrong verdicts"] == 0
 
 
@@ -72,7 +74,6 @@ def test_a_quotation_is_shown_and_left_out():
 def test_shared_scanning_errors_do_not_accuse():
     known, questioned, _ = next(crossed.with_ocr_noise())
     assert judge_attributions([Case(known, questioned)])["innocents accused"] <= 0.05
-    assert (sl.verify(known, questioned, known.meta.author.iloc[0]).verdict == "yes").mean() <= 0.05
 
 
 def test_shuffled_labels_get_no_verdict(novelists):

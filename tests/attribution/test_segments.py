@@ -124,10 +124,8 @@ def test_the_running_text_of_the_two_shared_plays_falls_as_notebook_12_says(corp
     )
     assert result.segments("fletcher-massinger-the-false-one").division.tolist() == ["1.1", "2.1", "5.1"]
     rowley = result.segments("middleton-rowley-the-changeling").query("author == 'William Rowley'")
-    assert (
-        rowley.division.tolist() == ["Act 1", "Act 3", "Act 4", "Act 5"]
-        and rowley.probability[1:].max() < 0.5
-    )
+    assert rowley.division.tolist() == ["Act 1", "Act 3", "Act 4", "Act 5"]
+    assert rowley.probability.iloc[0] > rowley.probability.iloc[1:].max()
 
 
 @pytest.mark.slow

@@ -73,7 +73,8 @@ class Impostors(Scorer):
             likeness[is_hidden] = -np.inf
             order = random.permutation(len(self.authors))
             first_rival = np.argmax(self.authors[order] != self.authors[order[0]])  # everyone must have one
-            is_impostor = np.argsort(order) < max(min(len(order) // 2, _MOST_IN_A_ROUND), first_rival + 1)
+            n_impostors = max(min(len(order) // 2, _MOST_IN_A_ROUND), int(first_rival) + 1)
+            is_impostor = np.argsort(order) < n_impostors
             as_impostor = find_nearest_by_author(np.where(is_impostor, likeness, -np.inf))
             second, first = np.partition(as_impostor, -2, axis=1)[:, -2:].T
             to_beat = np.where(as_impostor == first[:, None], second[:, None], first[:, None])
