@@ -13,10 +13,9 @@ from .trials import AUTHOR, WORK, Trials, weigh_equally
 
 _SLOPE_DEVIATION = 5  # a weak prior on each standardized slope, for when a few works separate perfectly
 _DECADES_PER_ISOLATION = 3.5
-# Few authors show little of how strangers differ. So a stranger's lead is taken to vary by this share of a true
-# author's, beyond what the trials show; and by the second where no author can be held out to stand for a stranger.
-_STRANGER_SPREAD = 0.18
-_UNSEEN_STRANGER_SPREAD = 0.55
+# Few authors show little of how strangers differ. So a stranger's lead is taken to vary beyond what the trials show,
+# by these shares of a true author's lead at these numbers of authors.
+_STRANGER_SPREADS = {2: 0.55, 3: 0.18, 8: 0.16, 25: 0.04}
 # As a share of the mean lead, so that a candidate who was never recognized does not win by any small lead.
 _LEAST_USUAL_LEAD = 0.6
 
@@ -26,15 +25,26 @@ class Curve:
 
     The `weights` sum to 1 among the trials of one author, and to 1 among the others. Each of the two groups counts
     for `n_works`, so few works give a flat curve. No slope is negative: a higher score never speaks against.
+
+    Among many candidates only a high ratio decides. `odds_against` weighs the others so many times more, which
+    makes the line fit best at that ratio.
     """
 
-    def __init__(self, scores: np.ndarray, is_same: np.ndarray, weights: np.ndarray, n_works: int) -> None:
+    def __init__(
+        self,
+        scores: np.ndarray,
+        is_same: np.ndarray,
+        weights: np.ndarray,
+        n_works: int,
+        odds_against: int = 1,
+    ) -> None:
         self.centre = weights @ scores / 2
         self.spread = np.maximum(np.sqrt(weights @ (scores - self.centre) ** 2 / 2), 1e-12)
         signs = np.where(is_same, 1, -1)
         design = (
             np.column_stack([(scores - self.centre) / self.spread, np.ones(len(scores))]) * signs[:, None]
         )
+        weights = weights * np.where(is_same, 1, odds_against)
         precision = np.append(np.full(scores.shape[1], _SLOPE_DEVIATION**-2.0), 0)
 
         def compute_loss(line: np.ndarray) -> tuple[float, np.ndarray]:
@@ -45,6 +55,7 @@ class Curve:
 
         bounds = [*[(0, None)] * scores.shape[1], (None, None)]
         self.line = minimize(compute_loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x
+        self.line[-1] += np.log(odds_against)
 
     def predict(self, scores: np.ndarray) -> np.ndarray:
         return ((scores - self.centre) / self.spread @ self.line[:-1] + self.line[-1]) / np.log(10)
@@ -126,7 +137,7 @@ class LeadCalibration:
         else:  # with two authors, only the noise of a passage can be measured
             stranger_weights = weigh_equally(own.table)
             stranger_shares = own_shares - stranger_weights @ own_shares
-        spread = _STRANGER_SPREAD if len(absent.table) else _UNSEEN_STRANGER_SPREAD
+        spread = np.interp(trials.leads.shape[1], list(_STRANGER_SPREADS), list(_STRANGER_SPREADS.values()))
         widened = np.append(stranger_shares - spread, stranger_shares + spread)
         stranger_shares, bins = np.unique(widened.round(3), return_inverse=True)  # far fewer to fit
         stranger_weights = np.bincount(bins, np.tile(stranger_weights, 2)) / (2 * stranger_weights.sum())
@@ -139,7 +150,7 @@ class LeadCalibration:
             shares = np.append(true_shares, stranger_shares)[:, None]
             is_same = np.arange(len(shares)) < len(true_shares)
             weights = np.append(weigh_equally(true.table), stranger_weights)
-            curve = Curve(shares, is_same, weights, true.table["work"].nunique())
+            curve = Curve(shares, is_same, weights, true.table["work"].nunique(), n_candidates)
             self.curves.setdefault(held_out, {})[length] = curve
 
     def predict(self, leads: np.ndarray, lengths: np.ndarray, held_out: str = WORK) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Check and label the candidates, the background and the questioned texts."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, replace, replace
 from functools import cached_property
 from typing import Any
 
@@ -21,6 +21,7 @@ from ..features.counting import count
 from ..features.normalizing import normalize_like
 
 Texts = Corpus | Counts
+_NOT_KNOWN = ("", "?", "-", "n/a", "unknown")
 SOMEONE_ELSE = "someone else"
 KIND_COLUMNS = ("form", "genre", "year")
 
@@ -76,13 +77,12 @@ def make_comparable(*sets: Any) -> list[Any]:
 
 def read_kinds(meta: pd.DataFrame) -> pd.DataFrame:
     """Return each text's form, genre and year, as far as the metadata knows them."""
-    kinds = meta.reindex(columns=list(KIND_COLUMNS))
-    for column in ("form", "genre"):
-        labels = (
-            kinds[column].astype(object).map(lambda label: str(label).strip().casefold(), na_action="ignore")
-        )
-        kinds[column] = labels.where(labels != "")
-    return kinds.assign(year=pd.to_numeric(kinds["year"], errors="coerce").astype(float))
+    typed = meta.rename(columns=lambda name: str(name).strip().casefold())
+    typed = typed.loc[:, ~typed.columns.duplicated()].reindex(columns=list(KIND_COLUMNS))
+    kinds = typed.astype(object).map(lambda label: str(label).strip().casefold(), na_action="ignore")
+    kinds = kinds.astype(object).mask(kinds.isin(_NOT_KNOWN))
+    years = kinds["year"].map(str).str.extract(r"((?:^-)?\d{3,4})", expand=False)  # as in "c. 1850" or a date
+    return kinds.assign(year=pd.to_numeric(years).astype(float))
 
 
 @dataclass(frozen=True)
@@ -95,6 +95,7 @@ class KnownTexts:
     table : for each of them the numbers of its `author` and `work`, and its form, genre and year
     authors : the authors' names by number. The candidates come first, and then the background's authors.
     n_left_out : how many of the given texts are copies or lack a single author
+    unused : the authors who were taken out of the background
     """
 
     data: Texts
@@ -103,6 +104,7 @@ class KnownTexts:
     n_candidates: int
     n_left_out: int
     candidate_works: frozenset[str]
+    unused: tuple = ()
 
     @property
     def candidates(self) -> pd.Index:
@@ -115,6 +117,20 @@ class KnownTexts:
     @property
     def is_candidates(self) -> np.ndarray:
         return self.table["author"].to_numpy() < self.n_candidates
+
+    def keep_authors(self, is_kept: np.ndarray) -> "KnownTexts":
+        """Take the other authors out of the background."""
+        is_kept_text = is_kept[self.table["author"]]
+        table = self.table[is_kept_text].copy()
+        for column in ("author", "work"):
+            table[column] = np.unique(table[column], return_inverse=True)[1]
+        return replace(
+            self,
+            data=self.data.subset(is_kept_text),
+            table=table,
+            authors=self.authors[is_kept],
+            unused=tuple(self.authors[~is_kept]),
+        )
 
     @cached_property
     def _copy_finder(self) -> "_CopyFinder":

@@ -122,7 +122,10 @@ class AuthorMap:
             usual = np.quantile(distinctness[rivals], 0.5, weights=precisions, method="inverted_cdf")
             return self._relate(distinctness, max(usual, np.median(distinctness[rivals])), self._noise)
         # A blend of few rivals has peculiarities of its own.
-        return self._relate(distinctness, self._assumed_usual * len(rivals) / (len(rivals) - 1), self._noise)
+        usual = self._assumed_usual * len(rivals) / (len(rivals) - 1)
+        if len(rivals) > 2:  # three who are all distinct are more often of one kind than of three
+            usual = np.clip(np.median(distinctness[rivals]), usual, MOST_ISOLATION * usual)
+        return self._relate(distinctness, usual, self._noise)
 
     @staticmethod
     def _relate(values: np.ndarray, usual: float, noise: np.ndarray) -> np.ndarray:

@@ -59,7 +59,6 @@ class Model:
     Attributes
     ----------
     texts, pieces : the known texts that were used, and their counted pieces
-    is_used : for each author, whether they are a candidate or of a candidate's kind
     isolation : how many times as distinct from the other authors each candidate is as is usual
     tested_lengths, trials, calibration : empty or None if the known texts are too few to be held out
     """
@@ -72,24 +71,26 @@ class Model:
         self.reader = reader = Reader(known, as_typed, seed, most_pieces)
         most = None if scorer.reads_whole_works else reader.share_out(most_pieces)
         spans = cut_into_pieces(reader.texts["length"].to_numpy(), reader.piece_length, most)
-        self.counter, pieces = reader.learn_pieces(scorer.feature_sets, scorer.n_features, spans)
+        self.counter, self.pieces = reader.learn_pieces(scorer.feature_sets, scorer.n_features, spans)
         scorer.feature_sets = tuple(self.counter.feature_sets)
+        self.texts = reader.texts.assign(**{"most tests": reader.share_out(_TESTS_AT_EACH_LENGTH)})
+        self._text_of_piece = spans["text"].to_numpy()
 
-        # A background of another kind would only show that the candidates are unlike it.
-        author_map = AuthorMap(*pieces, reader.piece_length)
-        self.is_used = author_map.find_linked(known.n_candidates)
-        self.isolation = author_map.measure_isolation(np.flatnonzero(self.is_used))[: known.n_candidates]
-        is_used_piece = self.is_used[pieces.authors]
-        self.pieces = pieces.select(is_used_piece)
-        texts = reader.texts.assign(**{"most tests": reader.share_out(_TESTS_AT_EACH_LENGTH)})
-        self.texts = texts[self.is_used[texts["author"]]].copy()
-        for column in ("author", "work"):
-            self.texts[column] = np.unique(self.texts[column], return_inverse=True)[1]
-        self._text_of_piece = self.texts.index.get_indexer(spans["text"][is_used_piece])
+        self._author_map = AuthorMap(*self.pieces, reader.piece_length)
+        self.isolation = self._author_map.measure_isolation(np.arange(len(known.authors)))[
+            : known.n_candidates
+        ]
 
         self.tested_lengths: list[int] = []
         self.trials: Any = None
         self.calibration: Any = None
+
+    def drop_other_kinds(self) -> "Model":
+        """Start again without the background's authors of another kind. They show only that the candidates differ."""
+        is_linked = self._author_map.find_linked(self.known.n_candidates)
+        if is_linked.all():
+            return self
+        return Model(self.known.keep_authors(is_linked), self.scorer, self.reader.as_typed, self.reader.seed)
 
     def fit(self) -> "Model":
         """Fit the scorer without trying it. That gives a ranking only."""
@@ -108,7 +109,6 @@ class Model:
         table, short_spans, pool = plan_tests(
             self.texts, self._text_of_piece, piece_length, self.tested_lengths
         )
-        short_spans["text"] = self.texts.index[short_spans["text"]]
         tests = Tests(self.counter.transform(self.reader.source, short_spans), pool)
         works = self.texts.groupby("work")[["author", *KIND_COLUMNS]].first()
         folds = list(make_folds(works, table["work"].to_numpy(), n_candidates, self.scorer.most_folds))

@@ -103,15 +103,24 @@ def test_one_short_work_holds_against_twelve_times_the_text(works):
     assert not result.calibrated and np.mean(kept, axis=0).min() >= 0.8
 
 
-def test_another_authors_names_do_not_move_a_passage():
+@pytest.mark.parametrize("spelling", [None, "early-modern", "latin"])
+def test_another_authors_names_do_not_move_a_passage(spelling):
+    def prepare(texts):
+        return sl.normalize(sl.Corpus(texts), spelling) if spelling else sl.Corpus(texts)
+
     def with_names(text, author):
         return text.replace("bal ", f"bal Xe{author[-1].translate(str.maketrans('012', 'qvz'))}ia ")
 
     few = CORPUS.subset(CORPUS.meta.author < "a03")
     known = {name: with_names(text, name[:3]) for name, text in few.texts.items() if not name.endswith("4")}
     asked = {author: with_names(CORPUS.texts["a00_w04"], author) for author in ("a00", "a01")}
-    scores = sl.attribute(sl.Corpus(known), sl.Corpus(asked)).scores
+    scores = sl.attribute(prepare(known), prepare(asked)).scores
     np.testing.assert_array_equal(*scores.to_numpy())
+
+
+def test_attribution_counts_the_words_that_count_does(result):
+    odd = sl.Corpus({"odd": "well_known snake_case_word, don't re-enter 1850 " * 20})
+    assert result.answer(odd).lengths.item() == sl.count(odd).lengths.item()
 
 
 def test_as_typed_lets_spacing_count():
@@ -166,6 +175,25 @@ def test_very_many_short_texts_are_pooled():
     result = sl.attribute(corpus.subset(~asked), corpus.subset(asked))
     assert len(result.model.pieces.passages) <= 3000
     assert (result.verdicts.nearest == corpus.meta.author[asked]).mean() > 0.8
+
+
+@pytest.mark.parametrize(
+    ("typed", "remark"),
+    [
+        *(
+            ({"year": year}, "year, 1950, is over")
+            for year in (1950, "c. 1950", "1950-52", pd.Timestamp(1950, 3, 1))
+        ),
+        ({"Genre": " Drama"}, "genre is drama"),
+        *(({"genre": genre}, None) for genre in ("Novel ", "?", "unknown", "")),
+    ],
+)
+def test_kinds_are_read_as_people_type_them(typed, remark):
+    few = KNOWN.subset(KNOWN.meta.author < "a02")
+    text = QUESTIONED.subset("a00_w04")
+    known = sl.Corpus(few.texts, few.meta.assign(year=1870, genre="novel"))
+    verdict = sl.attribute(known, sl.Corpus(text.texts, text.meta.assign(**typed))).verdicts.verdict.item()
+    assert remark in verdict if remark else "The text's" not in verdict
 
 
 def test_a_tie_names_nobody():

@@ -45,6 +45,15 @@ def test_other_novelists_are_not_given_to_the_only_novelist(with_background):
     assert judge_attributions(cases)["innocents accused"] <= 0.05
 
 
+def test_a_background_that_is_not_used_changes_nothing(novelists):
+    known, asked, _ = novelists
+    known = by_authors(known, known.meta.author.unique()[:3])
+    french = crossed.list_kinds()["French novels"]
+    result = sl.attribute(known, asked, background=by_authors(french, french.meta.author.unique()[:5]))
+    assert result.limits.limit.str.contains("were not used").any()
+    np.testing.assert_allclose(result.probabilities, sl.attribute(known, asked).probabilities, atol=1e-6)
+
+
 def test_a_background_of_another_genre_gives_no_ratio_and_names_the_cause():
     result = sl.likelihood_ratio(*next(crossed.one_suspect("novels", "early speeches")))
     assert (result.log10_lr == 0).all(axis=None) and (result.cllr == 1).all(axis=None)

@@ -253,3 +253,12 @@ def test_a_control_character_leaves_valid_files(tmp_path):
     assert openpyxl.load_workbook(tmp_path / "d.xlsx").active["B1"].value == "a_x0001_1_x"
     for ax in (sl.plot.dendrogram(d, title="\x02"), sl.plot.projection(sl.mds(d)), sl.plot.heatmap(d)):
         assert ElementTree.parse(sl.plot.save(ax, tmp_path / "f.svg")[0]).getroot().tag.endswith("svg")
+
+
+@pytest.mark.parametrize(("n_verse", "form"), [(9, "verse"), (5, "mixed"), (1, "prose")])
+def test_the_form_of_a_play_is_that_of_its_speeches(n_verse, form):
+    speeches = "<sp><l>One line</l><l>and another</l></sp>" * n_verse + "<sp><p>Plain words</p></sp>" * (
+        10 - n_verse
+    )
+    corpus = read("doe_play.xml", f"<TEI><text><body>{speeches}</body></text></TEI>")
+    assert corpus.meta.form.item() == form

@@ -39,11 +39,11 @@ def list_attribution_limits(model: Model) -> Iterator[str]:
     )
     yield "A verdict for one candidate does not rule out a short passage by another hand."
     if model.calibration is not None:
-        yield _word_strangers(int(model.is_used.sum()))
-    if not model.is_used.all():
+        yield _word_strangers(len(model.known.authors))
+    if model.known.unused:
         yield (
             "These authors of the background were not used, since their texts are of another kind than the "
-            f"candidates': {join_with_and(map(str, model.known.authors[~model.is_used]))}."
+            f"candidates': {join_with_and(map(str, model.known.unused))}."
         )
     n_works = model.texts.groupby("author")["work"].nunique().to_numpy()[: model.known.n_candidates]
     if (n_works == 1).any():

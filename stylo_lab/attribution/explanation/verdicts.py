@@ -73,8 +73,9 @@ def word_too_short(shortest: int) -> str:
     return f"Cannot tell: it is shorter than the {shortest} words that were tested."
 
 
-def word_several_hands(hands: Sequence[object]) -> str:
-    return f"It seems to be by several hands: {join_with_and(map(str, hands))}. Its segments show the stretches of each."
+def word_several_hands(hands: Sequence[object], *, is_sure: bool) -> str:
+    opening = "It seems to be" if is_sure else "Cannot tell. It may be"
+    return f"{opening} by several hands: {join_with_and(map(str, hands))}. Its segments show the stretches of each."
 
 
 def word_quotation(n_words: int, known_text: str) -> str:
@@ -110,7 +111,7 @@ def word_lack_of_rival(author: object, column: str, isolation: float) -> str:
             f"Add a background of that {kind} by other people."
         )
     return (
-        f"{author} stands {isolation:.1f} times as far from the other authors as is usual. That points to another "
-        f"kind of text (form, genre, period or edition), which a stranger could share. Add a background of the same "
-        f"kind as {author}'s texts."
+        f"{author} stands {isolation:.1f} times as far from the other authors as is usual. That may come from "
+        "another kind of text (form, genre, period or edition), which a stranger could share, so the support is held "
+        f"down. Add a background of the same kind as {author}'s texts."
     )

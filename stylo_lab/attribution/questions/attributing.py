@@ -79,7 +79,8 @@ def attribute(
     known, questioned, background = make_comparable(override_meta(known, meta), questioned, background)
     if scorer.name == "vogel" and isinstance(known, Counts):
         known.require_raw("Vogel's test")
-    model = Model(label_known_texts(known, by, background), scorer, as_typed, seed).fit_and_calibrate(n_jobs)
+    model = Model(label_known_texts(known, by, background), scorer, as_typed, seed)
+    model = model.drop_other_kinds().fit_and_calibrate(n_jobs)
     result = Attribution(model, questioned, prior)
     _describe_attribution(result)
     return result
@@ -88,7 +89,7 @@ def attribute(
 def _describe_attribution(result: Attribution) -> None:
     model = result.model
     known = model.known
-    n_background = int(model.is_used.sum()) - known.n_candidates
+    n_background = known.n_background_authors
     n_works = known.table.loc[known.is_candidates, "work"].nunique()
     compared = (
         f"We compared {pluralize(len(result.questioned), 'questioned text')} with {n_works:,} works by "

@@ -56,8 +56,11 @@ def _describe_trials(model: Model, weighing: Weighing) -> list[tuple[float, floa
     return rows
 
 
-def _find_several_hands(model: Model, texts: Texts, weighing: Weighing, prior: float) -> dict[int, list]:
-    """Return the candidates who share each text that has several. Only where its pieces disagree is it segmented."""
+def _find_several_hands(model: Model, texts: Texts, weighing: Weighing, prior: float) -> dict[int, pd.Series]:
+    """For each text that candidates seem to share, return the probability of each one's surest stretch.
+
+    A text is segmented only if its pieces disagree.
+    """
     if not isinstance(texts, Corpus):
         return {}
     piece_length = np.full(len(weighing.piece_leads), model.reader.piece_length)
@@ -78,7 +81,7 @@ def _find_several_hands(model: Model, texts: Texts, weighing: Weighing, prior: f
         ).sum() / stretches["end"].max()
         hands = list(shares.index[shares >= _SHARE_OF_A_HAND].drop(SOMEONE_ELSE, errors="ignore"))
         if len(hands) > 1 and shares.get(SOMEONE_ELSE, 0) < 0.5:
-            hands_of[int(number)] = hands
+            hands_of[int(number)] = stretches.groupby("author")["probability"].max()[hands]
     return hands_of
 
 
@@ -147,6 +150,10 @@ def make_verdicts(
     overlaps = model.reader.find_overlaps(texts, weighing.questioned)
     is_known_work = get_works(texts.meta).isin(known.candidate_works).to_numpy()
     kinds = read_kinds(texts.meta)
+
+    def is_shared(number: int) -> bool:
+        return hands_of[number].min() >= words.CONFIDENT and not any(weighing.kinds.crossed[number])
+
     verdicts = []
     for number, overlap in enumerate(overlaps):
         if pd.notna(overlap):
@@ -154,8 +161,10 @@ def make_verdicts(
             continue
         if probabilities is None:
             sentences = [words.RANKING_ONLY]
-        elif number in hands_of:
-            sentences = [words.word_several_hands(hands_of[number])]
+        elif number in hands_of and (
+            is_shared(number) or table["probability"].iloc[number] < words.CONFIDENT
+        ):
+            sentences = [words.word_several_hands(list(hands_of[number].index), is_sure=is_shared(number))]
         else:
             sentences = [_word_verdict(model, weighing, number, probabilities.iloc[number], nearest[number])]
         sentences += remark_on_crossings(

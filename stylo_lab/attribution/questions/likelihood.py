@@ -97,7 +97,7 @@ class LikelihoodRatios:
             sentences.append(
                 word_lack_of_rival(name, self._kinds.alone[text, suspect], self.model.isolation[suspect])
             )
-        elif log_ratio == self._highest[text, suspect] >= np.log10(2):
+        elif log_ratio == self._highest[text, suspect]:
             sentences.append("That is the most that this background can support.")
         crossed = np.where(np.arange(self.known.n_candidates) == suspect, self._kinds.crossed[text], "")
         if self._kinds.crossed[text, suspect]:
