@@ -15,7 +15,7 @@ _SLOPE_DEVIATION = 5  # a weak prior on each standardized slope, for when a few 
 _DECADES_PER_ISOLATION = 3.5
 # Few authors show little of how strangers differ. So a stranger's lead is taken to vary beyond what the trials show,
 # by these shares of a true author's lead at these numbers of authors.
-_STRANGER_SPREADS = {2: 0.55, 3: 0.18, 8: 0.16, 25: 0.04}
+_STRANGER_SPREADS = {2: 0.55, 3: 0.3, 8: 0.16, 25: 0.04}
 # As a share of the mean lead, so that a candidate who was never recognized does not win by any small lead.
 _LEAST_USUAL_LEAD = 0.6
 

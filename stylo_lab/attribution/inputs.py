@@ -1,7 +1,7 @@
 """Check and label the candidates, the background and the questioned texts."""
 
 import hashlib
-from dataclasses import dataclass, replace, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
