@@ -40,8 +40,9 @@ def alternating(result: Any, pair: sl.Corpus, random: np.random.Generator) -> di
     )
     seams, found = sizes.cumsum()[:-1], table.iloc[1:]
     low, high = found["earliest"].to_numpy()[:, None], found["latest"].to_numpy()[:, None]
+    given = by_word(table, "author")[: len(truth)]  # respelling the splice may join or part a word or two
     return {
-        "right": (by_word(table, "author") == truth).mean(),
+        "right": (given == truth[: len(given)]).mean(),
         "stated": by_word(table, "probability").mean(),
         "errors": np.abs(seams[:, None] - np.append(found["start"], 0)).min(axis=1),
         "covered": ((low <= seams) & (seams <= high)).any(axis=1),

@@ -16,6 +16,7 @@ _DECADES_PER_ISOLATION = 3.5
 # Few authors show little of how strangers differ. So a stranger's lead is taken to vary beyond what the trials show,
 # by these shares of a true author's lead at these numbers of authors.
 _STRANGER_SPREADS = {2: 0.55, 3: 0.3, 8: 0.16, 25: 0.04}
+_NEW_WORK_SPREAD = 0.2  # likewise for a true author, whose held-out works had a part in choosing the features
 # As a share of the mean lead, so that a candidate who was never recognized does not win by any small lead.
 _LEAST_USUAL_LEAD = 0.6
 
@@ -107,6 +108,13 @@ def _measure_usual_leads(trials: Trials, n_candidates: int) -> tuple[np.ndarray,
     )
 
 
+def _widen(shares: np.ndarray, weights: np.ndarray, spread: float) -> tuple[np.ndarray, np.ndarray]:
+    """Move each share both ways by `spread`. Those that are nearly equal are pooled, which leaves far fewer to fit."""
+    widened = np.append(shares - spread, shares + spread)
+    pooled, bins = np.unique(widened.round(3), return_inverse=True)
+    return pooled, np.bincount(bins, np.tile(weights, 2)) / (2 * weights.sum())
+
+
 class LeadCalibration:
     """From a candidate's lead to the likelihood ratio of that candidate against a stranger.
 
@@ -138,18 +146,17 @@ class LeadCalibration:
             stranger_weights = weigh_equally(own.table)
             stranger_shares = own_shares - stranger_weights @ own_shares
         spread = np.interp(trials.leads.shape[1], list(_STRANGER_SPREADS), list(_STRANGER_SPREADS.values()))
-        widened = np.append(stranger_shares - spread, stranger_shares + spread)
-        stranger_shares, bins = np.unique(widened.round(3), return_inverse=True)  # far fewer to fit
-        stranger_weights = np.bincount(bins, np.tile(stranger_weights, 2)) / (2 * stranger_weights.sum())
+        stranger_shares, stranger_weights = _widen(stranger_shares, stranger_weights, spread)
 
         for held_out in (WORK, *KIND_COLUMNS):
             true = trials.select(held_out, length)
             if not len(true.table):
                 continue
             true_shares = own_shares if held_out == WORK else true.own_leads / usual.mean()
+            true_shares, true_weights = _widen(true_shares, weigh_equally(true.table), _NEW_WORK_SPREAD)
             shares = np.append(true_shares, stranger_shares)[:, None]
             is_same = np.arange(len(shares)) < len(true_shares)
-            weights = np.append(weigh_equally(true.table), stranger_weights)
+            weights = np.append(true_weights, stranger_weights)
             curve = Curve(shares, is_same, weights, true.table["work"].nunique(), n_candidates)
             self.curves.setdefault(held_out, {})[length] = curve
 

@@ -108,17 +108,15 @@ class AuthorMap:
 
         Distinctness is the squared length of what no blend of the rivals accounts for, without the author's noise.
         """
-        products = (
-            self._products + 1000 * self._products.diagonal().max() + 1e-12
-        )  # the blend's weights sum to 1
+        # A large constant in every product makes the blend's weights sum to 1.
+        products = self._products + 1000 * self._products.diagonal().max() + 1e-12
         inverse = np.linalg.inv(products[np.ix_(rivals, rivals)] + 1e-9 * np.eye(len(rivals)))
         residuals = products.diagonal() - ((products[:, rivals] @ inverse) * products[:, rivals]).sum(axis=1)
         residuals[rivals] = 1 / inverse.diagonal()
         distinctness = np.maximum(residuals - self._noise, 0)
         if len(rivals) >= _ENOUGH_AUTHORS:
-            precisions = 1 / (
-                self._noise[rivals] + 1e-12
-            )  # an author with more text shows more of what is usual
+            # An author with more text shows more of what is usual.
+            precisions = 1 / (self._noise[rivals] + 1e-12)
             usual = np.quantile(distinctness[rivals], 0.5, weights=precisions, method="inverted_cdf")
             return self._relate(distinctness, max(usual, np.median(distinctness[rivals])), self._noise)
         # A blend of few rivals has peculiarities of its own.

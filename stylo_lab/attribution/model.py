@@ -30,7 +30,7 @@ class Weighing(NamedTuple):
     ----------
     leads : how far each candidate's score is ahead of the mean of the other authors'
     log_ratios : log10 of the likelihood ratio against a stranger; None without trials
-    highest : the most that each of those could be, for lack of a rival or a trial of the same kind
+    highest : the most of those that is owed to the author, for lack of a rival or a trial of the same kind
     is_limited : whether it would have been more
     piece_leads, pool : the leads of the texts' pieces, and which pieces each text has
     strangeness : each text's distance from all known ones, as a multiple of the usual
@@ -155,7 +155,9 @@ class Model:
             elif is_crossed.any():
                 log_ratios[is_crossed] = self.calibration.predict(leads, lengths, column)[is_crossed]
         is_limited = log_ratios > highest
-        log_ratios = log_ratios.clip(_LOWEST_UNTESTED - highest, highest)
+        # Among many candidates, few strangers are of any one's kind. So the kind alone counts for something.
+        for_kind_alone = np.log10(n_candidates / 2)
+        log_ratios = log_ratios.clip(_LOWEST_UNTESTED - highest, np.maximum(highest, for_kind_alone))
 
         distances = self._profiles.measure_distance(pieces.keep_first_set().add_up(pool))
         usual = np.interp(np.log(lengths), np.log(self._usual_distances.index), self._usual_distances)

@@ -14,7 +14,7 @@ from ...core.independence import get_works
 from ...core.text import Text
 from ...core.wording import quote_names
 from ...features.joining import join, join_groups
-from ..inputs import KIND_COLUMNS, Texts
+from ..inputs import Texts, read_kinds
 from ..representation.tokens import locate_word_starts
 
 
@@ -83,7 +83,7 @@ class RunningText:
         records = {
             str(number): text.cut(start, end, at_words=False) for number, (start, end) in enumerate(spans)
         }
-        kinds = self.data.meta.reindex(columns=list(KIND_COLUMNS)).iloc[0].to_dict()
+        kinds = read_kinds(self.data.meta).iloc[0].to_dict()
         return self.data.derive(records, pd.DataFrame({"author": None, **kinds}, list(records)))
 
     def quote(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:

@@ -29,7 +29,7 @@ def _decide(model: Model, weighing: Weighing, candidate: int) -> np.ndarray:
     """Return the verdict on each text."""
     if model.calibration is None:
         return np.full(len(weighing.leads), "cannot tell")
-    log_ratios = weighing.log_ratios[:, candidate]
+    log_ratios = np.minimum(weighing.log_ratios, weighing.highest)[:, candidate]
     is_yes = log_ratios >= _DECISIVE
     is_nearest = weighing.leads.argmax(axis=1) == candidate
     verdicts = {

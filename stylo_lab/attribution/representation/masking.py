@@ -13,9 +13,8 @@ from ...core.parallel import map_parallel
 from ...core.tokens import Tokens, to_arrow
 from .tokens import count_words, filter_tokens, mask_word_types, respell_tokens
 
-NAME = (
-    "\ufdde"  # one character that no text has. No feature may hold it, so the number of names does not count.
-)
+# One character that no text has. No feature may hold it, so the number of names does not count.
+NAME = "\ufdde"
 RARE = "‹word›"
 SHARED_RUN = 8  # words; two people seldom write so many alike by chance
 _N_WIDESPREAD = 300
