@@ -1,4 +1,4 @@
-"""Handovers in texts that are spliced from held-out works. The settings were chosen on the English plays and novels."""
+"""Handovers in texts that are spliced from held-out works."""
 
 from collections.abc import Iterator
 from typing import Any

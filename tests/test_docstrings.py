@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import stylo_lab as sl
-from stylo_lab.attribution.result import Attribution
+from stylo_lab.attribution.questions.attribution import Attribution
 
 PUBLIC = {name: getattr(sl, name) for name in sl.__all__ if name != "plot"}
 PUBLIC |= {f"plot.{name}": getattr(sl.plot, name) for name in sl.plot.__all__}

@@ -70,7 +70,7 @@ def test_tei_header_and_editorial_markup(tmp_path):
     body = "<p><choice>\n<sic>teh</sic>\n<corr>the</corr></choice> <del>big</del>ca<pb/>t<fw>12</fw></p><p>sat</p>"
     corpus = sl.read_corpus(folder(tmp_path, {"ENG1_x.xml": TEI.format(header, body)}))
     assert words(corpus) == ["the", "cat", "sat"]
-    assert corpus.meta.iloc[0].to_dict() == {"author": "Doe, Jo", "title": "Tales"}
+    assert corpus.meta.iloc[0].to_dict() == {"author": "Doe, Jo", "title": "Tales", "form": "prose"}
 
 
 def test_tei_by_speaker(tmp_path):

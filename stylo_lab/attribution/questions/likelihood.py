@@ -147,6 +147,7 @@ class LikelihoodRatios:
         Examples
         --------
         >>> speeches = sl.load_counts("speeches")
+        >>> speeches = speeches.subset(speeches.meta.year.between(1817, 1912))
         >>> asked, his = speeches.meta.index == "1863_abraham-lincoln", speeches.meta.author == "Abraham Lincoln"
         >>> result = sl.likelihood_ratio(speeches.subset(his & ~asked), speeches.subset(asked), speeches.subset(~his))
         >>> result.trials().columns.tolist()
@@ -235,6 +236,7 @@ def likelihood_ratio(
     Examples
     --------
     >>> speeches = sl.load_counts("speeches")
+    >>> speeches = speeches.subset(speeches.meta.year.between(1817, 1912))
     >>> asked, his = speeches.meta.index == "1863_abraham-lincoln", speeches.meta.author == "Abraham Lincoln"
     >>> result = sl.likelihood_ratio(speeches.subset(his & ~asked), speeches.subset(asked), speeches.subset(~his))
     >>> bool(result.log10_lr.iloc[0, 0] > 0)
