@@ -121,8 +121,10 @@ class Model:
             self.pieces.passages.keep_first_set().concatenate(tests.extra.keep_first_set()).add_up(pool)
         )
         distances = pd.Series(self._profiles.measure_distance(passages, table["work"].to_numpy()))
-        # Words that were dealt out at random vary about as little as real passages twice as long.
-        as_if_lengths = table["length"] * (1 if self.reader.lexicon else 2)
+        as_if_lengths = table["length"]
+        if self.reader.lexicon is None:
+            # Words that were dealt out at random vary about as little as real passages twice as long.
+            as_if_lengths = 2 * as_if_lengths
         self._usual_distances = distances.groupby(as_if_lengths).quantile(_USUAL_SHARE)
         return self
 

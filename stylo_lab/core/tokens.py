@@ -85,12 +85,6 @@ def encode_spans(points: np.ndarray, edges: np.ndarray) -> TokenIds:
     return TokenIds(numbers[::2].astype(np.min_scalar_type(len(vocabulary))), vocabulary)
 
 
-def locate_spans(points: np.ndarray, edges: np.ndarray) -> Tokens:
-    """Do as `encode_spans`, and keep the places."""
-    tokens = encode_spans(points, edges)
-    return Tokens(tokens.ids, tokens.vocabulary, edges[::2].astype(np.int32))
-
-
 def join_with_spans(texts: Sequence[str]) -> tuple[str, list[Span]]:
     """Put texts into one string, with a line end before and after each. Returns it, and where each stands."""
     starts = itertools.accumulate((len(text) + 1 for text in texts), initial=1)

@@ -70,7 +70,7 @@ def rolling(
     marks : dict or list, optional
         Marks of your own, by position in words, as in `{"the letter": 1200}`.
     title : str, optional
-        A heading above the line of settings.
+        A heading above the caption.
     ax : Axes, optional
         Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
 
@@ -156,7 +156,7 @@ def segments(
     marks : dict or list, optional
         Marks of your own, by position in words, as in `{"the letter": 1200}`.
     title : str, optional
-        A heading above the line of settings.
+        A heading above the caption.
     ax : Axes, optional
         Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
 

@@ -39,7 +39,7 @@ def evidence(table: pd.DataFrame, *, top: int = 10, title: str | None = None, ax
     top : int
         How many on each side.
     title : str, optional
-        A heading above the line of settings.
+        A heading above the caption.
     ax : Axes, optional
         Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
 
@@ -79,7 +79,7 @@ def reliability(table: pd.DataFrame, *, title: str | None = None, ax: Axes | Non
     table : DataFrame
         A row for each point, with the columns `probability`, `share right` and `answers`.
     title : str, optional
-        A heading above the line of settings.
+        A heading above the caption.
     ax : Axes, optional
         Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
 
@@ -120,7 +120,7 @@ def tippett(trials: pd.DataFrame, *, title: str | None = None, ax: Axes | None =
     trials : DataFrame
         From the `trials` of `sl.likelihood_ratio`'s result.
     title : str, optional
-        A heading above the line of settings.
+        A heading above the caption.
     ax : Axes, optional
         Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
 
@@ -205,7 +205,7 @@ def coloured(phrases: pd.DataFrame, *, title: str | None = None, ax: Axes | None
     phrases : DataFrame
         From an attribution's `coloured`.
     title : str, optional
-        A heading above the line of settings.
+        A heading above the caption.
     ax : Axes, optional
         Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
 

@@ -111,7 +111,7 @@ def bars(
     legend : bool
         Whether to draw the legend.
     title : str, optional
-        A heading above the line of settings.
+        A heading above the caption.
     ax : Axes, optional
         Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
 
@@ -141,7 +141,7 @@ def profile(
     label : str
         What the values are.
     title : str, optional
-        A heading above the line of settings.
+        A heading above the caption.
     ax : Axes, optional
         Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
 
@@ -206,7 +206,7 @@ def contributions(
     shared : bool
         Show instead the habits that two texts have in common.
     title : str, optional
-        A heading above the line of settings.
+        A heading above the caption.
     ax : Axes, optional
         Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
 
@@ -250,7 +250,7 @@ def zeta(table: pd.DataFrame, *, top: int = 15, title: str | None = None, ax: Ax
     top : int
         How many for each group.
     title : str, optional
-        A heading above the line of settings.
+        A heading above the caption.
     ax : Axes, optional
         Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
 

@@ -154,7 +154,7 @@ def curves(
     legend : bool
         Whether to draw the legend.
     title : str, optional
-        A heading above the line of settings.
+        A heading above the caption.
     ax : Axes, optional
         Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
 

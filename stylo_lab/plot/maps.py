@@ -122,7 +122,7 @@ def scatter(
     meta : DataFrame, optional
         Metadata by text name, in place of what came with the input. Texts without any are drawn in black.
     title : str, optional
-        A heading above the line of settings.
+        A heading above the caption.
     ax : Axes, optional
         Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
 
@@ -191,7 +191,7 @@ def projection(
     loadings : int
         For a PCA, how many of the features that weigh most on the axes to draw too.
     title : str, optional
-        A heading above the line of settings.
+        A heading above the caption.
     ax : Axes, optional
         Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
 
@@ -277,7 +277,7 @@ def network(
     seed : int
         Another seed gives another layout of the same links.
     title : str, optional
-        A heading above the line of settings.
+        A heading above the caption.
     ax : Axes, optional
         Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
 

@@ -130,7 +130,7 @@ def heatmap(
     meta : DataFrame, optional
         Metadata by text name, in place of what came with the input. Texts without any are drawn in black.
     title : str, optional
-        A heading above the line of settings.
+        A heading above the caption.
     ax : Axes, optional
         Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
 
@@ -252,7 +252,7 @@ def grid(
     low_is_dark : bool
         Shade small values most, as suits p-values.
     title : str, optional
-        A heading above the line of settings.
+        A heading above the caption.
     ax : Axes, optional
         Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
 

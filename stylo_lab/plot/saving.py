@@ -79,7 +79,7 @@ def save(
     labels : str, optional
         The metadata column to name the texts by, such as "title".
     caption : bool
-        Whether to print the line of settings.
+        Whether to print the caption.
     numbers : DataFrame, optional
         The numbers to write, for a figure that you drew yourself.
 

@@ -69,7 +69,7 @@ def lengths(check: pd.DataFrame, *, title: str | None = None, ax: Axes | None = 
     check : DataFrame
         From `sl.check_corpus`.
     title : str, optional
-        A heading above the line of settings.
+        A heading above the caption.
     ax : Axes, optional
         Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
 

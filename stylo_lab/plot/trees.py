@@ -102,7 +102,7 @@ def dendrogram(
     rows : int, optional
         Fold branches to fit this many rows. By default up to 300 texts are listed, and more fold to 60.
     title : str, optional
-        A heading above the line of settings.
+        A heading above the caption.
     ax : Axes, optional
         Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
 
@@ -161,7 +161,7 @@ def consensus_tree(
     rows : int, optional
         Fold branches to fit this many rows. By default up to 300 texts are listed, and more fold to 60.
     title : str, optional
-        A heading above the line of settings.
+        A heading above the caption.
     ax : Axes, optional
         Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
 

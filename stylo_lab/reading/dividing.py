@@ -70,7 +70,8 @@ def _part_name(division: Division | None) -> str:
 
 def _kinds_in(divisions: tuple[Division, ...]) -> str:
     kinds = [f"{kind}s" for kind in RANKS if any(one.kind == kind for one in divisions)]
-    kinds = kinds or ["sections"] * bool(select_main_sections(divisions))
+    if not kinds and select_main_sections(divisions):
+        kinds = ["sections"]
     return f"only {' and '.join(kinds)}" if kinds else "no divisions"
 
 
@@ -155,7 +156,7 @@ def divide(corpus: Corpus, split: str | None = None) -> Corpus:
     """
     records = require_corpus(corpus, "Dividing").texts.records.values()
     if split is None:
-        found = {one.kind for text in records for one in find_divisions(text)}
+        found = {division.kind for text in records for division in find_divisions(text)}
         split = next((kind for kind in reversed(RANKS) if kind in found), SECTION)
     texts, meta, notes = in_divisions(corpus, check_choice("division", split, KINDS))
     describe(word_division(split, len(texts)), caption=f"divided into {split}s", split=split, texts=None)

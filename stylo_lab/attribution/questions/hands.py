@@ -132,14 +132,14 @@ def decode_hands(
 
     def compute_log_likelihoods(levels: np.ndarray, variances: np.ndarray) -> np.ndarray:
         expected_squares = (levels**2).sum(axis=1) + model.n_dimensions * variances
-        return (
-            precisions[:, None] * (leads @ levels.T - expected_squares / 2) + extra_log_likelihoods[:, hands]
-        )
+        fit_per_precision = leads @ levels.T - expected_squares / 2
+        return precisions[:, None] * fit_per_precision + extra_log_likelihoods[:, hands]
 
     def fit_levels(posterior: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the log likelihoods once each hand has its level in this text, and each level's divergence."""
         shrinkage = 1 / (1 + level_variance * (precisions @ posterior))
-        levels = shrinkage[:, None] * (usual_levels + level_variance * (posterior.T * precisions) @ leads)
+        block_weights = level_variance * (posterior.T * precisions)
+        levels = shrinkage[:, None] * (usual_levels + block_weights @ leads)
         of_variance = model.n_dimensions * (shrinkage - 1 - np.log(shrinkage))
         of_mean = ((levels - usual_levels) ** 2).sum(axis=1) / level_variance
         return compute_log_likelihoods(levels, shrinkage * level_variance), (of_variance + of_mean) / 2

@@ -64,7 +64,6 @@ class FeatureSet(NamedTuple):
 WORDS_AND_MARKS = FeatureSet("words, punctuation and their pairs", _drop_spaces, (1, 2), weight=2)
 CHARACTERS = FeatureSet("character 1- to 4-grams", _make_characters, (1, 2, 3, 4), "")
 FRAMES = FeatureSet("frames", _make_frames, (1, 2, 3))
-SINGLE_WORDS_AND_MARKS = FeatureSet("words and punctuation", _drop_spaces)
 WORDS = FeatureSet("words", _keep_words, masks_names=False)
 CHARACTER_TRIGRAMS = FeatureSet("character 3-grams", _make_characters, (3,), "")
 LETTERS = FeatureSet("letters", _make_letters, separator="", masks_names=False)
