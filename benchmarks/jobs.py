@@ -9,7 +9,7 @@ import pandas as pd
 
 import stylo_lab as sl
 from stylo_lab import plot
-from stylo_lab.workbench.views import VIEWS
+from stylo_lab.workbench.widgets.pictures import PICTURES
 
 from .workloads import Workload
 
@@ -118,7 +118,7 @@ PAIRWISE: Jobs = {
     "sweep": lambda w: call(sl.sweep, w.counts, n_mfw=[100, 500, 2000]),
     "uncertainty": lambda w: call(sl.uncertainty, w.counts),
     "compare": lambda w: call(sl.compare, w.counts, "cosine", "burrows", n_mfw=500),
-    "Trial": lambda w: call(sl.Trial.rates, w.counts, "cosine", "author", 0.05),
+    "cached": lambda w: call(sl.cached(sl.distances), w.counts),
     "pca": lambda w: call(sl.pca, w.counts),
     "mds": lambda w: call(sl.mds, w.d),
     "consensus_tree": lambda w: call(sl.consensus_tree, w.counts),
@@ -145,7 +145,7 @@ PAIRWISE: Jobs = {
     "plot.consensus_tree": lambda w: _drawn(plot.consensus_tree, sl.consensus_tree(w.counts)),
     "plot.network": lambda w: _drawn(plot.network, sl.consensus_network(w.counts.subset(w.names[::2]))),
     "explore": lambda w: call(sl.explore, w.counts),
-    **{f"explore, {name}": call(_view, name) for name in VIEWS},
+    **{f"explore, {name}": call(_view, name) for name in PICTURES},
 }
 # Their work does not depend on the corpus.
 FIXED: Jobs = {

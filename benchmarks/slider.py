@@ -7,11 +7,11 @@ from pathlib import Path
 import nbformat
 import pandas as pd
 
-from tests.jupyterlab_driver import BROWSER, control, opened
+from tests.browser_driver import BROWSER, control, opened
 
 __all__ = ["BASELINE", "BROWSER", "EXPLORER", "key_presses"]
 
-PICTURES = ".stylo-live img, .widget-interact img"
+PICTURES = ".stylo-answer img, .widget-interact img"
 _START = "import stylo_lab as sl\ncounts = sl.load_counts('refcor-en')\n"
 EXPLORER = _START + "sl.explore(counts, n_mfw=1000)"
 BASELINE = (
@@ -19,7 +19,7 @@ BASELINE = (
     + """
 import ipywidgets, matplotlib.pyplot as plt
 from scipy.cluster.hierarchy import dendrogram
-from stylo_lab.workbench.controls import N_MFW_STEPS
+from stylo_lab.workbench.widgets.controls import N_MFW_STEPS
 
 @ipywidgets.interact(n_mfw=ipywidgets.SelectionSlider(options=N_MFW_STEPS, value=1000))
 def draw(n_mfw):
@@ -55,7 +55,7 @@ def key_presses(code: str, scratch: Path, views: Sequence[str] = ("",)) -> dict[
         page.locator(PICTURES).first.wait_for()
         for view in views:
             if view:
-                control(page, "view").locator("select").select_option(view)
+                control(page, "view").locator("select").select_option(label=view)
             times = []
             for key in ["ArrowRight"] * 6 + ["ArrowLeft"] * 6:  # between 1,000 and 4,000 words
                 page.wait_for_timeout(400)

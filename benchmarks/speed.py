@@ -17,7 +17,7 @@ from scipy.spatial.distance import pdist
 from sklearn.feature_extraction.text import CountVectorizer
 
 import stylo_lab as sl
-from stylo_lab.workbench.views import VIEWS
+from stylo_lab.workbench.widgets.pictures import PICTURES
 
 from . import cases, check_out, growth, in_new_process, many, seconds, show, slider
 from .workloads import write
@@ -134,9 +134,7 @@ def sliding(scratch: Path) -> Iterator[Row]:
         print("No Chromium on the PATH, so the slider is not measured.", file=sys.stderr)
         return
     (plain,) = slider.key_presses(slider.BASELINE, scratch).values()
-    views = slider.key_presses(
-        slider.EXPLORER, scratch, [name for name, view in VIEWS.items() if not view.needs_text]
-    )
+    views = slider.key_presses(slider.EXPLORER, scratch, [name for name in PICTURES if name != "concordance"])
     yield "key press to picture", "ms", plain["picture"], views["dendrogram"]["picture"]
     for name, times in views.items():
         for what, time in times.items():

@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from stylo_lab.workbench.record import KEY_NUMBERS
+from stylo_lab.workbench.study.record import KEY_NUMBERS
 
 if __name__ == "__main__":
     runs, expected = map(Path, sys.argv[1:])

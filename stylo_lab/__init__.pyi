@@ -61,15 +61,15 @@ from .inference.simulation import simulate as simulate
 from .reading.check import check_corpus as check_corpus
 from .reading.dividing import divide as divide
 from .reading.sources import read_corpus as read_corpus
-from .workbench.code import code as code
-from .workbench.explorer import explore as explore
-from .workbench.live import live as live
-from .workbench.live import show as show
-from .workbench.methods import methods as methods
-from .workbench.record import Record as Record
-from .workbench.report import write_report as write_report
-from .workbench.study import open_study as open_study
-from .workbench.trials import Trial as Trial
-from .workbench.uploading import upload as upload
+from .workbench.rendering.answer_report import write_report as write_report
+from .workbench.rendering.code import code as code
+from .workbench.rendering.methods import methods as methods
+from .workbench.study.fits import cached as cached
+from .workbench.study.record import Record as Record
+from .workbench.widgets.explorer import explore as explore
+from .workbench.widgets.live import live as live
+from .workbench.widgets.live import show as show
+from .workbench.widgets.study import open_study as open_study
+from .workbench.widgets.study import upload as upload
 
 __version__: str

@@ -10,6 +10,7 @@ from hypothesis import settings
 import stylo_lab as sl
 
 matplotlib.use("Agg")
+os.environ["STYLO_LAB_FITS"] = "off"
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 

@@ -45,6 +45,8 @@ HEADLINES = {
         "Significant: Adaptive beats Cosine, whole novels": False,
         "Significant: Adaptive beats Cosine, 5,000-word passages": True,
     },
-    "10_rare_words_and_languages": everywhere("Burrows's Delta is worse at 10,000 words than at 2,000")
-    | everywhere("dropping those words undoes the fall", holds=False),
+    "10_rare_words_and_languages": {
+        "Burrows's Delta is worse at 10,000 words than at 2,000": True,
+        "Without the words of single novels, Delta is still worse at 10,000": True,
+    },
 }

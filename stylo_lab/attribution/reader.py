@@ -71,7 +71,7 @@ class Reader:
     def __init__(self, known: KnownTexts, as_typed: bool, seed: int, most_texts: int) -> None:
         if as_typed and not isinstance(known.data, Corpus):
             raise ValueError(
-                "as_typed=True needs running text. A table of counts has lost its punctuation and spacing."
+                "A table of counts has lost its punctuation and spacing. So as_typed=True needs running text."
             )
         self.known = known
         self.as_typed = as_typed

@@ -18,6 +18,13 @@ _CUMULATIVE: dict[str, Callable[[Any, Any], Any]] = {
     "stop_words": operator.add,
     "culling": max,
 }
+# Facts that a later step may change, so that only the last value is told: the sentence, and the caption.
+_TOLD_LAST = {
+    "prior": (
+        "The prior probability of an author outside the candidates was {:g}%.",
+        "prior {:g}% for someone else",
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -67,10 +74,26 @@ class History(tuple[Step, ...]):
                 facts[name] = value
         return {name: value for name, value in facts.items() if value is not None}
 
+    def word_last_facts(self) -> list[tuple[str, str]]:
+        settings = self.settings
+        told = [name for name in _TOLD_LAST if isinstance(settings.get(name), int | float)]
+        return [
+            (
+                _TOLD_LAST[name][0].format(100 * settings[name]),
+                _TOLD_LAST[name][1].format(100 * settings[name]),
+            )
+            for name in told
+        ]
+
     @property
     def caption(self) -> str:
         """Such as "Cosine Delta on the 1,000 most frequent words; Ward's method"."""
-        line = "; ".join(step.caption for step in self if step.caption)
+        steps = [step for step in self if step.caption]
+        # Of two selections of texts in a row, the second says all.
+        is_subset = [step.function.endswith(".subset") for step in steps]
+        is_superseded = [this and following for this, following in zip(is_subset, [*is_subset[1:], False])]
+        captions = [step.caption for step, is_out in zip(steps, is_superseded) if not is_out]
+        line = "; ".join([*captions, *(caption for _, caption in self.word_last_facts())])
         return line[:1].upper() + line[1:]
 
     def to_json(self) -> list[dict[str, Any]]:

@@ -12,6 +12,17 @@ def pluralize(number: int, noun: str) -> str:
     return f"{number:,} {noun}s"
 
 
+def format_share(share: float) -> str:
+    """Rounding must not show certainty, nor reach the 90% that a verdict needs."""
+    if 0 < share < 0.005:
+        return "< 1%"
+    if 0.995 <= share < 1:
+        return "> 99%"
+    if 0.895 <= share < 0.9:
+        return "89%"
+    return f"{share:.0%}"
+
+
 def quote_names(items: Iterable[object], most: int = MOST_LISTED) -> str:
     """Quote the first few items for a message, and count the rest."""
     quoted = [repr(item) for item in items]

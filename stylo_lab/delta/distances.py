@@ -177,7 +177,7 @@ def apply_scaling(counts: Counts, measure: Measure, reference: Counts | None = N
     if scaling.centres and len(known) < 3:
         raise ValueError(
             f"Too few texts: the scaling {measure.scaling!r} needs at least 3, and there are {len(known)}. "
-            'Add texts, pass a reference= corpus, or use a measure on plain frequencies, such as "minmax".'
+            'Add texts, or use a measure on plain frequencies, such as "minmax".'
         )
     options = {} if measure.components is None else {"components": measure.components}
     scaled = scaling.apply(frequencies, known, **options)

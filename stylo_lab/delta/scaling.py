@@ -77,7 +77,7 @@ def whiten(values: np.ndarray, reference: np.ndarray, components: int | None = N
     if values is reference and kept >= len(reference) - 1:
         raise ValueError(
             f"With {kept} components, whitening puts all {len(reference)} texts at the same distance from each "
-            f"other. Take fewer than {len(reference) - 1} components, or pass another corpus as reference=."
+            f"other. Take fewer than {len(reference) - 1} components. Or pass another corpus as reference=."
         )
     scores = (values - mean) @ axes[:, :kept]
     return scores * (np.sqrt(len(reference) - 1) / singular_values[:kept])

@@ -61,6 +61,13 @@ class _FeatureSearch:
     def _respell(self, token: str) -> str:
         return lower(straighten(token)) if self.counting.lowercase else straighten(token)
 
+    def can_be_counted(self) -> bool:
+        if self.counting.unit != "word":
+            return True
+        return all(
+            locate_words(Text(token), self.counting.joiners).spell() == [token] for token in self.wanted
+        )
+
     def _locate_tokens(self, text: Text) -> Tokens:
         if self.counting.unit in ANNOTATIONS:
             return text.annotations[self.counting.unit]
@@ -115,6 +122,7 @@ def concordance(
     page: int = 1,
     ignore_case: bool = True,
     like: Counts | None = None,
+    per_text: bool = False,
 ) -> pd.DataFrame:
     """List the uses of a word or phrase, each in its context. A normalized corpus shows its original spelling.
 
@@ -131,14 +139,18 @@ def concordance(
     page : int
         With 2, the lines after the first `limit`, and so on.
     like : Counts, optional
-        Find `word` exactly as this table counted it: in its letter case, and as an n-gram of its unit.
+        Find `word` exactly as this table counted it: in its letter case, and as an n-gram of its unit. What it
+        cannot have counted, such as "don't" in a table without contractions, is found as typed.
+    per_text : bool
+        Apply `limit` and `page` to each text, so that the first does not take all the lines.
     ignore_case : bool
         Whether "The" matches "the".
 
     Returns
     -------
     DataFrame
-        The `text`, and what stands `left` and `right` of the `word`. `attrs["total"]` counts all uses.
+        The `text`, and what stands `left` and `right` of the `word`. `attrs["total"]` counts all uses, and
+        with `per_text`, `attrs["uses"]` those in each text.
 
     References
     ----------
@@ -155,26 +167,30 @@ def concordance(
     if not (word if counts_spaces else word.strip()):
         raise ValueError("Type a word to look for.")
     search: _PhraseSearch | _FeatureSearch
-    if like is None:
+    if like is not None and _FeatureSearch(word, like).can_be_counted():
+        search = _FeatureSearch(word, like)
+    else:
         any_text = next(iter(corpus.texts.records.values()))
         search = _PhraseSearch(_respell_like(clean(word), any_text), ignore_case)
-    else:
-        search = _FeatureSearch(word, like)
 
     n_skipped = (check_whole_number("page", page) - 1) * (limit or 0)
+    uses: dict[str, int] = {}
     n_found = 0
     rows: list[list[str]] = []
     for name, text in corpus.texts.load_in_turn("Searching"):
         starts = search.find_starts(text)
-        shown = starts[max(n_skipped - n_found, 0) :]
+        shown = starts[n_skipped if per_text else max(n_skipped - n_found, 0) :]
         if limit is not None:
-            shown = shown[: limit - len(rows)]
+            shown = shown[: limit if per_text else limit - len(rows)]
         if len(shown):
             rows += [[name, *line] for line in _quote_in_context(text, search.find_spans(text, shown), width)]
+        uses[name] = len(starts)
         n_found += len(starts)
 
-    in_any_case = ", in any letter case" if ignore_case and like is None else ""
+    in_any_case = ", in any letter case" if ignore_case and isinstance(search, _PhraseSearch) else ""
     describe(f"We listed the uses of “{word}”{in_any_case}.")
     table = pd.DataFrame(rows, range(n_skipped, n_skipped + len(rows)), ["text", "left", "word", "right"])
     table.attrs["total"] = n_found
+    if per_text:
+        table.attrs["uses"] = uses
     return table

@@ -55,9 +55,13 @@ def relabel(data: Data, **columns: Mapping[str, Any]) -> Data:
             if name not in values:
                 check_choice("text", name, values)
             values[name] = value
-        verb = "set" if column not in meta and column != "work" else "corrected"
-        changes.append(f"{verb} the {column} of {pluralize(len(new_values), 'text')}")
+        changes.append(f"the {column} of {pluralize(len(new_values), 'text')}")
         meta[column] = list(values.values())
+        if (
+            pd.api.types.infer_dtype(list(values.values())) in ("integer", "integer-na")
+            and meta[column].hasnans
+        ):
+            meta[column] = meta[column].astype("Int64")  # a year stays a whole number
     if changes:
-        describe(f"We {join_with_and(changes)}.")
+        describe(f"We set {join_with_and(changes)}.")
     return override_meta(data, meta.assign(author=normalize_joint_authors(meta["author"])))

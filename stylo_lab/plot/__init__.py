@@ -4,10 +4,11 @@ from .along import rolling, segments
 from .attributions import coloured, evidence, reliability, tippett
 from .bar_charts import bars, contributions, profile, zeta
 from .figures import panels
+from .heat_map import heatmap
 from .line_charts import curves
 from .maps import network, projection, scatter
 from .margins import footnote
-from .matrices import grid, heatmap
+from .matrices import grid
 from .saving import save
 from .text_lengths import lengths
 from .trees import consensus_tree, dendrogram

@@ -11,6 +11,7 @@ from matplotlib.patches import Patch
 
 from ..core.recording import recorded
 from ..core.result_history import get_history
+from .axis import show_as_percent
 from .colours import pick_linestyle, pick_style
 from .figures import ensure_axes
 from .margins import add_caption_and_numbers, add_legend
@@ -111,6 +112,7 @@ def rolling(
     is_calibrated = _STRANGER in table
     if is_calibrated:
         ax.set(ylabel="probability", ylim=(-0.03, 1.03))
+        show_as_percent(ax.yaxis)
     else:
         ax.set_ylabel("score, not calibrated")
     add_legend(ax, handles, [shorten(author, 30) for author in authors])
@@ -195,6 +197,7 @@ def segments(
 
     ax.set_xlabel("position in the text (words)")
     ax.set(ylabel="probability", ylim=(-0.17, 1.02), yticks=[0, 0.5, 1])
+    show_as_percent(ax.yaxis)
     add_legend(ax, handles, labels)
     numbers = stretches.drop(columns="words", errors="ignore")
     add_caption_and_numbers(ax, numbers, get_history(table), title)

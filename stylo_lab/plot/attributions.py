@@ -10,6 +10,7 @@ from matplotlib.patches import Rectangle
 
 from ..core.recording import recorded
 from ..core.result_history import get_history, get_settings
+from .axis import show_as_percent
 from .bar_charts import draw_horizontal_bars
 from .colours import COLOURS, GREY, pick_linestyle
 from .figures import ensure_axes
@@ -151,6 +152,7 @@ def tippett(trials: pd.DataFrame, *, title: str | None = None, ax: Axes | None =
         ax.axvline(settings["log10_lr"], color="black", linewidth=1, label="this case")
     ax.axvline(0, color=GREY, linewidth=0.6, linestyle=":")
     ax.set(xlabel="log10 likelihood ratio", ylabel="share of trials at or above it", ylim=(-0.02, 1.02))
+    show_as_percent(ax.yaxis)
     handles, labels = ax.get_legend_handles_labels()
     add_legend(ax, handles, labels)
     numbers = pd.DataFrame(shares, index=pd.Index(thresholds, name="log10_lr"))

@@ -1,7 +1,8 @@
 """Axis labels and logarithmic ticks that several plots share."""
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from matplotlib.axis import Axis
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator, PercentFormatter
 
 _AXIS_LABELS = {
     "n_mfw": "most frequent features (nMFW)",
@@ -15,6 +16,10 @@ _AXIS_LABELS = {
 def spell_out(name: str) -> str:
     """Turn the name of one of our columns into an axis label. Any other name stays as it is."""
     return _AXIS_LABELS.get(name, name)
+
+
+def show_as_percent(axis: Axis) -> None:
+    axis.set_major_formatter(PercentFormatter(1))
 
 
 def choose_log_locator(low: float, high: float, max_ratio: float) -> LogLocator:

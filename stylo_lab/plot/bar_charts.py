@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 from ..core.history import History
 from ..core.recording import recorded
 from ..core.result_history import get_history, get_settings
-from .axis import spell_out
+from .axis import show_as_percent, spell_out
 from .figures import ensure_axes
 from .margins import add_caption_and_numbers, add_legend
 from .page import get_page
@@ -86,6 +86,8 @@ def draw_horizontal_bars(
     handles = _draw_grouped_bars(ax, table, vertical=False)
     ax.set_yticks(range(n_rows), row_labels, fontsize=8)
     ax.set(ylim=(n_rows - 0.4, -0.6), xlabel=spell_out(label))
+    if label.startswith("share "):
+        show_as_percent(ax.xaxis)
     if legend and n_columns > 1:
         add_legend(ax, handles, [shorten(name, 34) for name in table.columns])
     return add_caption_and_numbers(ax, table, history, title)

@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.collections import Collection
 from matplotlib.colors import ListedColormap, to_rgba_array
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.text import Text
@@ -100,7 +101,7 @@ def turn_grey(figure: Figure) -> None:
             artist.set_color(_to_grey(artist.get_color()))
             artist.set_markerfacecolor(_to_grey(artist.get_markerfacecolor()))
             artist.set_markeredgecolor(_to_grey(artist.get_markeredgecolor()))
-        elif isinstance(artist, Collection) and artist.get_array() is not None:
+        elif isinstance(artist, Collection | AxesImage) and artist.get_array() is not None:
             colour_scale = artist.get_cmap()(np.linspace(0, 1, 256))
             artist.set_cmap(ListedColormap(_to_grey_array(colour_scale)))
         elif isinstance(artist, Collection):

@@ -33,6 +33,16 @@ def ensure_axes(ax: Axes | None, width: float, height: float, *, keep_height: bo
     return new_ax
 
 
+def make_axes_with_margins(
+    width: float, height: float, *, left: float, right: float, top: float, bottom: float
+) -> Axes:
+    """Make a figure of this size without a layout engine, which would draw everything three times."""
+    figure = plt.figure(figsize=(width, height), layout="none")
+    return figure.add_axes(
+        (left / width, bottom / height, 1 - (left + right) / width, 1 - (top + bottom) / height)
+    )
+
+
 @styled
 def panels(columns: int = 1, rows: int = 1, *, size: tuple[float, float] = (4.6, 3.4), **options: Any) -> Any:
     """Make empty axes in the house style, to pass to the plots as `ax=`.

@@ -16,7 +16,7 @@ from ..core.recording import recorded
 from ..core.result_history import get_history
 from ..delta.phrases import phrase_settings
 from ..delta.sweeps import SETTINGS
-from .axis import choose_log_locator, set_log_ticks, spell_out
+from .axis import choose_log_locator, set_log_ticks, show_as_percent, spell_out
 from .colours import GREY, pick_linestyle, pick_style
 from .figures import ensure_axes
 from .margins import add_caption_and_numbers, add_legend
@@ -201,6 +201,8 @@ def curves(
     if log:
         _use_log_axis(ax, table[x])
     ax.set(xlabel=spell_out(x), ylabel=spell_out(y))
+    if y == "accuracy" or y.startswith("share "):
+        show_as_percent(ax.yaxis)
     ax.grid(color="#E5E5E5", linewidth=0.6)
     labels = list(lines)
     if "published" in numbers and numbers["published"].notna().any():

@@ -7,18 +7,20 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
+from ..core.history import History
 from ..core.recording import recorded
 from ..core.result_history import get_history
 from ..core.result_meta import get_meta_or_blank
 from ..exploring.projection import Projection
 from .colours import GREY, GroupStyle, assign_groups
-from .figures import ensure_axes
-from .margins import add_caption_and_numbers, add_legend
+from .figures import ensure_axes, make_axes_with_margins
+from .margins import add_caption_and_numbers, add_legend, wrap_caption
 from .page import get_page
 from .point_labels import PointLabel, place_labels
 from .style import styled
-from .text import format_feature, shorten
+from .text import format_feature, measure_widest, shorten
 
+_WIDTH = 8.5  # inches
 _MAX_LEGEND_ROWS = 28
 _MAX_GROUPS_BY_LEGEND_ALONE = 12  # more are hard to tell apart by colour, so they are named in the plot too
 _MAX_NAMED_POINTS = 40
@@ -66,22 +68,37 @@ def _label_groups(
     return labels
 
 
+def _ensure_map_axes(
+    ax: Axes | None, height: float, meta: pd.DataFrame, by: Any, history: History, title: str | None
+) -> Axes:
+    """On screen the margins are worked out here, so that a map can follow a slider."""
+    if ax is not None or get_page().width_cm is not None:
+        return ensure_axes(ax, _WIDTH, height)
+    _, styles = assign_groups(meta, by)
+    legend_lines = [shorten(group, 30) for group in (*styles, by if isinstance(by, str) else "")]
+    right = 0.75 + measure_widest(legend_lines, 8)
+    caption_lines = wrap_caption(history, 0.85 * (_WIDTH - 0.8 - right))
+    top = 0.2 + 0.125 * len(caption_lines) + (0.3 if title else 0)
+    return make_axes_with_margins(_WIDTH, height, left=0.8, right=right, top=top, bottom=0.55)
+
+
 def _draw_points(ax: Axes, points: pd.DataFrame, meta: pd.DataFrame, by: Any) -> list[PointLabel]:
     """Draw points (texts, 2) and their legend. Returns the labels that would help, for `place_labels`."""
     group_of, styles = assign_groups(meta, by)
     if len(styles) > _MAX_LEGEND_ROWS:
         group_of, styles = _merge_small_groups(group_of, styles)
     is_crowded = len(points) > _MAX_UNCROWDED_POINTS
+    coordinates = points.to_numpy()
+    groups = group_of[points.index].to_numpy()
     handles = []
     for group, style in styles.items():
-        members = points.loc[group_of == group]
-        handle = ax.scatter(
-            members.iloc[:, 0],
-            members.iloc[:, 1],
-            s=9 if is_crowded else 30,
+        (handle,) = ax.plot(
+            *coordinates[groups == group].T,
+            linestyle="",
+            markersize=3 if is_crowded else 5.5,
             color=style.colour,
             marker=style.marker,
-            linewidths=0,
+            markeredgewidth=0,
             rasterized=is_crowded,
             zorder=2 if style == _MERGED_GROUPS_STYLE else 3,
         )
@@ -135,9 +152,9 @@ def scatter(
     --------
     >>> ax = sl.plot.scatter(sl.vectors(sl.load_counts("irish"), n_mfw=20), "the", "and")
     """
-    ax = ensure_axes(ax, 8.5, 5.6)
     table_has_groups = isinstance(by, str) and by in table
     meta = table if table_has_groups else get_meta_or_blank(table, meta, by=by)
+    ax = _ensure_map_axes(ax, 5.6, meta, by, get_history(table), title)
     points = table[[x, y]].astype(float)
     labels = _draw_points(ax, points, meta, by)
     ax.set(xlabel=x, ylabel=y)
@@ -206,9 +223,9 @@ def projection(
     """
     if not isinstance(result, Projection) or result.scores.shape[1] < 2:
         raise TypeError("Expected the result of sl.pca(counts) or sl.mds(d), with at least two components.")
-    ax = ensure_axes(ax, 8.5, 6)
     points = result.scores.iloc[:, :2]
     meta = get_meta_or_blank(result.scores, meta, by=by)
+    ax = _ensure_map_axes(ax, 6, meta, by, get_history(result.scores), title)
     labels = _draw_points(ax, points, meta, by)
 
     numbers = points
@@ -222,7 +239,7 @@ def projection(
     ax.set(xlabel=axis_labels[0], ylabel=axis_labels[1])
     ax.margins(0.1)
     add_caption_and_numbers(ax, numbers, get_history(result.scores), title)
-    place_labels(ax, labels, points.to_numpy(), optional_labels=feature_labels)
+    place_labels(ax, [*labels, *feature_labels], points.to_numpy())
     return ax
 
 
@@ -298,10 +315,10 @@ def network(
         raise ValueError(
             f"A network of over {_MAX_NETWORK_NODES:,} texts is too slow to lay out here. Use sl.write_gephi."
         )
-    ax = ensure_axes(ax, 8.5, 6.4)
+    meta = get_meta_or_blank(weights, meta, by=by)
+    ax = _ensure_map_axes(ax, 6.4, meta, by, get_history(weights), title)
     points = _lay_out_network(weights, seed)
     edges = _draw_edges(ax, weights, points)
-    meta = get_meta_or_blank(weights, meta, by=by)
     labels = _draw_points(ax, points, meta, by)
     ax.margins(0.08)
     ax.set_axis_off()

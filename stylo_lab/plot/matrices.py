@@ -1,37 +1,22 @@
-"""Tables as coloured grids."""
+"""A small table as a coloured grid."""
 
-import math
 import textwrap
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ..core.distance_tables import check_distances
-from ..core.recording import describe, recorded
+from ..core.recording import recorded
 from ..core.result_history import get_history
-from ..core.result_meta import get_meta_or_blank
-from ..delta.clustering import linkage
-from ..delta.partitions import name_method
-from .colours import assign_groups
+from ..core.wording import format_share
 from .figures import ensure_axes
 from .margins import add_caption_and_numbers
 from .page import get_page
 from .style import styled
 from .text import measure_widest, shorten
 
-_MAX_NAMED_TEXTS = 100
-_MAX_NAMED_GROUPS = 60
-_MAX_CELLS_PER_SIDE = 1000
-_HEATMAP_FONTSIZE = 7
 _GRID_FONTSIZE = 8
-
-
-class _Tick(NamedTuple):
-    position: int  # among the texts, in the order drawn
-    label: str
-    group: str
 
 
 def _draw_cells(ax: Axes, values: np.ndarray, **options: Any) -> None:
@@ -39,141 +24,6 @@ def _draw_cells(ax: Axes, values: np.ndarray, **options: Any) -> None:
     import seaborn
 
     seaborn.heatmap(values, ax=ax, xticklabels=False, yticklabels=False, rasterized=True, **options)
-
-
-def _count_fitting_ticks() -> int:
-    """Count the tick labels that fit along a heat map's side on this page."""
-    page_width = get_page().width_inches
-    if page_width is None:
-        return _MAX_NAMED_TEXTS
-    return int(page_width * 4.6)
-
-
-def _tick_texts(names: np.ndarray, groups: np.ndarray) -> list[_Tick]:
-    """Put a tick at each text."""
-    return [_Tick(position, name, groups[position]) for position, name in enumerate(names)]
-
-
-def _tick_groups(sorted_groups: np.ndarray, max_ticks: int) -> list[_Tick]:
-    """Put a tick in the middle of each group's texts, unless it would crowd the tick before it."""
-    min_gap = len(sorted_groups) / max_ticks
-    groups, starts, sizes = np.unique(sorted_groups, return_index=True, return_counts=True)
-    ticks: list[_Tick] = []
-    for group, middle in zip(groups, starts + sizes // 2):
-        if not ticks or middle - ticks[-1].position >= min_gap:
-            ticks.append(_Tick(middle, label=group, group=group))
-    return ticks
-
-
-def _shorten_tick_labels(ticks: list[_Tick]) -> list[str]:
-    """Shorten the labels to what the page has room for beside a heat map."""
-    max_length = get_page().limit_label_length(36)
-    if get_page().is_narrow:
-        max_length -= 6
-    return [shorten(tick.label, max_length) for tick in ticks]
-
-
-def _ensure_heatmap_axes(ax: Axes | None, n_texts: int, label_width: float) -> tuple[Axes, float]:
-    """Size a figure for a square and its labels. Returns the axes, and the square's side in inches."""
-    n_rows = n_texts if n_texts <= _MAX_NAMED_TEXTS else 65
-    side = max(3.5, 0.115 * n_rows)
-    side_with_labels = side + label_width
-    page_width = get_page().width_inches
-    height = side_with_labels + 0.7
-    if page_width is not None:
-        height = page_width + 1
-    return ensure_axes(ax, side_with_labels + 1.2, height, keep_height=True), side
-
-
-def _draw_distances(ax: Axes, distances: np.ndarray, n_texts: int) -> None:
-    """Draw the square of distances and its colour bar."""
-    # Among many texts, a few close pairs would use up the colour scale.
-    percentiles = [0.5, 99.5] if n_texts > _MAX_NAMED_TEXTS else [0, 100]
-    low, high = np.nanpercentile(distances, percentiles)
-    location = "bottom" if get_page().is_narrow else "right"
-    colorbar = {"shrink": 0.5, "label": "distance (dark is close)", "location": location}
-    _draw_cells(ax, distances, vmin=low, vmax=high, cmap="cividis", cbar_kws=colorbar)
-
-
-def _label_both_sides(ax: Axes, positions: list[float], labels: list[str], colours: list[str]) -> None:
-    """Give the rows and the columns the same coloured tick labels."""
-    ax.set_xticks(positions, labels, rotation=90, fontsize=_HEATMAP_FONTSIZE)
-    ax.set_yticks(positions, labels, rotation=0, fontsize=_HEATMAP_FONTSIZE)
-    for x_label, y_label, colour in zip(ax.get_xticklabels(), ax.get_yticklabels(), colours):
-        x_label.set_color(colour)
-        y_label.set_color(colour)
-
-
-@recorded
-@styled
-def heatmap(
-    d: pd.DataFrame,
-    *,
-    method: str = "ward",
-    by: Any = "author",
-    meta: pd.DataFrame | None = None,
-    title: str | None = None,
-    ax: Axes | None = None,
-) -> Axes:
-    """Draw all distances as a coloured square, with the texts in the dendrogram's order.
-
-    Past 100 texts they are sorted by group, and the groups are named.
-
-    Parameters
-    ----------
-    d : DataFrame
-        Distances, from `sl.distances`.
-    method : str
-        How branches are joined; see `sl.linkage`.
-    by : str or labels
-        The metadata column that holds the groups, or a label for each text.
-    meta : DataFrame, optional
-        Metadata by text name, in place of what came with the input. Texts without any are drawn in black.
-    title : str, optional
-        A heading above the caption.
-    ax : Axes, optional
-        Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
-
-    Returns
-    -------
-    Axes
-        The plot, for `sl.plot.save`, `sl.methods` or Matplotlib's own calls.
-
-    Examples
-    --------
-    >>> d = sl.distances(sl.load_counts("irish"))
-    >>> ax = sl.plot.heatmap(d)
-    """
-    from scipy.cluster.hierarchy import leaves_list
-
-    order = leaves_list(linkage(d, method=method))
-    describe(f"We ordered the texts by {name_method(method).description}.")
-    n_texts = len(order)
-    meta = get_meta_or_blank(d, meta, by=by)
-    group_of, styles = assign_groups(meta, by)
-    groups = group_of.to_numpy()
-    names = get_page().name_texts(meta).to_numpy()
-
-    max_ticks = _count_fitting_ticks()
-    if n_texts <= max_ticks:
-        ticks = _tick_texts(names[order], groups[order])
-    else:
-        order = order[np.argsort(groups[order], kind="stable")]
-        ticks = _tick_groups(groups[order], min(max_ticks, _MAX_NAMED_GROUPS))
-    labels = _shorten_tick_labels(ticks)
-    ax, side = _ensure_heatmap_axes(ax, n_texts, measure_widest(labels, _HEATMAP_FONTSIZE))
-
-    stride = math.ceil(n_texts / _MAX_CELLS_PER_SIDE)
-    shown = order[::stride]
-    distances = check_distances(d)[np.ix_(shown, shown)]
-    np.fill_diagonal(distances, np.nan)  # the zeros would use up the colour scale
-    _draw_distances(ax, distances, n_texts)
-    positions = [(tick.position + 0.5) * len(shown) / n_texts for tick in ticks]
-    colours = [styles[tick.group].colour for tick in ticks]
-    _label_both_sides(ax, positions, labels, colours)
-
-    numbers = pd.DataFrame(np.nan_to_num(distances), index=d.index[shown], columns=d.index[shown])
-    return add_caption_and_numbers(ax, numbers, get_history(d), title, width=side)
 
 
 def _ensure_grid_axes(
@@ -215,12 +65,14 @@ def _format_cell(value: float, digits: int, is_p_value: bool) -> str:
     return f"{value:z.{digits}f}"
 
 
-def _draw_values(ax: Axes, values: np.ndarray, digits: int, low_is_dark: bool) -> None:
+def _draw_values(ax: Axes, values: np.ndarray, digits: int, low_is_dark: bool, is_share: np.ndarray) -> None:
     """Draw shaded cells with their values written in."""
     shades = _scale_to_shades(values, low_is_dark)
     texts = np.empty(values.shape, dtype=object)
     for cell, value in np.ndenumerate(values):
-        texts[cell] = _format_cell(value, digits, is_p_value=low_is_dark)
+        texts[cell] = (
+            format_share(value) if is_share[cell[1]] else _format_cell(value, digits, is_p_value=low_is_dark)
+        )
     fontsize = 6 if get_page().is_narrow else 7.5
     text_style = {"fontsize": fontsize, "in_layout": False}
     _draw_cells(
@@ -236,6 +88,7 @@ def grid(
     label: str = "",
     digits: int = 2,
     low_is_dark: bool = False,
+    percent: bool | list[str] = False,
     title: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
@@ -251,6 +104,8 @@ def grid(
         Decimal places. With 0, a zero is left blank.
     low_is_dark : bool
         Shade small values most, as suits p-values.
+    percent : bool or list
+        Write all values, or those of these columns, as percentages.
     title : str, optional
         A heading above the caption.
     ax : Axes, optional
@@ -277,7 +132,8 @@ def grid(
         column_labels = [textwrap.fill(text, 12, break_long_words=False) for text in column_labels]
 
     ax, cells_width = _ensure_grid_axes(ax, row_labels, column_labels, digits, rotation)
-    _draw_values(ax, table.to_numpy(dtype=float), digits, low_is_dark)
+    is_share = np.full(table.shape[1], percent) if isinstance(percent, bool) else table.columns.isin(percent)
+    _draw_values(ax, table.to_numpy(dtype=float), digits, low_is_dark, is_share)
     n_rows, n_columns = table.shape
     ax.set_xticks(np.arange(n_columns) + 0.5, column_labels, rotation=rotation, fontsize=_GRID_FONTSIZE)
     ax.set_yticks(np.arange(n_rows) + 0.5, row_labels, rotation=0, fontsize=_GRID_FONTSIZE)

@@ -4,22 +4,23 @@ The search is in typographic points from the figure's lower left corner. A box i
 and its upper right corner, `low` and `high`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.transforms import offset_copy
 
 from .figures import get_figure
 from .page import get_page
-from .text import POINTS_PER_INCH, measure_text
+from .text import POINTS_PER_INCH, UnmeasuredText, measure_text
 
-# A box costs its distance from its point, and these penalties.
-_LEADER_LINE_PENALTY = 8
+# A box costs its distance from its point, and this penalty for each point under it.
 _COVERED_POINT_PENALTY = 20
 _MAX_PENALIZED_POINTS = 3
-_SHORTLIST_LENGTH = 60  # counting covered points is slow, so it is done for the nearest boxes only
+_SHORTEST_LEADER = 9  # a shorter line would not be seen
+_BOXES_AT_ONCE = 200
 
 
 class PointLabel(NamedTuple):
@@ -45,6 +46,12 @@ def _list_adjacent_offsets(width: float, height: float) -> np.ndarray:
     )
 
 
+def _measure_gaps(points: np.ndarray, low: np.ndarray, size: np.ndarray) -> np.ndarray:
+    """Measure how far each box is from each point. Returns (boxes, points)."""
+    steps = np.clip(points, low[:, None], low[:, None] + size) - points
+    return np.hypot(steps[..., 0], steps[..., 1])
+
+
 class _LabelPlacer:
     """Places labels one by one in axes that are laid out, and remembers the boxes that they occupy."""
 
@@ -55,37 +62,28 @@ class _LabelPlacer:
         self.axes_low = np.array(ax.bbox.min) * self.points_per_pixel
         self.axes_high = np.array(ax.bbox.max) * self.points_per_pixel
         self.markers = ax.transData.transform(points) * self.points_per_pixel
+        left, bottom = self.axes_low
+        right, top = self.axes_high
+        x, y = np.meshgrid(np.arange(left, right, 9), np.arange(bottom, top, 5))
+        self.grid = np.column_stack([x.ravel(), y.ravel()])  # lower left corners
         self.occupied_low = np.empty((0, 2))
         self.occupied_high = np.empty((0, 2))
 
-    def place(self, label: PointLabel, *, may_move_away: bool) -> None:
-        """Draw a label in the cheapest free box, or leave it out if there is none."""
+    def place(self, label: PointLabel) -> bool:
+        """Draw a label beside its point, or else further off with a line. Returns whether there was room."""
         width = measure_text(label.text, self.fontsize) * POINTS_PER_INCH * 1.08 + 3
-        height = self.fontsize + 3
+        size = np.array([width, self.fontsize + 3])
         anchor = self.ax.transData.transform((label.x, label.y)) * self.points_per_pixel
-        offsets = _list_adjacent_offsets(width, height)
-        n_adjacent = len(offsets)
-        if may_move_away:
-            offsets = np.vstack([offsets, self._list_grid_corners(height) - anchor])
-        low = anchor + offsets
-        high = low + (width, height)
-        needs_leader_line = np.arange(len(offsets)) >= n_adjacent
-
-        best = self._choose_box(anchor, low, high, needs_leader_line)
-        if best is None:
-            return
-        self.occupied_low = np.vstack([self.occupied_low, low[best]])
-        self.occupied_high = np.vstack([self.occupied_high, high[best]])
-        self._draw_text(label, offsets[best] + 1)
-        if needs_leader_line[best]:
-            self._draw_leader_line(label, end=np.clip(anchor, low[best] + 1, high[best] - 1))
-
-    def _list_grid_corners(self, label_height: float) -> np.ndarray:
-        """List lower left corners (boxes, 2) on a grid over the whole axes."""
-        left, bottom = self.axes_low
-        right, top = self.axes_high
-        x, y = np.meshgrid(np.arange(left, right, 9), np.arange(bottom, top, label_height / 2))
-        return np.column_stack([x.ravel(), y.ravel()])
+        low = self._choose_adjacent_box(anchor, size)
+        if low is None:
+            low = self._choose_distant_box(anchor, size)
+            if low is None:
+                return False
+            self._draw_leader_line(label, end=np.clip(anchor, low + 1, low + size - 1))
+        self.occupied_low = np.vstack([self.occupied_low, low])
+        self.occupied_high = np.vstack([self.occupied_high, low + size])
+        self._draw_text(label, low - anchor + (1, 2.5))
+        return True
 
     def _find_free_boxes(self, low: np.ndarray, high: np.ndarray) -> np.ndarray:
         """Find the indices of the boxes that lie inside the axes and overlap no label."""
@@ -94,41 +92,43 @@ class _LabelPlacer:
         overlaps = np.all(overlaps_along_axis, axis=2)  # (boxes, labels)
         return np.flatnonzero(is_inside & ~np.any(overlaps, axis=1))
 
-    def _count_covered_points(self, low: np.ndarray, high: np.ndarray) -> np.ndarray:
-        """Count the markers under each box or just beside it."""
-        within_along_axis = (self.markers > low[:, None] - 2) & (self.markers < high[:, None] + 2)
-        is_covered = within_along_axis.all(axis=2)  # (boxes, markers)
-        return is_covered.sum(axis=1)
+    def _choose_adjacent_box(self, anchor: np.ndarray, size: np.ndarray) -> np.ndarray | None:
+        """Choose a free box that no other point is as near to, since it would seem to name that one."""
+        low = anchor + _list_adjacent_offsets(*size)
+        low = low[self._find_free_boxes(low, low + size)]
+        others = self.markers[np.abs(self.markers - anchor).max(axis=1) > 1e-6]
+        own_gaps = _measure_gaps(anchor[None], low, size)[:, 0]
+        is_clear = _measure_gaps(others, low, size).min(axis=1, initial=np.inf) > own_gaps + 1
+        return low[is_clear][0] if is_clear.any() else None
 
-    def _choose_box(
-        self, anchor: np.ndarray, low: np.ndarray, high: np.ndarray, needs_leader_line: np.ndarray
-    ) -> int | None:
-        """Choose the index of the free box that costs least, or None if no box is free."""
-        free = self._find_free_boxes(low, high)
-        if len(free) == 0:
-            return None
-        gaps = np.clip(anchor, low, high) - anchor
-        costs = np.hypot(gaps[:, 0], gaps[:, 1])
-        costs[needs_leader_line] += _LEADER_LINE_PENALTY
-        nearest_first = free[np.argsort(costs[free], kind="stable")]
-        shortlist = nearest_first[:_SHORTLIST_LENGTH]
-        n_covered = self._count_covered_points(low[shortlist], high[shortlist])
-        penalties = _COVERED_POINT_PENALTY * np.minimum(n_covered, _MAX_PENALIZED_POINTS)
-        return shortlist[np.argmin(costs[shortlist] + penalties)]
+    def _choose_distant_box(self, anchor: np.ndarray, size: np.ndarray) -> np.ndarray | None:
+        """Choose among the free boxes of a grid, by their distance and the points that they cover."""
+        gaps = _measure_gaps(anchor[None], self.grid, size)[:, 0]
+        nearest_first = np.argsort(gaps, kind="stable")
+        nearest_first = nearest_first[gaps[nearest_first] >= _SHORTEST_LEADER]
+        for start in range(0, len(nearest_first), _BOXES_AT_ONCE):
+            boxes = nearest_first[start : start + _BOXES_AT_ONCE]
+            boxes = boxes[self._find_free_boxes(self.grid[boxes], self.grid[boxes] + size)]
+            if len(boxes):
+                n_covered = (_measure_gaps(self.markers, self.grid[boxes], size) < 3).sum(axis=1)
+                costs = gaps[boxes] + _COVERED_POINT_PENALTY * np.minimum(n_covered, _MAX_PENALIZED_POINTS)
+                return self.grid[boxes[np.argmin(costs)]]
+        return None
 
     def _draw_text(self, label: PointLabel, offset: np.ndarray) -> None:
         """Print a label at an offset from its point."""
-        self.ax.annotate(
+        transform = offset_copy(self.ax.transData, get_figure(self.ax), *offset, units="points")
+        text = UnmeasuredText(
+            label.x,
+            label.y,
             label.text,
-            xy=(label.x, label.y),
-            xytext=tuple(offset),
-            textcoords="offset points",
-            va="bottom",
-            fontsize=self.fontsize,
             color=label.colour,
-            in_layout=False,
+            fontsize=self.fontsize,
+            transform=transform,
             zorder=4,
         )
+        text.set_in_layout(False)
+        self.ax.add_artist(text)
 
     def _draw_leader_line(self, label: PointLabel, end: np.ndarray) -> None:
         """Join a point to its label, which has moved away from it."""
@@ -137,16 +137,16 @@ class _LabelPlacer:
         self.ax.add_artist(line)
 
 
-def place_labels(
-    ax: Axes, labels: Iterable[PointLabel], points: np.ndarray, optional_labels: Iterable[PointLabel] = ()
-) -> None:
-    """Put each label where it covers no other label and fewest points. Call it last, since it measures the axes.
-
-    One of `labels` that has no room beside its point goes further off, with a line. An optional one is left out.
-    """
-    get_figure(ax).draw_without_rendering()
+def place_labels(ax: Axes, labels: Sequence[PointLabel], points: np.ndarray) -> None:
+    """Put each label where it covers no other label and fewest points. Call it last, since it measures the axes."""
+    figure = get_figure(ax)
+    if figure.get_layout_engine() is not None:
+        figure.draw_without_rendering()
+    ax.autoscale_view()
     placer = _LabelPlacer(ax, points)
-    for label in labels:
-        placer.place(label, may_move_away=True)
-    for label in optional_labels:
-        placer.place(label, may_move_away=False)
+    n_left_out = sum(not placer.place(label) for label in labels)
+    if n_left_out and get_page().width_cm is not None:
+        raise ValueError(
+            f"At {get_page().width_cm:g} cm there is no room for {n_left_out} of the {len(labels)} labels. "
+            "Choose a greater width, or shorter labels."
+        )

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import Any
 
 from matplotlib.font_manager import FontProperties
+from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
 from .style import FONT_FAMILY
@@ -49,3 +51,30 @@ def measure_text(text: str, fontsize: float) -> float:
 def measure_widest(texts: Iterable[str], fontsize: float) -> float:
     """Measure the width of the widest of several lines, in inches."""
     return max(measure_text(text, fontsize) for text in texts)
+
+
+class UnmeasuredText(Text):
+    """Text that starts at its position needs no measuring. A plain Text adds a quarter to each slider step."""
+
+    def _can_skip_layout(self) -> bool:
+        """Tell whether this is still one visible line, without a box, that starts at its position."""
+        return (
+            self.get_horizontalalignment() == "left"
+            and self.get_verticalalignment() == "baseline"
+            and self.get_visible()
+            and self.get_text().isprintable()
+            and self.get_bbox_patch() is None
+        )
+
+    def draw(self, renderer: Any) -> None:
+        if not self._can_skip_layout():
+            super().draw(renderer)
+            return
+        x, y = self.get_transform().transform(self.get_position())
+        if renderer.flipy():
+            _, canvas_height = renderer.get_canvas_width_height()
+            y = canvas_height - y
+        gc = renderer.new_gc()
+        gc.set_foreground(self.get_color())
+        renderer.draw_text(gc, x, y, self.get_text(), self.get_fontproperties(), self.get_rotation())
+        gc.restore()

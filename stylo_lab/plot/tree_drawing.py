@@ -4,22 +4,20 @@ import math
 from collections import defaultdict
 from typing import Any
 
-import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.font_manager import FontProperties
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
-from matplotlib.text import Text
 from matplotlib.transforms import IdentityTransform, offset_copy
 
 from ..core.history import History
 from ..exploring.trees import Tree
 from .colours import GREY, MARKERS, UNKNOWN_STYLE, GroupStyle, assign_groups
-from .figures import get_figure, measure_axes_height, measure_axes_width
+from .figures import get_figure, make_axes_with_margins, measure_axes_height, measure_axes_width
 from .margins import add_caption_and_numbers, wrap_caption
 from .page import get_page
-from .text import POINTS_PER_INCH, SMALL_CHARACTERS_PER_INCH, measure_widest, shorten
+from .text import POINTS_PER_INCH, SMALL_CHARACTERS_PER_INCH, UnmeasuredText, measure_widest, shorten
 from .tree_layout import TreeLayout
 
 _ROW_HEIGHT = 0.135  # inches
@@ -38,33 +36,6 @@ def _make_marker_path(marker: str) -> Path:
 
 
 _MARKER_PATHS = {marker: _make_marker_path(marker) for marker in (*MARKERS, UNKNOWN_STYLE.marker)}
-
-
-class _UnmeasuredText(Text):
-    """Text that starts at its position needs no measuring. A plain Text adds a quarter to each slider step."""
-
-    def _can_skip_layout(self) -> bool:
-        """Tell whether this is still one visible line, without a box, that starts at its position."""
-        return (
-            self.get_horizontalalignment() == "left"
-            and self.get_verticalalignment() == "baseline"
-            and self.get_visible()
-            and self.get_text().isprintable()
-            and self.get_bbox_patch() is None
-        )
-
-    def draw(self, renderer: Any) -> None:
-        if not self._can_skip_layout():
-            super().draw(renderer)
-            return
-        x, y = self.get_transform().transform(self.get_position())
-        if renderer.flipy():
-            _, canvas_height = renderer.get_canvas_width_height()
-            y = canvas_height - y
-        gc = renderer.new_gc()
-        gc.set_foreground(self.get_color())
-        renderer.draw_text(gc, x, y, self.get_text(), self.get_fontproperties(), self.get_rotation())
-        gc.restore()
 
 
 def _measure_room_for_rows(ax: Axes | None) -> float:
@@ -100,12 +71,9 @@ def _choose_top_margin(history: History, title: str | None, caption_width: float
 
 
 def _make_tree_axes(n_rows: int, width: float, *, top: float, right: float, bottom: float) -> Axes:
-    """Make a figure with these margins in inches. A layout engine would measure every label at each draw."""
     left = 0.12 if get_page().is_narrow else 0.3
-    rows_height = max(2.0, _ROW_HEIGHT * n_rows)
-    height = rows_height + top + bottom
-    figure = plt.figure(figsize=(width, height), layout="none")
-    return figure.add_axes((left / width, bottom / height, 1 - (left + right) / width, rows_height / height))
+    height = max(2.0, _ROW_HEIGHT * n_rows) + top + bottom
+    return make_axes_with_margins(width, height, left=left, right=right, top=top, bottom=bottom)
 
 
 def _get_group_style(styles: dict[str, GroupStyle], group: str | None) -> GroupStyle:
@@ -147,7 +115,7 @@ def _draw_row_labels(ax: Axes, layout: TreeLayout, styles: dict[str, GroupStyle]
     for node, label in layout.labels.items():
         x, y = layout.positions[node]
         colour = _get_group_style(styles, layout.groups[node]).colour
-        text = _UnmeasuredText(
+        text = UnmeasuredText(
             x, y, label, color=colour, fontproperties=font, transform=transform, clip_on=False
         )
         ax.add_artist(text)

@@ -11,6 +11,7 @@ from matplotlib.transforms import Transform
 
 from ..core.counts import override_meta
 from ..core.recording import describe, recorded
+from ..core.wording import format_share
 from ..delta.partitions import name_method
 from ..exploring.trees import Tree, make_tree
 from .figures import get_figure, measure_axes_width
@@ -46,7 +47,8 @@ def _format_scores(scores: pd.Series) -> list[str]:
     entries = []
     for name, value in scores.items():
         digits = 0 if name == "errors" else 3
-        entries.append(f"{_SCORE_LABELS[name]}\n{value:z.{digits}f}")
+        number = format_share(value) if name == "accuracy" else f"{value:z.{digits}f}"
+        entries.append(f"{_SCORE_LABELS[name]}\n{number}")
     return entries
 
 

@@ -73,7 +73,7 @@ def check_corpus(corpus: Corpus) -> pd.DataFrame:
         notes[kind][name or _WHOLE].append(remark)
     flags, scripts = notes[REMARK], {}
     for name, record in corpus.texts.load_in_turn("Checking", split=False):
-        scripts[name] = _script(record.read())
+        scripts[name] = find_script(record.read())
         if place := garbled(record.read()):
             flags[name].append(
                 f"garbled characters, as in {place!r}: probably read or saved in the wrong encoding"
@@ -115,7 +115,7 @@ def _decisions(meta: pd.DataFrame, origins: dict[str, list[str]]) -> pd.DataFram
     return meta[["author"]].assign(work=work).join(meta[parts]).assign(**columns, **{"decided by": decided})
 
 
-def _script(text: str) -> str:
+def find_script(text: str) -> str:
     probe = "".join(filter(str.isalpha, text[:: max(1, len(text) // 400)]))
     if probe.isascii():
         return "Latin"

@@ -102,8 +102,8 @@ def in_divisions(corpus: Corpus, kind: str) -> tuple[dict[str, Text], pd.DataFra
     told = "; ".join(f"{name!r} has {found}" for name, found in list(lacking.items())[:5])
     if len(lacking) == len(corpus):
         raise ValueError(
-            f"No text marks its {kind}s: {told}. Ask for a kind that it has, or say how its headings look with "
-            'a pattern that matches them, as in read_corpus(..., divisions="^LETTER").'
+            f"No text marks its {kind}s: {told}. Ask for a kind that it has. "
+            'Or give a pattern for its headings, as in read_corpus(..., divisions="^LETTER").'
         )
     if lacking:
         rest = f"They stay whole{f', or in {_INSTEAD[kind]}s' if kind in _INSTEAD else ''}; sl.check_corpus lists them all."

@@ -6,24 +6,27 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from .running import bundled_notebooks, print_in_utf8, run
-from .study_file import NAME, StudyFile
+from ..core.files import find_bundled
+from .study.file import NAME, StudyFile
+from .study.running import print_in_utf8, run_notebooks
 
-UPLOAD_BYTES = 300 * 10**6
 USUAL_FOLDER = "my_study"
 
 
-def new(folder: Path, *, quiet: bool = False) -> None:
+def make_study(folder: Path, *, quiet: bool = False) -> None:
+    """Copy the notebooks, and the modules that they import, overwriting nothing."""
     folder.mkdir(parents=True, exist_ok=True)
-    for notebook in bundled_notebooks().values():
-        target = folder / notebook.name
+    installed = find_bundled("notebooks")
+    for original in sorted([*installed.glob("*.ipynb"), *installed.glob("*.py")]):
+        target = folder / original.name
         try:
-            with target.open("xb") as copy, notebook.open("rb") as original:
-                shutil.copyfileobj(original, copy)
-            print(f"wrote {target}")
+            with target.open("xb") as copy, original.open("rb") as content:
+                shutil.copyfileobj(content, copy)
+            report = f"wrote {target}"
         except FileExistsError:
-            if not quiet:
-                print(f"kept  {target} (it was already there)")
+            report = f"kept  {target} (it was already there)"
+        if not quiet:
+            print(report)
     if not (folder / NAME).exists():
         with StudyFile(folder).changing():
             pass
@@ -31,33 +34,21 @@ def new(folder: Path, *, quiet: bool = False) -> None:
         print(f'Open them with: stylo-lab lab "{folder}"')
 
 
-def lab(place: Path, options: Sequence[str]) -> None:
-    """JupyterLab on loopback with its token, and with room for an uploaded corpus."""
-    from jupyterlab.labapp import LabApp
+def open_pages(options: Sequence[str]) -> None:
+    """Serve the study in this folder, or else the one in USUAL_FOLDER below it."""
+    from .server import serve_pages
 
-    if not place.exists():
-        raise ValueError(f"There is no folder {str(place)!r}. Make one with: stylo-lab new {place}")
-    # The server's own limit is 10 MB, past which an upload is dropped without a word.
-    limit = {"websocket_max_message_size": UPLOAD_BYTES}
-    folder = place if place.is_dir() else place.parent
-    first = [] if place.is_dir() else [f"--LabApp.default_url=/lab/tree/{place.name}"]
-    arguments = [str(folder), "--ip=127.0.0.1", "--allow-root", *first, *options]
-    LabApp.initialize_server(arguments, tornado_settings=limit).start()
-
-
-def start(options: Sequence[str]) -> None:
-    """The study in this folder, or else the one in USUAL_FOLDER below it."""
     folder = Path() if Path(NAME).is_file() else Path(USUAL_FOLDER)
-    new(folder, quiet=True)
+    make_study(folder, quiet=True)
     print(f"Your study is in {folder.resolve()}", flush=True)
-    lab(folder / next(iter(bundled_notebooks().values())).name, options)
+    serve_pages(folder, options)
 
 
-def _parser() -> argparse.ArgumentParser:
+def _make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="stylo-lab",
         description=f"A workbench for stylometry. Alone, it opens the study in this folder, or in ./{USUAL_FOLDER}.",
-        epilog="Options such as --no-browser are passed on to JupyterLab.",
+        epilog="Options such as --no-browser and --port are passed on to the server.",
     )
     commands = parser.add_subparsers(dest="command")
     copier = commands.add_parser("new", help="put the notebooks in a folder, overwriting nothing")
@@ -73,7 +64,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     runner.add_argument("--out", type=Path, default=Path("build", "runs"), help="default: %(default)s")
     runner.add_argument("--jobs", type=int, default=2, help="notebooks at a time (default: %(default)s)")
-    packer = commands.add_parser("pack", help="write a study, its figures and its report to one zip")
+    packer = commands.add_parser("pack", help="compute a study's results, and write them to one zip")
     packer.add_argument("study", type=Path)
     packer.add_argument("file", type=Path, help="the zip to write")
     packer.add_argument("--without-texts", action="store_true", help="for texts in copyright")
@@ -86,39 +77,46 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
+    """Return our own arguments, and a server's: all from the first option on, unless it asks for help."""
+    words = ["--help" if word == "--help-all" else word for word in words]
+    first_option = next((place for place, word in enumerate(words) if word.startswith("-")), len(words))
+    starts_server = first_option == 0 or words[0] == "lab"
+    if not starts_server or {"-h", "--help"} & set(words):
+        first_option = len(words)
+    return _make_parser().parse_args(words[:first_option]), words[first_option:]
+
+
+def _run_command(options: argparse.Namespace, server_options: list[str]) -> None:
+    """Each command imports what it needs, so that none waits for another's libraries."""
+    if options.command is None:
+        open_pages(server_options)
+    elif options.command == "new":
+        make_study(options.folder)
+    elif options.command == "lab":
+        from .server import serve_lab
+
+        serve_lab(options.folder, server_options)
+    elif options.command == "run":
+        run_notebooks(options.notebooks, options.p, options.out, options.jobs)
+    else:
+        import matplotlib
+
+        matplotlib.use("Agg")
+        from .study.packing import pack
+        from .study.rerunning import rerun
+
+        if options.command == "pack":
+            for remark in pack(options.study, options.file, with_texts=not options.without_texts):
+                print(remark)
+            print(f"wrote {options.file}")
+        elif not rerun(options.file, options.out, texts=options.texts):
+            sys.exit(1)
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     print_in_utf8()
-    parser, words = _parser(), list(sys.argv[1:] if arguments is None else arguments)
-    # All from the first option on is JupyterLab's, unless it asks for help.
-    first_option = next((place for place, word in enumerate(words) if word.startswith("-")), len(words))
-    passes_on = words[:first_option][:1] in ([], ["lab"]) and not {"-h", "--help", "--help-all"} & set(words)
-    options = parser.parse_args(
-        words[:first_option]
-        if passes_on
-        else [word.removesuffix("-all") if word == "--help-all" else word for word in words]
-    )
     try:
-        if options.command is None:
-            start(words[first_option:])
-        elif options.command == "new":
-            new(options.folder)
-        elif options.command == "lab":
-            lab(options.folder, words[first_option:])
-        elif options.command == "run":
-            run(options.notebooks, options.p, options.out, options.jobs)
-        else:
-            import matplotlib
-
-            matplotlib.use("Agg")
-            from .packing import pack, rerun
-
-            if options.command == "pack":
-                print(
-                    *pack(options.study, options.file, with_texts=not options.without_texts),
-                    f"wrote {options.file}",
-                    sep="\n",
-                )
-            elif not rerun(options.file, options.out, texts=options.texts):
-                sys.exit(1)
+        _run_command(*_parse(list(sys.argv[1:] if arguments is None else arguments)))
     except (ValueError, OSError, MemoryError) as error:
         sys.exit(f"stylo-lab: {error}")

@@ -366,7 +366,7 @@ def test_the_report_stands_alone_and_keeps_text_as_text(tmp_path):
     sl.write_report(result, tmp_path / "r.html")
     page = (tmp_path / "r.html").read_text("utf-8")
     assert "<script" not in page and "&lt;script&gt;a00_w00{{7*7}}" in page
-    assert page.count("src=") == page.count('src="data:image/png') == 2
+    assert page.count("src=") == page.count('src="data:image/svg') == 2
     assert hashlib.sha256(texts["<script>a00_w00{{7*7}}"].encode()).hexdigest() in page
 
 

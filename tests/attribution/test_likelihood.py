@@ -76,7 +76,7 @@ def test_a_small_background_is_refused():
 def test_the_report(result, tmp_path):
     sl.write_report(result, tmp_path / "r.html")
     page = (tmp_path / "r.html").read_text("utf-8")
-    assert page.count('src="data:image/png') == 10 and "ENFSI" in page and "sl.likelihood_ratio(" in page
+    assert page.count('src="data:image/svg') == 10 and "ENFSI" in page and "sl.likelihood_ratio(" in page
 
 
 def test_cllr_and_the_words_by_hand():

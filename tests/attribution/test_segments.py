@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import stylo_lab as sl
 from stylo_lab.attribution.questions.hands import forward_backward
-from stylo_lab.workbench.examples import PREPARED
+from stylo_lab.workbench.study.examples import PREPARED
 
 CORPUS = synthetic.corpus(authors=8, works=4, words=6000, habit=0.3)
 HELD = CORPUS.meta.index.str.endswith("w03")

@@ -1,3 +1,5 @@
+import json
+import re
 import shutil
 import urllib.error
 import urllib.request
@@ -7,117 +9,178 @@ from pathlib import Path
 import numpy as np
 import pytest
 import synthetic
-from files import NOTEBOOK_FOLDER
-from jupyterlab_driver import (
+from browser_driver import (
     BROWSER,
     PICTURES,
+    browsing,
     command,
     control,
+    open_page,
     opened,
     restart_kernel,
     run_all,
+    serving,
     wait_for_picture,
+    wait_until_idle,
 )
+from files import NOTEBOOK_FOLDER
+from pages import read_text
 
 from stylo_lab.workbench import cli
 
 pytestmark = pytest.mark.skipif(BROWSER is None, reason="needs Chromium or Chrome on the PATH")
 
 
-def copy_of(name, folder):
+def copy_notebook(name, folder):
     return Path(shutil.copy(NOTEBOOK_FOLDER / f"{name}.ipynb", folder))
 
 
-def test_the_controls_redraw_the_picture(tmp_path):
-    with opened(copy_of("01_start_here", tmp_path)) as page:
-        control(page, "nMFW").get_by_role("slider").press("ArrowRight")
-        wait_for_picture(page, "the 1,250 most", "dickens_bleak")
-        control(page, "p").get_by_role("slider").press("ArrowRight")
-        wait_for_picture(page, "the 1,250 most", "p = 1.4")
-        control(page, "scaling").locator("select").select_option(label="laplace")
-        wait_for_picture(page, "Laplace scores", "p = 1.4")
-        control(page, "corpus").locator("select").select_option(label="fr")
-        wait_for_picture(page, "ZolaE_Nana")
-        slider = control(page, "nMFW").get_by_role("slider")
-        for _ in range(11):
-            slider.press("ArrowLeft")
-        wait_for_picture(page, "the 100 most")
-        page.get_by_role("button", name="Save figure").first.click()
-        page.get_by_text("Saved beside this notebook").wait_for()
-        assert (tmp_path / "figures" / "figure-1.pdf").exists()
-        without_token = page.url.split("/lab")[0] + "/api/contents"
-        with pytest.raises(urllib.error.HTTPError, match="403"):
-            urllib.request.build_opener(urllib.request.ProxyHandler({})).open(without_token)
-
-
-def step_down(page, expected):
-    control(page, "nMFW").get_by_role("slider").press("ArrowLeft")
-    wait_for_picture(page, f"the {expected} most")
-    page.wait_for_function("!document.querySelector('.stylo-busy')")
-
-
-@pytest.mark.slow
-def test_pictures_follow_after_reload_reopening_and_restart(tmp_path):
-    with opened(copy_of("05_your_corpus", tmp_path)) as page:
-        step_down(page, 800)
-        command(page, "docmanager:save")
-        page.reload()
-        step_down(page, 650)
-
-        command(page, "docmanager:save")
-        address, context = page.url, page.context
-        page.close()
-        (page := context.new_page()).goto(address)
-        step_down(page, 500)
-
-        command(page, "docmanager:save")
-        restart_kernel(page)
-        page.reload()
-        page.get_by_text("Run All Cells to bring back the controls").first.wait_for()
-        still = page.locator("img[src*='dendrogram.svg']")
-        still.scroll_into_view_if_needed()
-        page.wait_for_function("picture => picture.naturalWidth > 0", arg=still.element_handle())
-        assert "the 500 most" in page.request.get(still.evaluate("picture => picture.src")).text()
-        page.wait_for_function("!/Error displaying widget|Loading widget/.test(document.body.innerText)")
-        run_all(page)
-        wait_for_picture(page, "the 500 most")
-        step_down(page, 400)
-        widths = page.locator(PICTURES).evaluate_all(
-            "all => all.map(one => one.getBoundingClientRect().right)"
-        )
-        assert max(widths) <= 1280
-
-
-def test_from_an_upload_to_the_referee(tmp_path, capsys):
-    with zipfile.ZipFile(tmp_path / "mine.zip", "w") as archive:
+def write_zip(path, prefix, padding=0):
+    with zipfile.ZipFile(path, "w") as archive:
         for name, text in synthetic.corpus().texts.items():
-            archive.writestr(f"texts/{name}.txt", text)
-        archive.writestr(
-            "scan.jpg", np.random.default_rng(0).bytes(12 * 10**6)
+            archive.writestr(f"texts/{prefix}{name}.txt", text)
+        archive.writestr("scan.jpg", np.random.default_rng(0).bytes(padding))
+    return path
+
+
+def upload(page, path):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Upload a zip").click()
+    chooser.value.set_files(path)
+    page.get_by_text(f"{path.name}: 9 texts").wait_for()
+
+
+def download(page, button):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=button).click()
+    return started.value.path()
+
+
+def press_key(page, label, key, *expected):
+    control(page, label).get_by_role("slider").press(key)
+    wait_for_picture(page, *expected)
+
+
+def assert_needs_token(address):
+    with pytest.raises(urllib.error.HTTPError, match="403"):
+        urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{address}/api/kernels")
+
+
+def test_from_the_home_page_to_the_referee_with_two_pages_open(tmp_path, capsys):
+    with serving(tmp_path) as server, browsing() as context:
+        asked = []
+        context.on("request", lambda request: asked.append(request.url))
+        texts = context.new_page()
+        texts.goto(f"{server.address}/home")
+        assert "/login" in texts.url
+        assert_needs_token(server.address)
+        texts.goto(f"{server.address}/?token={server.token}")
+        texts.get_by_role("link", name="Choose your texts").click()
+        upload(
+            texts, write_zip(tmp_path / "first.zip", "x", padding=12 * 10**6)
         )  # past the server's usual limit
-    (study := tmp_path / "study").mkdir()
-    with opened(copy_of("05_your_corpus", study)) as page:
-        with page.expect_file_chooser() as chooser:
-            page.get_by_role("button", name="Upload a zip").click()
-        chooser.value.set_files(tmp_path / "mine.zip")
-        page.get_by_text("9 texts, 3 known authors").first.wait_for()
-        control(page, "texts").locator("select").select_option(label="a00_w00")
-        control(page, "author").locator("input").fill("Corrected")
-        control(page, "author").locator("input").press("Enter")
-        page.get_by_role("button", name="Correct", exact=True).click()
-        page.get_by_text("9 texts, 4 known authors").first.wait_for()
-        wait_for_picture(page, "a02_w02", "Rand index")
-        explorer = page.locator(".stylo-live", has=page.get_by_text("nMFW", exact=True))
-        control(explorer, "width (cm)").locator("input").fill("8")
-        control(explorer, "width (cm)").locator("input").press("Enter")
-        control(explorer, "labels").locator("select").select_option(label="author")
-        explorer.get_by_role("button", name="Save figure").click()
-        with page.expect_download() as download:
-            page.get_by_role("link", name="figure-1.svg").click()
-        assert 'width="226.77' in download.value.path().read_text("utf-8")  # 8 cm in points
-    cli.main(["pack", str(study), str(tmp_path / "referee.zip")])
-    shutil.rmtree(study)
-    (tmp_path / "mine.zip").unlink()
+
+        tree = open_page(context, server, "05_your_corpus")
+        wait_for_picture(tree, "xa02_w02")
+        assert "xa02_w02" in read_text(download(tree, "Download the report").read_text("utf-8"))
+        upload(texts, write_zip(tmp_path / "second.zip", "y"))
+        control(texts, "texts").locator("select").select_option(label="ya00_w00")
+        control(texts, "author").locator("input").fill("Corrected")
+        texts.get_by_role("button", name="Correct", exact=True).click()
+        tree.get_by_text("second.zip: 9 texts; 9 known, by 4 authors").wait_for()
+        press_key(tree, "nMFW", "ArrowLeft", "ya02_w02", "the 400 most")
+        report = read_text(download(tree, "Download the report").read_text("utf-8"))
+        assert "Corrected" in report and "ya02_w02" in report and "xa0" not in report
+
+        tree.get_by_role("button", name="Save figure").first.click()
+        control(tree, "width (cm)").locator("input").fill("8")
+        control(tree, "labels").locator("select").select_option(label="author")
+        tree.get_by_role("button", name="Save", exact=True).click()
+        with tree.expect_download() as started:
+            tree.get_by_role("link", name="figure-1.svg").click()
+        assert 'width="226.77' in started.value.path().read_text("utf-8")  # 8 cm in points
+        shutil.copy(download(tree, "Pack for a referee"), tmp_path / "referee.zip")
+
+        assert not re.search(r"import |study\.|Run All", tree.locator("body").inner_text())
+        assert (
+            max(
+                tree.locator(PICTURES).evaluate_all(
+                    "all => all.map(img => img.getBoundingClientRect().right)"
+                )
+            )
+            <= 1280
+        )
+        texts.get_by_role("link", name="All questions").click()
+        texts.get_by_text("This needs a questioned text").first.wait_for()
+        assert [url for url in asked if not url.startswith((server.address, "data:", "blob:"))] == []
+        server.process.terminate()
+        tree.get_by_text("This page has lost its connection").wait_for()
+    shutil.rmtree(tmp_path / "my_study")
     cli.main(["rerun", str(tmp_path / "referee.zip"), "--out", str(tmp_path / "again")])
     assert "All numbers match" in capsys.readouterr().out
     assert "Corrected" in (tmp_path / "again" / "figures" / "figure-1.svg").read_text("utf-8")
+
+
+def set_parameter(page, old, new):
+    page.evaluate(
+        """([before, after]) => { for (const cell of window.jupyterapp.shell.currentWidget.content.model.cells)
+            cell.sharedModel.setSource(cell.sharedModel.getSource().replace(before, after)) }""",
+        [old, new],
+    )
+    run_all(page)
+
+
+def test_a_moved_control_gives_way_to_a_parameter_that_is_changed_and_changed_back(tmp_path):
+    notebook = copy_notebook("01_start_here", tmp_path)
+    content = json.loads(notebook.read_text("utf-8"))
+    content["cells"] = content["cells"][:12]  # up to the explorer
+    notebook.write_text(json.dumps(content), encoding="utf-8")
+    with opened(notebook) as page:
+        press_key(page, "nMFW", "ArrowRight", "the 1,250 most", "dickens_bleak")
+        press_key(page, "p", "ArrowRight", "the 1,250 most", "p = 1.4")
+        control(page, "scaling").locator("select").select_option(label="laplace")
+        wait_for_picture(page, "Laplace scores", "p = 1.4")
+        control(page, "measure").locator("select").select_option(label="cosine")
+        wait_for_picture(page, "Cosine Delta")
+        set_parameter(page, "p = 1  #", "p = 4  #")
+        wait_for_picture(page, "the 1,000 most", "p = 4")
+        control(page, "corpus").locator("select").select_option(label="de")
+        wait_for_picture(page, "Fontane")
+        set_parameter(page, 'language = "en"', 'language = "fr"')
+        wait_for_picture(page, "ZolaE_Nana")
+        set_parameter(page, 'language = "fr"', 'language = "en"')
+        wait_for_picture(page, "dickens_bleak")
+        for _ in range(10):
+            control(page, "nMFW").get_by_role("slider").press("ArrowLeft")
+        wait_for_picture(page, "the 100 most")
+        page.get_by_role("button", name="Reset").first.click()
+        wait_for_picture(page, "the 1,000 most")
+        assert_needs_token(page.url.split("/lab")[0])
+
+
+@pytest.mark.slow
+def test_after_reload_change_restart_and_reopening_no_old_answer_is_shown(tmp_path):
+    notebook = copy_notebook("05_your_corpus", tmp_path)
+    with opened(notebook) as page:
+        page.get_by_role("button", name="Download the report").wait_for()
+        press_key(page, "nMFW", "ArrowLeft", "the 800 most")
+        command(page, "docmanager:save")
+        page.reload()
+        press_key(page, "nMFW", "ArrowLeft", "the 650 most", "Rand index")
+        wait_for_picture(page, "the 650 most", "z-score")  # a view further down
+        wait_until_idle(page)
+
+        command(page, "docmanager:save")
+        assert "eliot_adam" not in notebook.read_text("utf-8")
+        restart_kernel(page)
+        page.locator(PICTURES).first.wait_for(state="hidden")
+        address, context = page.url, page.context
+        page.close()
+        page = context.new_page()
+        page.goto(address)
+        page.get_by_text("Run All Cells to compute this").first.wait_for()
+        page.wait_for_function("!/Error displaying widget|Loading widget/.test(document.body.innerText)")
+        assert page.locator(PICTURES).count() == 0
+        run_all(page)
+        wait_for_picture(page, "the 650 most")
+        assert "the 650 most" in read_text(download(page, "Download the report").read_text("utf-8"))

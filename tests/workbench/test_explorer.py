@@ -10,10 +10,10 @@ from scipy.spatial.distance import pdist
 
 import stylo_lab as sl
 from stylo_lab.features import counting
-from stylo_lab.workbench.views import VIEWS
+from stylo_lab.workbench.widgets.pictures import PICTURES
 
 
-@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("view", PICTURES)
 def test_the_code_for_a_view_reproduces_it(view):
     texts = synthetic.corpus(authors=4).texts
     meta = pd.DataFrame({"it's": ['"x"\n', "y"] * 6}, list(texts))
@@ -46,11 +46,11 @@ def test_the_explorer_does_not_recount_and_reports_errors(monkeypatch, tmp_path)
     monkeypatch.setattr(counting, "count_ngrams", lambda *_, **__: pytest.fail("counted again"))
     explorer.controls["measure"].value = "minmax"
     assert explorer.error is None and explorer.controls["scaling"].value == "none"
-    explorer.save_button.click()
-    explorer.save_button.click()
+    explorer.save_form.save()
+    explorer.save_form.save()
     assert len(list(tmp_path.glob("figures/*"))) == 8
     explorer.controls["scaling"].value = "z"
-    assert "never negative" in explorer.error and explorer.save_button.disabled
+    assert "never negative" in explorer.error and explorer.figure is None
 
 
 def test_the_explorer_switches_corpus_and_takes_unknown_authors():
@@ -80,3 +80,41 @@ def test_the_picture_is_what_the_controls_say():
         sorted(heights[heights > 0]), linkage(pdist(z.clip(-2, 2), "minkowski", p=0.5), "average")[:, 2]
     )
     assert "p = 0.5" in sl.methods(explorer) and "average linkage" in sl.methods(explorer)
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({"contractions": True}, lambda corpus: sl.count(corpus, contractions=True)),
+        ({"pronouns": "en"}, lambda corpus: sl.select(sl.count(corpus), stop_words=sl.pronouns("en"))),
+        (
+            {"words": "bal, she\nsays"},
+            lambda corpus: sl.select(sl.count(corpus), words=["bal", "she", "says"]),
+        ),
+        ({"culling": 0.8, "skip": 10}, lambda corpus: sl.select(sl.count(corpus), culling=0.8, skip=10)),
+        ({"sample_size": 500}, lambda corpus: sl.count(sl.sample(corpus, 500))),
+        ({"division": "chapter"}, lambda corpus: sl.count(sl.divide(corpus, "chapter"))),
+    ],
+)
+def test_what_stylos_dialog_offers_needs_no_code(settings, expected):
+    texts = {}
+    for number, (name, text) in enumerate(synthetic.corpus().texts.items()):
+        texts[name] = (
+            f"CHAPTER I\n\n{text[:4000]}\n\nCHAPTER II\n\n{'she says I don’t ' * number}{text[4000:]}"
+        )
+    corpus = sl.Corpus(texts)
+    explorer = sl.explore(corpus, view="heat map")
+    plain = explorer.drawn.numbers
+    for name, value in settings.items():
+        explorer.controls[name].value = value
+    assert not explorer.drawn.numbers.equals(plain)
+    pd.testing.assert_frame_equal(
+        explorer.drawn.numbers, sl.plot.heatmap(sl.distances(expected(corpus))).numbers
+    )
+
+
+def test_a_control_without_effect_is_disabled():
+    explorer = sl.explore(synthetic.counts(), view="PCA")
+    disabled = {name for name, widget in explorer.controls.items() if widget.disabled}
+    assert {"measure", "p", "method", "contractions", "sampling"} <= disabled
+    assert not {"n_mfw", "scaling", "culling"} & disabled

@@ -2,6 +2,8 @@
 
 import itertools
 import re
+import shutil
+import sys
 import tempfile
 from functools import cache, partial
 from pathlib import Path
@@ -11,14 +13,20 @@ import numpy as np
 import pandas as pd
 import pytest
 import synthetic
+from files import NOTEBOOK_FOLDER
 from notebook_cells import NOTEBOOKS, add_needed_cells, read_code_cells, read_notebook, select_dependent_cells
 
 import stylo_lab as sl
-from stylo_lab.workbench import cli, live, trials
-from stylo_lab.workbench.frames import Frame
+from stylo_lab.workbench import cli
 
 # Choices that have no picture, and say why.
-EXPLAINED = ("never negative", "marks features as over- or", "needs running text")
+EXPLAINED = (
+    "never negative",
+    "marks features as over- or",
+    "needs running text",
+    "No text marks its",
+    "Shorter than",
+)
 # The notebooks show these novelists by name.
 NAMED_AUTHORS = "cbronte|dickens|thackeray|Balzac|Hugo|Zola|Fontane|Kafka|Keller"
 load_full_table = sl.load_counts
@@ -50,31 +58,41 @@ def sweep_the_ends(*arguments, **settings):
     return sweep_in_full(*arguments, **settings)
 
 
+@pytest.fixture(autouse=True)
+def notebook_modules(monkeypatch):
+    """Let the cells import the modules beside them, afresh, since those remember their tables."""
+    monkeypatch.syspath_prepend(NOTEBOOK_FOLDER)
+    yield
+    for path in NOTEBOOK_FOLDER.glob("*.py"):
+        sys.modules.pop(path.stem, None)
+
+
 @pytest.fixture
 def little_work(monkeypatch):
-    """Tiny tables, short curves, few resamples, and figures that are drawn but not turned into SVG or PNG."""
-    compute_rates = sl.Trial.rates
+    """Tiny tables, short curves, few resamples, and figures that are drawn but not turned into SVG."""
+    import vogel_trials
 
-    def compute_rates_of_one_draw(counts, measure, by, alpha, draws=1):
-        return compute_rates(counts, measure, by, alpha, min(draws, 1))
+    measure_rates = vogel_trials.measure_rates
+
+    def measure_rates_of_one_draw(counts, measure, by, alpha, draws=1):
+        return measure_rates(counts, measure, by, alpha, min(draws, 1))
 
     monkeypatch.setattr(sl, "load_counts", load_tiny_table)
-    monkeypatch.setattr(trials, "load_counts", load_tiny_table)
     monkeypatch.setattr(sl, "sweep", sweep_the_ends)
-    monkeypatch.setattr(sl.Trial, "passages", cache(sl.Trial.passages))
+    monkeypatch.setattr(sl, "cached", lambda function: function)
     monkeypatch.setattr(sl, "compare", partial(sl.compare, resamples=10))
-    monkeypatch.setattr(sl.Trial, "rates", staticmethod(compute_rates_of_one_draw))
-    monkeypatch.setattr(live, "frame_of", lambda drawn, first=False: Frame("", {}))
+    monkeypatch.setattr(vogel_trials, "measure_rates", measure_rates_of_one_draw)
+    monkeypatch.setattr(views, "render_parts", lambda parts: [])
 
 
 def open_views(cells, monkeypatch):
     """Run the cells here, and return the views with controls that they show."""
-    views = []
+    shown = []
 
     def collect_from(show):
         def show_and_collect(*arguments, **options):
-            views.append(show(*arguments, **options))
-            return views[-1]
+            shown.append(show(*arguments, **options))
+            return shown[-1]
 
         return show_and_collect
 
@@ -84,8 +102,8 @@ def open_views(cells, monkeypatch):
     for cell in cells:
         exec(cell.source, variables)
     if "study" in variables:
-        views += variables["study"].views.values()
-    return [view for view in views if view.controls]
+        shown += [variables["study"].views[name] for name in variables["study"].sections]
+    return shown
 
 
 def count_options(widget):
@@ -104,14 +122,13 @@ def get_place(widget):
 
 def move_controls(view, places):
     """Move each control to its place, without drawing. A place past the last option starts over."""
-    with view.quietly():
-        for name, place in places.items():
-            widget = view.controls[name]
-            if isinstance(widget.value, bool):
-                widget.value = bool(place % 2)
-            else:
-                widget.index = place % count_options(widget)
-            view.adjust(name)
+    for name, place in places.items():
+        widget = view.controls[name]
+        if isinstance(widget.value, bool):
+            view.section.move(name, bool(place % 2))
+        else:
+            view.section.move(name, widget.options[place % count_options(widget)][1])
+        view.page.look_again()
 
 
 def try_places(view, places, start):
@@ -137,6 +154,7 @@ def try_together(view, names):
     for place in range(max(sizes.values())):
         errors += try_places(view, dict.fromkeys(start, place), start)
     move_controls(view, start)
+    view.refresh()
     return errors
 
 
@@ -144,24 +162,24 @@ def try_explorer(explorer):
     """Try each control alone, in the first of the explorer's views that shows it."""
     errors = []
     tried = {"view"}
-    for kind in explorer.controls["view"].options:
+    for _, kind in explorer.controls["view"].options:
         explorer.controls["view"].value = kind
         if explorer.error:
             errors.append((kind, explorer.error))
         for name, widget in explorer.controls.items():
-            if name not in tried and widget.layout.display != "none":
+            if name not in tried and not widget.disabled:
                 errors += try_together(explorer, [name])
                 tried.add(name)
     explorer.controls["view"].index = 0
     return errors
 
 
-def try_views(views):
+def try_views(shown):
     errors = []
-    for view in views:
+    for view in shown:
         if "view" in view.controls:
             errors += try_explorer(view)
-        else:
+        elif view.controls:
             errors += try_together(view, view.controls)
     return errors
 
@@ -175,18 +193,20 @@ def select_cells_with_views(name):
 @pytest.mark.parametrize("name", NOTEBOOKS)
 def test_every_value_of_every_control_draws_on_tiny_tables(name, little_work, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    views = open_views(select_cells_with_views(name), monkeypatch)
-    assert views
-    assert try_views(views) == []
+    shown = open_views(select_cells_with_views(name), monkeypatch)
+    assert shown
+    assert all(control.help for view in shown for control in view.section.controls.values())
+    assert try_views(shown) == []
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", NOTEBOOKS)
 def test_every_value_of_every_control_gives_a_picture(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    views = open_views(select_cells_with_views(name), monkeypatch)
-    assert views
-    assert try_views(views) == []
+    shown = open_views(select_cells_with_views(name), monkeypatch)
+    assert shown
+    assert all(control.help for view in shown for control in view.section.controls.values())
+    assert try_views(shown) == []
 
 
 def read_offers(name):
@@ -255,6 +275,8 @@ def write_shortened_notebook(name, parameters, path):
         saved = rf'record.figure("live_{number}", \1)'
         cell.source = re.sub(r"(?m)^(sl\.live\(.*\))$", saved, cell.source)
     nbformat.write(notebook, path)
+    for module in NOTEBOOK_FOLDER.glob("*.py"):
+        shutil.copy(module, path.parent)
 
 
 def read_numbers(folder):
@@ -272,7 +294,7 @@ def differ(first, second):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", NOTEBOOKS)
+@pytest.mark.parametrize("name", NOTEBOOKS[1:])  # the page of the texts offers no values
 def test_every_value_in_the_comments_runs_and_changes_the_numbers(name, tmp_path, monkeypatch):
     """One parameter changes at a time. It then keeps its last value, so that the values also meet each other."""
     monkeypatch.delenv("MPLBACKEND", raising=False)

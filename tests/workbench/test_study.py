@@ -35,7 +35,7 @@ def packed(texts, tmp_path):
     study = explored(source=texts)
     study.correct("a00_w00", author="a01")
     study.explorer.controls["n_mfw"].value = 50
-    study.explorer.save_button.click()
+    study.explorer.save_form.save()
     cli.main(["pack", ".", str(tmp_path / "study.zip")])
     return tmp_path / "study.zip"
 
@@ -77,7 +77,7 @@ def test_views_follow_the_texts_and_the_controls_above(texts):
     study.choose(texts)
     study.explorer.controls["n_mfw"].value = 50
     assert study.views["size"].drawn == "9 texts at 50"
-    assert "a02_w02" in study.explorer.picture.value
+    assert "a02_w02" in study.explorer.answer.value
 
 
 def test_texts_that_cannot_be_read_leave_the_study_as_it_was(texts):
@@ -132,6 +132,39 @@ def test_a_pack_without_texts_names_the_one_that_differs(packed, texts, capsys):
         rerun(bare, "--texts", texts)
     said = capsys.readouterr().out
     assert "differ from the study's: 'a01_w00'" in said and "figures/figure-1: the numbers differ" in said
+
+
+def test_every_kind_of_file_is_compared(texts, tmp_path, capsys):
+    cli.main(["run", "05_your_corpus", "-p", "source", str(texts), "--out", str(tmp_path / "run")])
+    cli.main(["pack", str(tmp_path / "run" / "05_your_corpus"), str(tmp_path / "study.zip")])
+    other = sl.count(synthetic.corpus(seed=1))
+    sl.export(sl.distances(other), "distances.xlsx")
+    sl.write_table(other, "table_with_frequencies.txt")
+    sl.write_newick(sl.distances(other), "consensus.nwk")
+    other.save("corpus.counts")
+    forged = {path.name: path.read_bytes() for path in Path().iterdir()}
+    with pytest.raises(SystemExit):
+        rerun(edited(tmp_path / "study.zip", lambda _, files: files.update(forged)))
+    assert capsys.readouterr().out.count("the numbers differ") == len(forged) == 4
+
+
+def test_a_rerun_that_compares_nothing_fails(packed, capsys):
+    with pytest.raises(SystemExit):
+        rerun(edited(packed, lambda state, _: state["results"].clear()))
+    assert "Nothing was compared" in capsys.readouterr().out
+
+
+def test_pack_names_what_is_out_of_date(texts, tmp_path):
+    study = explored(source=texts)
+    study.finish()
+    study.explorer.controls["n_mfw"].value = 50
+    with pytest.raises(SystemExit, match="no results to pack.*views/dendrogram"):
+        cli.main(["pack", ".", str(tmp_path / "study.zip")])
+
+
+def test_a_folder_that_is_a_study_opens(texts, tmp_path):
+    sl.open_study(tmp_path / "mine", source=texts).correct("a00_w00", role="questioned")
+    assert len(sl.open_study(tmp_path / "mine")["questioned"]) == 1 and not list(tmp_path.glob("*-earlier"))
 
 
 def test_a_changed_number_is_noticed(packed, capsys):
@@ -199,7 +232,7 @@ def test_a_study_from_elsewhere_follows_no_link_out_of_its_folder(texts, tmp_pat
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [('{"format": "stylo_lab study", "version": 2}', "newer"), ("{", "damaged")]
+    ("content", "message"), [('{"format": "stylo_lab study", "version": 3}', "newer"), ("{", "damaged")]
 )
 def test_a_study_that_cannot_be_read_is_left_alone(texts, content, message):
     Path("study.json").write_text(content, encoding="utf-8")

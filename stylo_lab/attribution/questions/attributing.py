@@ -122,6 +122,6 @@ def _describe_attribution(result: Attribution) -> None:
     facts |= {"background authors": n_background or None}
     describe(
         " ".join(sentences),
-        caption=f"{model.scorer.description}; prior {result.prior:g} for someone else",
+        caption=model.scorer.description,
         **facts,
     )

@@ -14,6 +14,7 @@ from ...core.recording import describe, recorded, recorded_attribute
 from ...core.wording import pluralize
 from ..explanation.evidence import list_shared_passages, vary_features, weigh_features, weigh_phrases
 from ..explanation.limits import list_attribution_limits
+from ..explanation.summaries import summarize_attribution
 from ..explanation.verdicts import word_overlap
 from ..inputs import SOMEONE_ELSE, Texts, has_lengths, make_comparable
 from ..model import Model, Weighing
@@ -73,7 +74,7 @@ class Attribution:
         return self.history.settings
 
     def describe_validation(self) -> str:
-        """Give the prior, and the accuracy at the texts' usual length, for the methods paragraph."""
+        """Give the accuracy at the texts' usual length, for the methods paragraph."""
         if not self.calibrated:
             return "The known texts were too few for cross-validation, so we report a ranking without probabilities."
         tested = measure_accuracy(self.model, int(self.lengths.median()))
@@ -81,8 +82,7 @@ class Attribution:
         if has_lengths(self.questioned):
             held_out = f"passages of the known works, of length {tested['length']:,},"
         sentences = (
-            f"The prior probability of an author outside the candidates was {self.prior:g}. Held-out {held_out} "
-            f"went to the right author in {tested['accuracy']:.0%} of cases (95% interval "
+            f"Held-out {held_out} went to the right author in {tested['accuracy']:.0%} of cases (95% interval "
             f"{tested['low']:.0%} to {tested['high']:.0%}; {tested['works']} works; authors weighted equally)."
         )
         for column in sorted(set(self._weighing.kinds.crossed.ravel()) - {""}):
@@ -117,11 +117,17 @@ class Attribution:
         """For each text its nearest candidate, how often trials like its case went right, and a sentence."""
         return make_verdicts(self.model, self.questioned, self._weighing, self.probabilities, self.prior)
 
+    @property
+    def summary(self) -> str:
+        """The verdicts in a sentence or two."""
+        return summarize_attribution(self.verdicts)
+
     @cached_property
     @recorded_attribute
     def accuracy(self) -> pd.DataFrame:
         """How often a held-out passage went to its author, with every author weighing the same."""
         self._require_trials()
+        describe(prior=None)
         return pd.DataFrame([measure_accuracy(self.model, length) for length in self.model.tested_lengths])
 
     @recorded
@@ -153,7 +159,7 @@ class Attribution:
         names = self.known.candidates
         table = np.zeros((len(names), len(names)), dtype=int)
         np.add.at(table, (trials.table["author"], trials.leads[:, : len(names)].argmax(axis=1)), 1)
-        describe(caption=f"held-out passages of length {tested:,}", length=tested)
+        describe(caption=f"held-out passages of length {tested:,}", length=tested, prior=None)
         return pd.DataFrame(table, names.rename("written by"), names.rename("held-out passages given to"))
 
     @recorded
@@ -185,9 +191,11 @@ class Attribution:
             result = Attribution(self.model, self.questioned, new_prior, self._weighing)
         else:
             result = Attribution(self.model, self._convert(questioned), new_prior)
-        sentence = f"With that fit we then answered anew for {pluralize(len(result.questioned), 'text')}."
-        caption = "" if new_prior == self.prior else f"then with the prior {new_prior:g}"
-        describe(f"{sentence} {result.describe_validation()}", caption=caption, prior=result.prior)
+        sentence = ""
+        if questioned is not None:
+            sentence = f"With that fit we then answered for {pluralize(len(questioned), 'other text')}. "
+            sentence += result.describe_validation()
+        describe(sentence, prior=result.prior)
         return result
 
     def _make_course(self, text: Texts | str) -> Course:
@@ -309,7 +317,7 @@ class Attribution:
             "candidate", str(self.scores.loc[text].idxmax() if candidate is None else candidate), names
         )
         sentence = f"We weighed the {what} of {text} for and against {name}, by {how}."
-        describe(sentence, caption=f"{text}, for and against {name}", text=text, candidate=name)
+        describe(sentence, caption=f"{text}, for and against {name}", text=text, candidate=name, prior=None)
         return names.index(name)
 
     @recorded
@@ -381,18 +389,19 @@ class Attribution:
     @recorded_attribute
     def shared_passages(self) -> pd.DataFrame:
         """The runs of eight words or more that a questioned text shares with a known one. They were left out."""
-        describe(quotes=True)
+        describe(quotes=True, prior=None)
         return list_shared_passages(self.model.reader, self.questioned, self._weighing.questioned)
 
     @cached_property
     @recorded_attribute
     def stability(self) -> pd.DataFrame:
         """The nearest candidate for each text (columns) under other features and other numbers of them."""
-        describe("We repeated the attribution with other kinds and numbers of features.")
+        describe("We repeated the attribution with other kinds and numbers of features.", prior=None)
         return vary_features(self.model, self.questioned)
 
     @cached_property
     @recorded_attribute
     def limits(self) -> pd.DataFrame:
         """What this answer cannot tell, one sentence in each row."""
+        describe(prior=None)
         return pd.DataFrame({"limit": list(list_attribution_limits(self.model))})

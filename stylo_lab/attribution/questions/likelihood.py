@@ -16,6 +16,7 @@ from ..calibration import limit_by_isolation
 from ..explanation.evidence import list_shared_passages
 from ..explanation.limits import list_ratio_limits
 from ..explanation.remarks import remark_on_crossings, remark_on_quotation
+from ..explanation.summaries import summarize_ratios
 from ..explanation.verdicts import word_lack_of_rival, word_overlap, word_ratio
 from ..inputs import Texts, label_known_texts, make_comparable, read_kinds
 from ..kinds import compare_kinds
@@ -126,6 +127,11 @@ class LikelihoodRatios:
             [self.log10_lr.index, self.log10_lr.columns], names=["text", "suspect"]
         )
         return pd.DataFrame(columns, index)
+
+    @property
+    def summary(self) -> str:
+        """The verdicts in a sentence or two."""
+        return summarize_ratios(self.verdicts)
 
     @recorded
     def trials(self, text: str | None = None, suspect: Any = None) -> pd.DataFrame:

@@ -174,6 +174,7 @@ def second_opinions(result: Attribution) -> pd.DataFrame:
     table["dissent"] = [", ".join(dissents.columns[row]) for row in dissents.to_numpy()]
     describe(
         "The same texts were attributed by each of the other methods (ridge regression, Cosine Delta to the nearest "
-        "text and to each author's mean, and Vogel's test), and checked by the impostors method."
+        "text and to each author's mean, and Vogel's test), and checked by the impostors method.",
+        prior=None,
     )
     return table

@@ -1,0 +1,1 @@
+"""A result as markup, as code, as a methods paragraph and as a report."""

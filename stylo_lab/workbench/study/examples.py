@@ -1,0 +1,61 @@
+"""The texts that a study can take with one click."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ...core.corpus import Corpus
+from ...core.counts import Counts
+from ...exchange.bundled import example_corpus, load_counts
+from ...exchange.downloads import fetch_corpus
+from ...features.concatenating import concat
+from ...features.normalizing import normalize
+from ...features.relabelling import relabel
+
+EXAMPLES = {
+    "practice": "Practice texts (offline)",
+    "federalist counts": "The Federalist as counts (offline)",
+    "lincoln counts": "Lincoln's messages as counts (offline)",
+    "collaborations counts": "Two shared plays as counts (offline)",
+    "collaborations": "Two shared plays",
+    "federalist": "The Federalist papers",
+    "plays-en": "56 early modern plays",
+    "refcor-en": "75 English novels",
+    "refcor-fr": "75 French novels",
+    "refcor-de": "73 German novels",
+}
+
+
+def _federalist() -> Counts:
+    """The background is five early presidents. Washington is left out, since the candidates drafted for him."""
+    speeches = load_counts("speeches")
+    early = speeches.subset(
+        speeches.meta["year"].between(1797, 1836) & (speeches.meta["author"] != "James Madison")
+    )
+    return relabel(
+        concat([load_counts("federalist"), early]), role=dict.fromkeys(early.meta.index, "background")
+    )
+
+
+def _lincoln() -> Counts:
+    """One message is Lincoln's and one his successor's, whose other messages are left out."""
+    speeches, asked = load_counts("speeches"), ["1863_abraham-lincoln", "1865_andrew-johnson"]
+    period = speeches.meta["year"].between(1817, 1912) & (speeches.meta["author"] != "Andrew Johnson")
+    texts = speeches.subset(period | speeches.meta.index.isin(asked))
+    others = texts.meta.index[texts.meta["author"] != "Abraham Lincoln"]
+    return relabel(texts, role=dict.fromkeys(others, "background") | dict.fromkeys(asked, "questioned"))
+
+
+def _collaborations(plays: Any) -> Corpus | Counts:
+    """The four playwrights of the two joint plays are the candidates, and the other seven the background."""
+    others = plays.meta.index[~plays.meta["author"].str.contains("Fletcher|Massinger|Middleton|Rowley")]
+    return relabel(plays, role=dict.fromkeys(others, "background"))
+
+
+# The others are fetched as they are.
+PREPARED: dict[str, Callable[[], Corpus | Counts]] = {
+    "collaborations": lambda: _collaborations(normalize(fetch_corpus("plays-en"), "early-modern")),
+    "collaborations counts": lambda: _collaborations(load_counts("plays-en")),
+    "practice": example_corpus,
+    "federalist counts": _federalist,
+    "lincoln counts": _lincoln,
+}

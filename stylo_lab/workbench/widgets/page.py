@@ -1,0 +1,85 @@
+"""The views that share one flow, and when each of them is drawn anew."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from .flow import Flow
+from .kernel import has_reader
+from .section import TEXTS_KEY
+
+if TYPE_CHECKING:
+    from .view import View
+
+# JupyterLab hands a widget's messages to another thread than the one that runs cells and timers.
+LOCK = threading.RLock()
+_TICK_SECONDS = 0.25
+_REST_SECONDS = 0.6  # the other views wait until a slider has come to rest
+
+
+class Page:
+    """`look_outside` notes changes to files. It takes whether it must look now, or may put that off."""
+
+    def __init__(self, look_outside: Callable[[bool], None] | None = None) -> None:
+        self.flow = Flow()
+        self.flow.define(TEXTS_KEY, lambda: "")
+        self.views: dict[str, View] = {}
+        self.has_reader = has_reader()
+        self._look_outside = look_outside
+        self._last_change = 0.0
+        self._is_ticking = self.has_reader and look_outside is not None
+        if self._is_ticking:
+            asyncio.get_running_loop().call_later(_TICK_SECONDS, self._tick)
+
+    def look_again(self, *, at_files: bool = True) -> None:
+        if self._look_outside is not None:
+            self._look_outside(at_files)
+        self.flow.look_again()
+
+    def _mark_stale_views(self) -> list["View"]:
+        stale = [view for view in self.views.values() if view.is_stale()]
+        for view in stale:
+            view.mark_busy()
+        return stale
+
+    def refresh(self) -> None:
+        """Bring every view up to date, with changes from other pages and to the files."""
+        with LOCK:
+            self.look_again()
+            for view in self._mark_stale_views():
+                view.refresh()
+
+    def follow_change(self, view: "View") -> None:
+        """Redraw the view in which the user has changed something, and soon the others."""
+        self.flow.look_again(retry=(KeyboardInterrupt, OSError, MemoryError))
+        if self._is_ticking:
+            self.look_again(at_files=False)
+            self._mark_stale_views()
+            view.refresh()
+            self._last_change = time.monotonic()
+        else:
+            self.refresh()
+            view.refresh()
+
+    def _tick(self) -> None:
+        """Draw one view at a time, so that the controls are heard in between."""
+        if not self._is_ticking:
+            return
+        delay = _TICK_SECONDS
+        try:
+            with LOCK:
+                self.look_again(at_files=False)
+                stale = self._mark_stale_views()
+                if stale and time.monotonic() > self._last_change + _REST_SECONDS:
+                    stale[0].refresh()
+                    delay = 0.01
+        finally:
+            asyncio.get_running_loop().call_later(delay, self._tick)
+
+    def close(self) -> None:
+        """A notebook that opens its study again leaves these views behind, and nothing would keep them current."""
+        self._is_ticking = False
+        for view in self.views.values():
+            view.close()

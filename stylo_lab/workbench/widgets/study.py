@@ -1,0 +1,301 @@
+"""A study as a notebook sees it: its texts, and the steps and views that follow them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ...core.checks import check_choice
+from ...core.files import PathLike
+from ..rendering.messages import describe_error
+from ..rendering.report import Chapter, Result
+from ..study.choosing import SOURCE_OPTIONS, choose_texts, correct_texts
+from ..study.contents import REPORT
+from ..study.examples import EXAMPLES
+from ..study.file import StudyFile
+from ..study.notebooks import find_notebook, get_run, get_title
+from ..study.origins import compute_digest
+from ..study.positions import Positions
+from ..study.record import KeyNumbers
+from ..study.saving import Saver
+from ..study.texts import describe_texts
+from . import explorer, finishing, kernel
+from .controls import check_start
+from .flow import is_same
+from .live import make_controls
+from .page import LOCK, Page
+from .panel import show_panel
+from .section import Section
+from .study_flow import FileWatch, define_texts
+from .view import View
+
+_open_pages: dict[Path, Page] = {}
+
+
+class Study:
+    """`sl.open_study` makes one. `study["known"]` and the like give its present texts."""
+
+    def __init__(self, folder: PathLike | None, example: str, parameters: dict[str, Any]) -> None:
+        run = get_run()
+        self._follows_state = (
+            run is not None
+        )  # on a page and in a report, the notebook's parameters set nothing
+        self._has_folder = folder is not None and run is None
+        # A run with no reader and no folder leaves nothing behind.
+        is_kept = run is not None or folder is not None or kernel.has_reader() or not kernel.in_kernel()
+        self.file = StudyFile(run.folder if run else folder or ".", is_kept=is_kept)
+        self.saver = Saver(self.file)
+        self.example = {"example": check_choice("example", example, EXAMPLES)}
+        self.parameters = parameters
+        self.notebook = kernel.get_notebook_name()
+        self.sections: dict[str, Section] = {}
+        self._key_numbers = KeyNumbers(self.saver)
+        self._saved: dict[str, Any] = {}
+        watch = FileWatch(self.file)
+        self.page = Page(watch.look)
+        define_texts(self.page.flow, self.file, self.example, watch)
+        if self.page.has_reader:
+            if self.file.folder in _open_pages:
+                _open_pages[self.file.folder].close()
+            _open_pages[self.file.folder] = self.page
+        if run is not None:
+            run.studies.append(self)
+
+    @property
+    def views(self) -> dict[str, View]:
+        return self.page.views
+
+    def __getitem__(self, name: str) -> Any:
+        with LOCK:
+            self.page.look_again()
+            return self.page.flow.get(name)
+
+    def choose(self, source: PathLike | None = None, *, example: str | None = None, **options: Any) -> None:
+        """Take other texts, or read the present ones otherwise. Corrections to the same texts are kept."""
+        if not self._follows_state:
+            choose_texts(self.file, source, example=example, default=self.example, **options)
+            self.page.refresh()
+
+    def correct(self, texts: str | list[str], **values: Any) -> None:
+        """Give texts another `author`, `work`, `role`, `year` or `genre`. `copy_of=None` says they are no copies."""
+        if not self._follows_state:
+            names = [
+                check_choice("text", name, self["roles"])
+                for name in ([texts] if isinstance(texts, str) else texts)
+            ]
+            correct_texts(self.file, self.page.flow.get("source"), names, values)
+            self.page.refresh()
+
+    def step(self, function: Callable[..., Any]) -> None:
+        """Decorate a function to make its result an input of later views, under its name."""
+        self.page.flow.define(function.__name__, function)
+
+    def _get_key(self, view: str) -> str:
+        return f"{self.notebook}/{view}" if self.notebook else view
+
+    def _add(self, section: Section, decided: list[str], make_view: Callable[..., View] = View) -> Any:
+        """Make a section part of the report, and show it. `decided` names the controls that parameters set."""
+        is_first = not any(
+            view.figure is not None for name, view in self.views.items() if name in self.sections
+        )
+        self.sections[section.name] = section
+        if kernel.is_for_report():
+            return None
+        if not self._follows_state:
+            section.positions.start_from(section.list_starts(), decided)
+            self.page.look_again(at_files=False)
+            section.check_starts(decided)
+        if self.notebook and self.notebook not in self.file.read()["notebooks"]:
+            with self.file.changing() as state:
+                state["notebooks"][self.notebook] = {}
+        view = make_view(self.page, section, saver=self.saver, describe_origin=self.describe_origin)
+        view.show(must_answer=is_first)
+        if self._has_folder and not self.page.has_reader:
+            self._save_views()
+        return view
+
+    def view(
+        self,
+        title: str,
+        *,
+        idle: Mapping[str, Callable[..., Any]] | None = None,
+        help: Mapping[str, str] | None = None,
+        **settings: Any,
+    ) -> Callable[[Callable[..., Any]], None]:
+        """Decorate a function to show its sentence, plot and table, and to redraw them when an input changes.
+
+        Its parameters name its inputs: the study's texts, earlier steps and controls, or its own `settings`. The
+        options are those of `sl.live`. A parameter of `sl.open_study` sets the control of its name.
+        """
+
+        def show(draw: Callable[..., Any]) -> None:
+            controls = make_controls(settings, idle or {}, help or {})
+            decided = [name for name in controls if name in self.parameters]
+            for name in decided:
+                controls[name] = replace(
+                    controls[name], start=check_start(name, self.parameters[name], controls[name])
+                )
+            positions = Positions(self.file, self._get_key(draw.__name__))
+            self._add(Section(self.page.flow, draw.__name__, draw, controls, positions, title=title), decided)
+
+        return show
+
+    def explore(self) -> None:
+        """Show the explorer on the study's texts. Later views can take its `counts`, `distance` options and `sizes`."""
+        given = {name: value for name, value in self.parameters.items() if name in explorer.CONTROLS}
+        controls, decided = explorer.make_explorer_controls(given, n_mfw=1000)
+        self.page.flow.define(f"{explorer.NAME}/texts", lambda corpus: corpus)
+        positions = Positions(self.file, self._get_key(explorer.NAME))
+        self.explorer = self._add(
+            explorer.define_explorer(self.page.flow, controls, positions), decided, explorer.Explorer
+        )
+
+    def panel(self) -> None:
+        """Show where the texts are chosen, checked and corrected."""
+        if not kernel.is_for_report():
+            show_panel(self)
+
+    def summary(self) -> None:
+        """Show one line about the texts."""
+
+        def describe(source: dict[str, Any], everything: Any, roles: dict[str, str]) -> str:
+            return describe_texts(source, everything.meta, roles)
+
+        if not kernel.is_for_report():
+            View(self.page, Section(self.page.flow, "the summary", describe, {}, Positions())).show(
+                must_answer=True
+            )
+
+    def describe_origin(self) -> dict[str, Any]:
+        """Say what a result that is saved now was made from."""
+        return {"origin": self.page.flow.get("made_from")}
+
+    def compute_results(self) -> list[Result]:
+        """Compute every view's present result. A cause that stops several of them is given once."""
+        self.page.look_again()
+        results = []
+        errors: list[BaseException] = []
+        for name, section in self.sections.items():
+            parts = self.page.flow.get_outcome(section.answer_name)
+            if isinstance(parts, KeyboardInterrupt):
+                raise parts
+            if isinstance(parts, BaseException):
+                is_told = any(is_same(parts, error) for error in errors)
+                errors.append(parts)
+                parts = () if is_told else (describe_error(parts),)
+            results.append(Result(name, section.title, parts))
+        return results
+
+    def compute_chapter(self) -> Chapter:
+        notebook, _ = find_notebook(self.file.folder, self.notebook)
+        title = "" if notebook is None else get_title(notebook)
+        return Chapter(self.notebook, title or self.notebook, self.compute_results())
+
+    def _save_views(self) -> None:
+        """No report can run a script again, so its results are saved, with what they were made from."""
+        stored = self.file.read()["controls"]
+        controls = {
+            self._get_key(name): compute_digest(stored.get(self._get_key(name))) for name in self.sections
+        }
+        about = self.describe_origin() | {"controls": controls}
+        for result in self.compute_results():
+            earlier = self._saved.get(result.name)
+            if earlier is None or not is_same(earlier[0], result.parts) or not _agrees(earlier[1], about):
+                stem = result.name if self._has_folder else f"views/{result.name}"
+                self._note_numbers(self.saver.save_view(stem, result, about))
+                self._saved[result.name] = (result.parts, about)
+
+    def _note_numbers(self, saved: dict[str, Any]) -> None:
+        for name, value in saved.items():
+            if self._has_folder and isinstance(value, pd.DataFrame):
+                self._key_numbers.add_table(name, value)
+
+    def finish(self, **files: tuple[str, Callable[..., Any]]) -> None:
+        """Show the buttons for the report and the package, and for `files`: each a kind and a function of inputs.
+
+        Without a reader, save every view and write report.html.
+        """
+        kinds = {name: kind for name, (kind, _) in files.items()}
+        for name, (_, make) in files.items():
+            self.page.flow.define(f"files/the {name}", make)
+        if kernel.is_for_report():
+            return
+        if self.page.has_reader or not kernel.in_kernel():
+            finishing.show_downloads(self, kinds)
+        if not self.page.has_reader and self.file.is_kept:
+            self._save_views()
+            if self._has_folder:
+                written = finishing.write_files(self, kinds, "")
+                tables = [name for name, kind in kinds.items() if kind == "table"]
+                self._note_numbers({name: written[f"{name}.csv"] for name in tables})
+            finishing.write_report(self, REPORT)
+
+
+def _agrees(then: dict[str, Any], now: dict[str, Any]) -> bool:
+    return then["origin"] == now["origin"] and then["controls"].items() <= now["controls"].items()
+
+
+def open_study(
+    folder: PathLike | None = None, *, example: str = "practice", source: PathLike = "", **parameters: Any
+) -> Study:
+    """Open a study: its texts, their roles, and where every control stands.
+
+    docs/study.md describes a study, and how a notebook is built on one.
+
+    Parameters
+    ----------
+    folder : str or Path, optional
+        The study's folder, which is made if need be; by default the present one. Where a folder is given and
+        nobody reads the notebook, every figure and table is written to it.
+    example : str
+        The texts to show until others are chosen.
+    source : str or Path
+        A folder, zip or table of texts, or an example's name. It wins over what the study holds.
+    **parameters
+        `metadata`, `spelling`, `questioned_labels` and options of `sl.read_corpus`; and start values of
+        controls, such as `n_mfw`. Each wins over what the study holds, unless it is None or empty.
+
+    Returns
+    -------
+    Study
+        `study.panel()` lets you choose and correct the texts, and `study["known"]`, `["questioned"]`,
+        `["background"]` and `["corpus"]` give them.
+
+    Examples
+    --------
+    >>> study = sl.open_study()
+    >>> study.correct("eliot_adam", role="questioned")
+    >>> sl.open_study()["questioned"]
+    <Corpus: 1 text, 1 author>
+    """
+    given = {name: value for name, value in parameters.items() if value not in (None, "")}
+    if isinstance(given.get("questioned_labels"), str):
+        given["questioned_labels"] = [label.strip() for label in given["questioned_labels"].split(",")]
+    options = {name: given.pop(name) for name in SOURCE_OPTIONS if name in given}
+    study = Study(folder or None, example, given)
+    if source in EXAMPLES and not Path(source).exists():
+        study.choose(example=str(source), **options)
+    elif source or options:
+        study.choose(source or None, **options)
+    return study
+
+
+def upload(**options: Any) -> None:
+    """Show a panel that takes your texts, checks them, and opens them in the explorer.
+
+    Parameters
+    ----------
+    **options
+        Options of `sl.open_study`, such as `encoding`.
+
+    Examples
+    --------
+    >>> sl.upload(encoding="utf-8")
+    >>> Path("study.json").exists()
+    True
+    """
+    study = open_study(**options)
+    study.panel()
+    study.explore()

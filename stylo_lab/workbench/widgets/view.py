@@ -1,0 +1,258 @@
+"""The one kind of live view: a section's controls and its answer, as widgets that follow the state."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import ipywidgets
+from IPython.display import display
+
+from ...core.checks import UnknownName
+from ...core.history import History
+from ...core.progress import progress_shown_by
+from ...core.result_history import get_history
+from ...plot.figures import get_figure
+from ..rendering.markup import find_main_part, render_parts, render_prose, render_still
+from ..rendering.messages import describe_error
+from ..study.saving import Saver
+from .actions import attempt, make_button
+from .fields import SUBJECT, Field, arrange, make_box, make_fold, make_row
+from .flow import is_same
+from .kernel import HINT, in_kernel, is_for_report, show_widget
+from .page import LOCK, Page
+from .save_form import SaveForm
+from .section import Section
+
+_NOTHING_YET = object()
+_FAILED_ABOVE = "This has no answer, for the reason given above."
+
+
+class View:
+    """`controls` holds the widgets by name, `figure` the figure or table on show, and `error` why there is none.
+
+    Parameters
+    ----------
+    saver, describe_origin
+        Those of its SaveForm. Without a saver it has no such form, and no Reset.
+    actions : dict
+        Its buttons: for each label, a function that may return markup to show.
+    lead : list
+        Widgets that stand first, in one row with the controls and the buttons.
+    is_explorer : bool
+        Put the controls beside the picture.
+    explain : function
+        From the figure to the markup of a fold below it.
+    """
+
+    def __init__(
+        self,
+        page: Page,
+        section: Section,
+        *,
+        saver: Saver | None = None,
+        describe_origin: Callable[[], dict[str, Any]] = dict,
+        actions: Mapping[str, Callable[[], str | None]] | None = None,
+        lead: Sequence[Any] = (),
+        is_explorer: bool = False,
+        explain: Callable[[Any], str] | None = None,
+    ) -> None:
+        self.page = page
+        self.section = section
+        self.parts: tuple[Any, ...] = ()
+        self.error: str | None = None
+        self._shown: dict[str, Any] = {}  # the flow's outcomes as the widgets have them
+        self._is_showing = False
+        self._explain = explain
+        self._fields = {name: Field(name, control) for name, control in section.controls.items()}
+        self.controls = {name: field.widget for name, field in self._fields.items()}
+        self.status = ipywidgets.HTML()
+        self.sentence = ipywidgets.HTML(_dom_classes=["stylo-lead"])
+        self.answer = ipywidgets.HTML(_dom_classes=["stylo-answer"])
+        self._explanation = ipywidgets.HTML()
+        self.save_form = None if saver is None else SaveForm(self, saver, describe_origin)
+        self.buttons = {
+            label: make_button(label, partial(self.act, action), "primary")
+            for label, action in (actions or {}).items()
+        }
+        if saver is not None and self.controls:
+            self.buttons["Reset"] = make_button("Reset", partial(self.act, section.reset))
+        self._box = self._lay_out(list(lead), is_explorer)
+        for name, widget in self.controls.items():
+            widget.observe(partial(self._on_move, name), "value")
+
+    def _lay_out(self, lead: list[Any], is_explorer: bool) -> Any:
+        buttons = list(self.buttons.values())
+        if lead:
+            row = make_row([*lead, *(field.box for field in self._fields.values()), *buttons])
+            return make_box([row, self.answer, self.status], "stylo-view")
+        form = []
+        if self.save_form is not None:
+            buttons.insert(0, self.save_form.button)
+            form.append(self.save_form.box)
+        if not is_explorer:
+            controls = arrange(self._fields, in_column=False)
+            return make_box(
+                [self.sentence, *controls, self.answer, make_row(buttons), *form, self.status], "stylo-view"
+            )
+        subject = [field.box for field in self._fields.values() if field.control.group == SUBJECT]
+        others = {name: field for name, field in self._fields.items() if field.control.group != SUBJECT}
+        side = make_box(arrange(others, in_column=True), "stylo-side")
+        below = make_fold("How this was made", self._explanation)
+        main = make_box(
+            [make_row(buttons), *form, self.status, make_row(subject), self.sentence, self.answer, below],
+            "stylo-main",
+        )
+        return make_box([make_box([side, main], "stylo-beside", kind=ipywidgets.HBox)], "stylo-view")
+
+    @property
+    def figure(self) -> Any:
+        """A table as it is, and a plot as its Matplotlib figure."""
+        main = find_main_part(self.parts)
+        return main if main is None or hasattr(main, "columns") else get_figure(main)
+
+    @property
+    def drawn(self) -> Any:
+        """The plot or table as its function gave it, or else the words that stand in its place."""
+        main = find_main_part(self.parts)
+        if main is None:
+            return self.error or " ".join(self.parts)
+        return main
+
+    @property
+    def history(self) -> History:
+        return get_history(find_main_part(self.parts))
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {name: widget.value for name, widget in self.controls.items()}
+
+    def redraw(self) -> Any:
+        return self.section.redraw()
+
+    def show(self, *, must_answer: bool = False) -> None:
+        """Display the view and draw it. Without a reader, a mistake stops the run; so does any error if `must_answer`."""
+        name = self.section.name
+        with LOCK:
+            if name in self.page.views:
+                self.page.views[name].close()
+            self.page.views[name] = self
+            if self.page.has_reader:
+                show_widget(self._box)
+            self.page.look_again(at_files=False)
+            self.refresh()
+        outcome = self._shown[self.section.answer_name]
+        if isinstance(outcome, KeyboardInterrupt):
+            raise outcome
+        if self.page.has_reader or is_for_report():
+            return
+        is_refusal = isinstance(outcome, ValueError | MemoryError) and not isinstance(outcome, UnknownName)
+        if self.error and (must_answer or not is_refusal or not in_kernel()):
+            raise outcome
+        if in_kernel():
+            for part in [self.error] if self.error else self.parts:
+                data, metadata = render_still(part)
+                display(data, metadata=metadata, raw=True)
+
+    def is_stale(self) -> bool:
+        return any(self.page.flow.may_have_changed(name, outcome) for name, outcome in self._shown.items())
+
+    def mark_busy(self) -> None:
+        self.answer.add_class("stylo-busy")
+
+    def _look_up(self, name: str) -> Any:
+        """Get one of the section's values, and note that the widgets rest on it."""
+        name = f"{self.section.name}/{name}"
+        self._shown[name] = self.page.flow.get_outcome(name)
+        return self._shown[name]
+
+    def _show_controls(self, names: list[str]) -> None:
+        self._is_showing = True
+        try:
+            for name in names:
+                control = self._fields[name].control
+                options = None if control.options is None else self._look_up(f"options of {name}")
+                idleness = control.idle and self._look_up(f"idleness of {name}")
+                self._fields[name].show(self._look_up(name), options, idleness)
+        finally:
+            self._is_showing = False
+
+    def _is_first_to_fail(self, error: BaseException) -> bool:
+        for view in self.page.views.values():
+            if is_same(view._shown.get(view.section.answer_name), error):
+                return view is self
+        return True
+
+    def _render(self, outcome: Any) -> tuple[str, str]:
+        """Take over an outcome. Returns the markup of its opening sentence, and of the rest."""
+        self.parts = ()
+        self.error = None
+        if not isinstance(outcome, BaseException):
+            try:
+                pieces = render_parts(outcome) if self.page.has_reader or not in_kernel() else []
+                self.parts = outcome
+                if len(pieces) > 1 and isinstance(outcome[0], str):
+                    return pieces[0], "".join(pieces[1:])
+                return "", "".join(pieces)
+            except Exception as error:  # the function gave something that is no figure, table or sentence
+                outcome = self._shown[self.section.answer_name] = error
+        self.error = describe_error(outcome)
+        if self._is_first_to_fail(outcome):
+            return "", render_prose(self.error, "stylo-problem")
+        return "", render_prose(_FAILED_ABOVE, "stylo-note")
+
+    def refresh(self) -> None:
+        """Show the present state. While this runs the browser holds back changes and then sends only the last."""
+        if self._shown and not self.is_stale():
+            self.answer.remove_class("stylo-busy")
+            return
+        self.mark_busy()
+        before = self._shown.get(self.section.answer_name, _NOTHING_YET)
+        token = progress_shown_by.set(lambda bar: setattr(self.status, "value", bar))
+        try:
+            # A control that needs no texts shows its value at once, and the others once the texts are read.
+            quick = [
+                name
+                for name, field in self._fields.items()
+                if not (callable(field.control.options) or field.control.idle)
+            ]
+            self._show_controls(quick)
+            outcome = self._shown[self.section.answer_name] = self.page.flow.get_outcome(
+                self.section.answer_name
+            )
+            self._show_controls([name for name in self._fields if name not in quick])
+        finally:
+            progress_shown_by.reset(token)
+        with self.answer.hold_sync():
+            if outcome is not before or self.error:
+                self.sentence.value, self.answer.value = self._render(outcome)
+                self.status.value = ""
+            self.answer.remove_class("stylo-busy")
+        if self.save_form is not None:
+            self.save_form.follow()
+        if self._explain is not None:
+            self._explanation.value = "" if self.figure is None else self._explain(self.drawn)
+
+    def act(self, action: Callable[[], str | None]) -> None:
+        """Run what a click asks for, and then show the state that it leaves."""
+        attempt(action, self.status, then=partial(self.page.follow_change, self))
+
+    def _on_move(self, name: str, change: Any) -> None:
+        with LOCK:
+            if self._is_showing:
+                return
+            problem = ""
+            try:
+                self.section.move(name, change["new"])
+            except (ValueError, OSError) as error:
+                problem = render_prose(describe_error(error), "stylo-problem")
+            self._shown[f"{self.section.name}/{name}"] = (
+                _NOTHING_YET  # the widget may hold a value that was refused
+            )
+            self.page.follow_change(self)
+            self.status.value = problem
+
+    def close(self) -> None:
+        self._box.children = [ipywidgets.HTML(render_prose(HINT))]
+
+    def _ipython_display_(self) -> None:
+        """It showed itself when it was made."""
