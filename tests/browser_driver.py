@@ -70,7 +70,7 @@ def browsing(width=1280, height=720):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=BROWSER)
         context = browser.new_context(viewport={"width": width, "height": height})
-        context.set_default_timeout(60_000)
+        context.set_default_timeout(40_000)
         yield context
         browser.close()
 

@@ -18,6 +18,7 @@ def open_page(folder, name):
         variables = {}
         for cell in read_code_cells(name):
             exec(cell.source, variables)
+        variables["study"].page.refresh()
         return variables["study"]
 
     notebooks._runs.append(notebooks.Run(folder, name, is_page=True))

@@ -63,6 +63,8 @@ def _find_selection(result: pd.DataFrame | pd.Series, digest: str) -> Step | Non
     if original is None or not (original.index.is_unique and original.columns.is_unique):
         return None
     table = pd.DataFrame(result)
+    if (table.index.nlevels, table.columns.nlevels) != (original.index.nlevels, original.columns.nlevels):
+        return None
     is_added = ~table.columns.isin(original.columns)  # an added column changes none of the others
     part = table.loc[:, ~is_added]
     rows = original.index.get_indexer(part.index)

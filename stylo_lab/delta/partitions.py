@@ -126,7 +126,7 @@ def partition(matrix: np.ndarray, k: int | str, method: Method) -> np.ndarray:
     else:
         k = check_whole_number("k", k)
         if k > len(matrix):
-            raise ValueError(f"Too few texts: {len(matrix)} texts cannot form k={k} clusters.")
+            raise ValueError(f"Too few texts: {len(matrix)} texts cannot form {k} clusters.")
         labels = _prepare_method(matrix, method, k)(k)
     if np.shape(labels) != (len(matrix),):
         raise ValueError(f"Your clustering must return one label for each of the {len(matrix)} texts.")

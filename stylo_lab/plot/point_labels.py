@@ -34,7 +34,7 @@ def _list_adjacent_offsets(width: float, height: float) -> np.ndarray:
     """List the offsets (8, 2) from a point to the lower left corner of a label next to it, best first."""
     return np.array(
         [
-            (4, -height / 2),  # right
+            (3, -height / 2),  # right
             (-width - 3, -height / 2),  # left
             (-width / 2, 3),  # above
             (-width / 2, -height - 3),  # below
@@ -71,7 +71,7 @@ class _LabelPlacer:
 
     def place(self, label: PointLabel) -> bool:
         """Draw a label beside its point, or else further off with a line. Returns whether there was room."""
-        width = measure_text(label.text, self.fontsize) * POINTS_PER_INCH * 1.08 + 3
+        width = measure_text(label.text, self.fontsize) * POINTS_PER_INCH + 2
         size = np.array([width, self.fontsize + 3])
         anchor = self.ax.transData.transform((label.x, label.y)) * self.points_per_pixel
         low = self._choose_adjacent_box(anchor, size)
@@ -98,7 +98,7 @@ class _LabelPlacer:
         low = low[self._find_free_boxes(low, low + size)]
         others = self.markers[np.abs(self.markers - anchor).max(axis=1) > 1e-6]
         own_gaps = _measure_gaps(anchor[None], low, size)[:, 0]
-        is_clear = _measure_gaps(others, low, size).min(axis=1, initial=np.inf) > own_gaps + 1
+        is_clear = _measure_gaps(others, low, size).min(axis=1, initial=np.inf) > own_gaps + 2
         return low[is_clear][0] if is_clear.any() else None
 
     def _choose_distant_box(self, anchor: np.ndarray, size: np.ndarray) -> np.ndarray | None:

@@ -77,7 +77,7 @@ def read_entry(
         if not (documents := read_tei(data, shown, fetch, options.keep, speakers=options.speakers)):
             raise NoText("it only lists or describes the corpus")
     elif options.speakers:
-        raise ValueError(f"{shown!r} is not TEI, so speakers=True cannot split it.")
+        raise ValueError(f"{shown!r} is not TEI, so it cannot be split by speaker. Leave out speakers=True.")
     elif entry.suffix == ".docx":
         from .word_documents import read_docx
 

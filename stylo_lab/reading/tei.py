@@ -204,7 +204,7 @@ def _by_speaker(bodies: list[Any], keep: frozenset[str], shown: str) -> dict[str
             parts[who[0].lstrip("#")].append(_marked(speech, keep, speech_only=True))
     if not parts:
         raise ValueError(
-            f'{shown!r} has no <sp who="..."> to split by speaker. Read it without speakers=True.'
+            f"{shown!r} does not mark who speaks, so it cannot be split by speaker. Read it without speakers=True."
         )
     texts = {speaker: _laid_out("".join(speeches)) for speaker, speeches in parts.items()}
     return {speaker: text for speaker, text in texts.items() if any(map(str.isalpha, text))}

@@ -18,6 +18,7 @@ from notebook_cells import NOTEBOOKS, add_needed_cells, read_code_cells, read_no
 
 import stylo_lab as sl
 from stylo_lab.workbench import cli
+from stylo_lab.workbench.widgets import view as views
 
 # Choices that have no picture, and say why.
 EXPLAINED = (

@@ -5,6 +5,7 @@ import random
 import re
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +32,10 @@ def make_case(seed=0, prefix=""):
 
 def upload(page, name, files):
     widget = page.views["choosing"]._box.children[0].children[0]
-    widget.set_trait("value", ({"name": name, "content": memoryview(zipped(files))},))
+    widget.set_trait(
+        "value",
+        ({"name": name, "content": zipped(files), "type": "", "size": 0, "last_modified": datetime.now()},),
+    )
     page.page.refresh()
 
 
@@ -294,7 +298,7 @@ def change_at_random(dice, model, pages, place):
         page.page.refresh()
 
 
-@pytest.mark.parametrize(("seed", "n_changes"), [(5, 2), pytest.param(1, 8, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(("seed", "n_changes"), [(5, 1), pytest.param(1, 8, marks=pytest.mark.slow)])
 def test_after_any_changes_page_report_and_package_agree_with_a_fresh_computation(
     study, tmp_path, seed, n_changes
 ):

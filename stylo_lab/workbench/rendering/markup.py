@@ -15,7 +15,7 @@ from ...plot.text import make_printable
 
 _MOST_ROWS = 2000
 _PIXELS_PER_INCH = 96  # as a browser shows SVG, so that the picture keeps its size
-_SHARE_COLUMNS = ("probability", "someone else", "right in tests", "accuracy")
+_SHARE_COLUMNS = ("probability", "someone else", "right in tests", "accuracy", "impostors")
 TABLE_STYLE = """
 .stylo-table {max-height: 32em; overflow: auto}
 .stylo-table table {border-collapse: collapse; font-size: 13px; table-layout: auto; margin: 0}

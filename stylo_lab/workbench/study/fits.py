@@ -14,7 +14,6 @@ import platformdirs
 
 from ...core.corpus import Corpus
 from ...core.counts import Counts
-from ...core.recording import RECORDED
 from ...core.result_history import get_history
 from ..rendering.report import list_versions
 
@@ -91,7 +90,7 @@ def cached(function: Callable[..., Any]) -> Callable[..., Any]:
     >>> sl.cached(sl.sweep)(counts, n_mfw=[100]).equals(sl.sweep(counts, n_mfw=[100]))
     True
     """
-    if function is not getattr and function not in RECORDED.values():
+    if function is not getattr and not getattr(function, "__module__", "").startswith("stylo_lab."):
         raise TypeError(
             "Only stylo_lab's own functions can be cached, since a change to yours would go unnoticed."
         )

@@ -47,21 +47,26 @@ class Field:
         self.widget = _make_widget(control, control.label or name.replace("_", " "))
         self._help = ipywidgets.HTML()
         self.box = make_box([self.widget, self._help], "stylo-control")
+        self._has_value = True
+        self.show_idleness(control.group == SUBJECT)
 
-    def show(self, value: Any, options: Any, idleness: Any) -> None:
-        """Any of the three may be an error, if the texts cannot be had. The control then waits."""
+    def show_value(self, value: Any, options: Any) -> None:
+        """Either may be an error, if the texts cannot be had."""
+        self._has_value = not isinstance(value, BaseException) and options != []
         with self.widget.hold_sync():
             if isinstance(options, list) and tuple(options) != tuple(self.widget.options):
                 self.widget.options = options
                 if not self.control.group and any(len(label) > _LONG_LABEL for label, _ in options):
                     self.box.add_class("stylo-wide")
-            has_value = not isinstance(value, BaseException) and options != []
-            if has_value:
+            if self._has_value:
                 self.widget.value = value
-            elif self.control.kind == "list":  # its options were those of other texts
+            elif self.control.kind in ("list", "several"):  # its options were those of other texts
                 self.widget.options = []
-            is_idle = bool(idleness) and not isinstance(idleness, BaseException)
-            self.widget.disabled = is_idle or not has_value
+
+    def show_idleness(self, idleness: Any) -> None:
+        """Disable the control if it has no effect. A reason takes the place of its help."""
+        is_idle = bool(idleness) and not isinstance(idleness, BaseException)
+        self.widget.disabled = is_idle or not self._has_value
         line = idleness if is_idle and isinstance(idleness, str) else self.control.help
         self._help.value = render_prose(line, "stylo-help") if line else ""
         if self.control.group == SUBJECT:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from ..study.notebooks import get_run
 from .flow import Flow
 from .kernel import has_reader
 from .section import TEXTS_KEY
@@ -15,7 +16,8 @@ if TYPE_CHECKING:
 
 # JupyterLab hands a widget's messages to another thread than the one that runs cells and timers.
 LOCK = threading.RLock()
-_TICK_SECONDS = 0.25
+_TICK_SECONDS = 0.2
+_BETWEEN_CELLS_SECONDS = 0.15
 _REST_SECONDS = 0.6  # the other views wait until a slider has come to rest
 
 
@@ -28,7 +30,7 @@ class Page:
         self.views: dict[str, View] = {}
         self.has_reader = has_reader()
         self._look_outside = look_outside
-        self._last_change = 0.0
+        self._next_drawing = 0.0
         self._is_ticking = self.has_reader and look_outside is not None
         if self._is_ticking:
             asyncio.get_running_loop().call_later(_TICK_SECONDS, self._tick)
@@ -58,10 +60,15 @@ class Page:
             self.look_again(at_files=False)
             self._mark_stale_views()
             view.refresh()
-            self._last_change = time.monotonic()
+            self._next_drawing = time.monotonic() + _REST_SECONDS
         else:
             self.refresh()
             view.refresh()
+
+    def put_off(self) -> bool:
+        """Say whether a new view can wait for the timer. Voilà shows no progress of a cell that is still running."""
+        self._next_drawing = time.monotonic() + _BETWEEN_CELLS_SECONDS
+        return self._is_ticking and get_run() is not None
 
     def _tick(self) -> None:
         """Draw one view at a time, so that the controls are heard in between."""
@@ -72,7 +79,7 @@ class Page:
             with LOCK:
                 self.look_again(at_files=False)
                 stale = self._mark_stale_views()
-                if stale and time.monotonic() > self._last_change + _REST_SECONDS:
+                if stale and time.monotonic() > self._next_drawing:
                     stale[0].refresh()
                     delay = 0.01
         finally:

@@ -53,7 +53,8 @@ class SaveForm:
             columns = self._view.section.label_columns
             options = [_OWN_NAMES, *zip(columns, columns)]
             chosen = labels.widget.value if labels.widget.value in columns else ""
-            labels.show(chosen, options, not columns and "This figure names no texts.")
+            labels.show_value(chosen, options)
+            labels.show_idleness(not columns and "This figure names no texts.")
 
     def _open(self) -> None:
         if isinstance(self._view.figure, pd.DataFrame):
@@ -62,8 +63,6 @@ class SaveForm:
             self.box.layout.display = None if self.box.layout.display else "none"
         else:
             self.fields = {name: Field(name, control) for name, control in _OPTIONS.items()}
-            for field in self.fields.values():
-                field.show(field.widget.value, None, False)
             button = make_button("Save", self.save, "primary")
             self.box.children = [make_row([field.box for field in self.fields.values()]), make_row([button])]
             self.follow()

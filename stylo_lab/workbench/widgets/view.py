@@ -136,9 +136,13 @@ class View:
             if name in self.page.views:
                 self.page.views[name].close()
             self.page.views[name] = self
-            if self.page.has_reader:
-                show_widget(self._box)
             self.page.look_again(at_files=False)
+            self._show_controls(with_texts=False)
+            if self.page.has_reader:
+                self.mark_busy()
+                show_widget(self._box)
+            if self.page.put_off():
+                return
             self.refresh()
         outcome = self._shown[self.section.answer_name]
         if isinstance(outcome, KeyboardInterrupt):
@@ -154,6 +158,8 @@ class View:
                 display(data, metadata=metadata, raw=True)
 
     def is_stale(self) -> bool:
+        if self.section.answer_name not in self._shown:
+            return True
         return any(self.page.flow.may_have_changed(name, outcome) for name, outcome in self._shown.items())
 
     def mark_busy(self) -> None:
@@ -165,14 +171,17 @@ class View:
         self._shown[name] = self.page.flow.get_outcome(name)
         return self._shown[name]
 
-    def _show_controls(self, names: list[str]) -> None:
+    def _show_controls(self, *, with_texts: bool) -> None:
+        """Without the texts, show only the values that do not have to wait for them."""
         self._is_showing = True
         try:
-            for name in names:
-                control = self._fields[name].control
-                options = None if control.options is None else self._look_up(f"options of {name}")
-                idleness = control.idle and self._look_up(f"idleness of {name}")
-                self._fields[name].show(self._look_up(name), options, idleness)
+            for name, field in self._fields.items():
+                control = field.control
+                if with_texts or not callable(control.options):
+                    options = None if control.options is None else self._look_up(f"options of {name}")
+                    field.show_value(self._look_up(name), options)
+                if with_texts:
+                    field.show_idleness(control.idle and self._look_up(f"idleness of {name}"))
         finally:
             self._is_showing = False
 
@@ -202,31 +211,24 @@ class View:
 
     def refresh(self) -> None:
         """Show the present state. While this runs the browser holds back changes and then sends only the last."""
-        if self._shown and not self.is_stale():
+        if not self.is_stale():
             self.answer.remove_class("stylo-busy")
             return
         self.mark_busy()
         before = self._shown.get(self.section.answer_name, _NOTHING_YET)
         token = progress_shown_by.set(lambda bar: setattr(self.status, "value", bar))
         try:
-            # A control that needs no texts shows its value at once, and the others once the texts are read.
-            quick = [
-                name
-                for name, field in self._fields.items()
-                if not (callable(field.control.options) or field.control.idle)
-            ]
-            self._show_controls(quick)
-            outcome = self._shown[self.section.answer_name] = self.page.flow.get_outcome(
-                self.section.answer_name
-            )
-            self._show_controls([name for name in self._fields if name not in quick])
+            self._show_controls(with_texts=False)
+            outcome = self.page.flow.get_outcome(self.section.answer_name)
+            self._shown[self.section.answer_name] = outcome
+            self._show_controls(with_texts=True)
         finally:
             progress_shown_by.reset(token)
         with self.answer.hold_sync():
             if outcome is not before or self.error:
                 self.sentence.value, self.answer.value = self._render(outcome)
-                self.status.value = ""
             self.answer.remove_class("stylo-busy")
+        self.status.value = ""
         if self.save_form is not None:
             self.save_form.follow()
         if self._explain is not None:
