@@ -9,16 +9,19 @@ import regex
 
 from ..core.characters import lower
 
-_LATIN_LETTERS = str.maketrans({"v": "u", "j": "i", "æ": "ae", "œ": "oe", "ę": "ae"})
+_LATIN_LETTERS = str.maketrans({"v": "u", "j": "i", "æ": "ae", "œ": "oe"})
 _LATIN_FORMS = [
-    (r"^ad(?=([cfglprt])|(q))(?=..[a-z])", lambda found: "a" + (found[1] or "c")),
+    (r"^ad(?=qu(e|i|in)$)", "at"),  # atque and atqui have no prefix
+    (r"^ad(?=qu...)", "ac"),
+    (r"^ad(?=gn|s[cpt])", "a"),
+    (r"^ad(?!ria|rast|rumet)([cfglnprt])(?=..)", r"a\1\1"),  # but Adrianus is not Arrianus
     (r"^ads(?=[aeiou])", "ass"),
-    (r"^ads(?=[cpt])", "as"),
     (r"^(i|co)n([lmr])(?=..)", r"\1\2\2"),
     (r"^(i|co)n(?=[pb]..)", r"\1m"),
-    (r"^(?:ob(?=p)|sub(?=[cfgp]))(.)(?=..)", lambda found: found[0][:-2] + 2 * found[1]),
+    (r"^ob([cfgp])(?=..)", r"o\1\1"),
+    (r"^sub([cfgmpr])(?=..)", r"su\1\1"),
     (r"^qu[ou]m$", "cum"),
-    (r"^michi", "mihi"),
+    (r"^michi(?=$|que$|met$)", "mihi"),
     (r"^nichil", "nihil"),
     (r"^(nu|u|ta|qua|nonnu)n(?=quam$)", r"\1m"),
     (r"cunque$", "cumque"),
@@ -28,29 +31,45 @@ _LATIN_FORMS = [
 
 def latin(word: str) -> str:
     """Capitals, u and v, i and j, marks of length, ligatures, and the assimilation of prefixes."""
-    plain = regex.sub(
-        r"(?<=\p{Latin})\p{M}+", "", unicodedata.normalize("NFD", lower(word).translate(_LATIN_LETTERS))
-    )
-    plain = unicodedata.normalize("NFC", plain)
+    plain = unicodedata.normalize("NFD", lower(word))
+    plain = plain.replace("e\u0328", "ae")  # the e with a tail of medieval scribes
+    plain = regex.sub(r"(?<=\p{Latin})\p{M}+", "", plain)
+    plain = unicodedata.normalize("NFC", plain.translate(_LATIN_LETTERS))
     for old, new in _LATIN_FORMS:
-        plain = re.sub(old, new, plain)  # type: ignore[call-overload]
+        plain = re.sub(old, new, plain)
     return plain
 
 
-_GREEK_MARKS = str.maketrans(
-    {"\u0300": "\u0301", "ϲ": "σ", "ς": "σ"} | dict.fromkeys("\u0304\u0306\u0308\u0323")
-)
+_GRAVE, _ACUTE, _CIRCUMFLEX = "\u0300\u0301\u0342"
+_SMOOTH, _ROUGH, _DIAERESIS, _SUBSCRIPT = "\u0313\u0314\u0308\u0345"
+_ACCENT = f"[{_ACUTE}{_CIRCUMFLEX}]"
+_BREATHING = f"[{_SMOOTH}{_ROUGH}]"
+# In the order in which they apply, to a word whose marks are written after their letters.
+_GREEK_FORMS = [
+    ("[\u0304\u0306\u0323]", ""),  # long, short and doubtful
+    (f"(?<=^τι){_GRAVE}(?=[σςϲ]?$)", ""),  # τὶς is the indefinite τις, for the interrogative keeps its acute
+    (_GRAVE, _ACUTE),
+    (f"({_ACCENT}[^']*){_ACUTE}", r"\1"),  # a second accent is thrown back from an enclitic
+    # An iota with a mark of its own is a syllable, and no adscript.
+    (f"([ηω]{_BREATHING}?{_ACCENT}?)ι(?!{_ACCENT}|{_BREATHING}|{_DIAERESIS})", rf"\1{_SUBSCRIPT}"),
+    (f"(?<=[βγδζθκλμνξπστφχψ]){_SMOOTH}$", ""),  # a breathing typed for an apostrophe
+    (f"ρ{_SMOOTH}ρ{_ROUGH}", "ρρ"),
+    ("[ςϲ]", "σ"),
+    ("σ$", "ς"),
+]
+# A word comes without the apostrophe after it. With a final sigma these would be others: ὅσ᾽ is not ὅς.
+_ELIDED = {"σ", "ὅσ", "οὖσ", "πᾶσ", "ἅπασ", "ἴσ"}
 
 
 def greek(word: str) -> str:
     """Capitals, the forms of sigma, accents that only the next word causes, and marks of length or doubt."""
-    plain = unicodedata.normalize("NFD", lower(word)).translate(_GREEK_MARKS)
-    plain = re.sub("([\u0301\u0342].*)\u0301", r"\1", plain)  # thrown back from an enclitic
-    plain = re.sub(
-        "(?<=[ηω])([\u0313\u0314]?[\u0301\u0342]?)ι(?![\u0301\u0342\u0313\u0314])", "\\1\u0345", plain
-    )
-    plain = re.sub("(?<=[^αεηιουωρ\u0300-\u036f])\u0313$", "", plain)  # a breathing typed for an apostrophe
-    return unicodedata.normalize("NFC", re.sub("σ$", "ς", plain.replace("ρ\u0313ρ\u0314", "ρρ")))
+    plain = lower(word)
+    if plain in _ELIDED:
+        return plain
+    plain = unicodedata.normalize("NFD", plain)
+    for old, new in _GREEK_FORMS:
+        plain = re.sub(old, new, plain)
+    return unicodedata.normalize("NFC", plain)
 
 
 def turkish(word: str) -> str:
