@@ -17,7 +17,7 @@ def normalized(text, spelling):
     [
         ("early-modern", "I haue lou'd thée, & VVill doe so vpon my selfe", "i have loved thee, and will do so upon myself"),
         ("early-modern", "Ioy, iustice, ladie, warre, musicke, businesse, cōmon", "joy, justice, lady, war, music, business, common"),
-        ("early-modern", "Ile, I'le, youle, thats, King's, heau'n", "i'll, i'll, you'll, that's, kings, heaven"),
+        ("early-modern", "Ile, I'le, youle, thats, King's, heau'n", "i'll, i'll, you'll, that's, king's, heaven"),
         ("early-modern", *["the thee of off on one to too her here us use not note hath has ye you em them"] * 2),
         ("latin", "Vt JAM vīdit Cæsar, quum adfert inlustris conpono", "ut iam uidit caesar, cum affert illustris compono"),
         ("latin", *["in ad ante inter adeo"] * 2),
@@ -29,6 +29,42 @@ def normalized(text, spelling):
 )  # fmt: skip
 def test_spellings(spelling, old, new):
     assert normalized(old, spelling) == new == normalized(new, spelling)
+
+
+@pytest.mark.parametrize(
+    ("spelling", "words"),
+    [
+        ("early-modern", "o' o oh don hem 'hem 'em ore dye lets beest doest nere heele ille"),
+        ("early-modern", "frier prise corse bould tee sine dane foy thē"),
+        ("early-modern", "on's in's for's man's let's wo'd co'd wou'd shou'd by'r of't keep't don't sh'as ha's ha' 'has d'ee"),
+        ("early-modern", "i'th i'the o'th a'th y'are you're th'art thou'rt e're e'er nev'r ev'ry know'st be'st w'are"),
+        ("latin", "atque adria adrianus adrastus obque subito"),
+        ("greek", "νηϊ νῃ νηΐ ἐΰ τις τίς τι τί ὅσ᾽ ὅς πᾶσ᾽ σ᾽ οὔτ'ἐγώ"),
+    ],
+)  # fmt: skip
+def test_a_word_never_becomes_another(spelling, words):
+    assert normalized(words, spelling) == words
+
+
+@pytest.mark.parametrize(
+    ("spelling", "old", "new"),
+    [
+        ("early-modern", "heer's toth byth ne'r vpon't giu't lou'st hee'd th'ayre keepe't", "here's to'th by'th ne'er upon't giv't lov'st he'd th'air keep't"),
+        ("early-modern", "frõ frō vpõ whẽ cõmaund", "from from upon when command"),
+        ("early-modern", "vse chast prest tost theame doate daies mercie", "use chaste pressed tossed theme dote days mercy"),
+        ("early-modern", "to morow, hir selfe", "tomorrow, herself"),
+        ("latin", "adque adqui adquiro adgnosco adgredior adnuo obfero obcido submitto Cǣsar", "atque atqui acquiro agnosco aggredior annuo offero occido summitto caesar"),
+        ("greek", "τὶς τὶ τινὲς ΛΟΓΟΣ ΛΟΓΟϹ λόγοσ πρωῒ", "τις τι τινές λογος λογος λόγος πρωΐ"),
+    ],
+)  # fmt: skip
+def test_an_old_form_becomes_the_same_word(spelling, old, new):
+    assert normalized(old, spelling) == new == normalized(new, spelling)
+
+
+def test_normalizing_the_plays_again_changes_nothing(corpora):
+    once = sl.normalize(sl.read_corpus(corpora / "plays-en.zip"), "early-modern")
+    twice = sl.normalize(once, "early-modern")
+    assert [name for name in once.texts if once.texts[name] != twice.texts[name]] == []
 
 
 def test_one_feature_for_turkish_i():
@@ -109,7 +145,7 @@ def test_old_spelling_no_longer_divides_the_playwrights(corpora):
     counts = sl.count(
         sl.normalize(plays.subset(~plays.meta.author.str.contains("&")), spelling="early-modern")
     )
-    assert len(counts) == 54 and sl.sweep(counts, n_mfw=[500, 1000, 2000]).ari.mean() >= 0.8
+    assert len(counts) == 54 and sl.sweep(counts, n_mfw=[500, 1000, 2000]).ari.mean() >= 0.85
     middleton = counts.meta.author == "Thomas Middleton"
     assert (
         sl.cluster(sl.distances(counts, n_mfw=1000))[middleton].nunique() == 1
@@ -135,3 +171,21 @@ def test_pronouns():
     for language, pronoun, other in (("en", "She", "the"), ("fr", "elle", "la"), ("de", "ihm", "der")):
         features = sl.select(sl.load_counts(f"refcor-{language}"), stop_words=sl.pronouns(language)).features
         assert pronoun not in features and other in features
+
+
+@pytest.mark.parametrize(
+    ("language", "listed", "ambiguous"),
+    [
+        ("en", "thee herself", "mine"),
+        ("fr", "on s sa", "le les son ton tiens"),
+        ("de", "seine euern", "sein meinen"),
+        ("nl", "hij mijzelf", "zijn het haar"),
+        ("es", "lo le", "la los consigo"),
+        ("it", "li ne glielo", "lo gli le"),
+        ("la", "is eius ejus ille illorum ipse vos uos", "eo"),
+    ],
+)
+def test_pronouns_leave_ambiguous_words_in_the_text(language, listed, ambiguous):
+    pronouns = set(sl.pronouns(language))
+    assert pronouns >= set(listed.split())
+    assert pronouns.isdisjoint(ambiguous.split())
