@@ -16,15 +16,6 @@ _NOBODY = re.compile(
 )
 _SURELY_SEVERAL = re.compile(r"\s*[&;]\s*")
 _PERHAPS_SEVERAL = re.compile(r"\s*[&;/+]\s*|[\s-](?:and|und|et|with)[\s-]")
-_ARTICLES = {"the", "der", "die", "das", "ein", "eine", "le", "la", "les", "une", "el", "il", "het"}
-
-
-def parse_author(name: str) -> str | None:
-    """Return what precedes the first underscore, unless it is the article of a title."""
-    author, underscore, _ = name.partition("_")
-    if not underscore or author.casefold() in _ARTICLES:
-        return None
-    return author.strip() or None
 
 
 def is_nobody(label: object) -> bool:

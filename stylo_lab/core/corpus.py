@@ -11,10 +11,11 @@ from .authors import normalize_joint_authors
 from .copy_marking import mark_copies
 from .divisions import make_text
 from .history import History, Step
+from .independence import add_work_and_copy_columns
 from .metadata import complete_meta, find_rows
+from .names import explain_numbered, find_works
 from .ordering import mark_order
 from .parallel import make_batches, map_parallel
-from .piece_names import guess_works
 from .progress import show_progress
 from .recording import describe, record_option, recorded
 from .sketches import sketch_batch, sketch_texts
@@ -33,6 +34,9 @@ class Note(NamedTuple):
     about: str  # a text or a file; empty for the whole corpus
     text: str
     kind: str = REMARK
+
+
+COPIES_ARE_GIVEN = Note("", "the metadata says which texts are copies", DECIDED)
 
 
 class Texts(Mapping[str, str]):
@@ -96,22 +100,27 @@ def _make_texts(strings: Mapping[str, str]) -> Texts:
 
 
 def mark_works_and_copies(
-    meta: pd.DataFrame, sketches: Sequence[Sketch], listed: Sequence[str] = ()
-) -> pd.DataFrame:
+    meta: pd.DataFrame, sketches: Sequence[Sketch], listed: Sequence[str] = (), numbered: str | None = None
+) -> tuple[pd.DataFrame, list[Note]]:
     """Decide once, for new texts, which are pieces of one work and which are copies. The user's columns stand.
 
     listed: the texts in the order of the user's own table.
+    numbered: what a bare number in a name means, as in `read_corpus`.
     """
+    notes = []
     meta = meta.assign(author=normalize_joint_authors(meta["author"]))
     if "work" not in meta:
-        works = guess_works(meta, whole_corpus=True)
-        if works:
-            meta["work"] = [works.get(name, name) for name in meta.index]
+        meta["work"] = find_works(meta, numbered)
+        remark = explain_numbered(meta).strip() if numbered is None and not meta["work"].is_unique else ""
+        if remark:
+            notes.append(Note("", remark))
     if len(listed):
         meta = mark_order(meta, pd.Index(listed))
     if "copy_of" in meta:
-        return meta
-    return mark_copies(meta, sketches)
+        notes.append(COPIES_ARE_GIVEN)
+    else:
+        meta = mark_copies(meta, sketches)
+    return add_work_and_copy_columns(meta), notes
 
 
 class Corpus:
@@ -160,11 +169,13 @@ class Corpus:
         self.texts: Texts = texts if isinstance(texts, Texts) else _make_texts(texts)
         self.meta = complete_meta(texts, meta)
         if isinstance(texts, Texts):
+            self.meta = add_work_and_copy_columns(self.meta)
             options = {} if meta is None else {"meta": {"own": "table"}}
             self.history = texts.history.then(Step("Corpus", options, starts=not texts.history))
         else:
             listed = () if meta is None else meta.index.tolist()
-            self.meta = mark_works_and_copies(self.meta, self.sketches, listed)
+            self.meta, decisions = mark_works_and_copies(self.meta, self.sketches, listed)
+            self.notes += tuple(decisions)
 
     @property
     def history(self) -> History:

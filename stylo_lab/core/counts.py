@@ -15,6 +15,7 @@ from .counting_options import CountingOptions
 from .counts_file import write_counts_file
 from .files import PathLike
 from .history import History
+from .independence import add_work_and_copy_columns
 from .metadata import check_meta, find_rows
 from .ngrams import Ngrams
 from .ranking import Ranking
@@ -71,6 +72,10 @@ class Counts:
     fixed_order: bool = False
     sketches: Mapping[str, Sketch] = field(default_factory=dict)
     history: History = field(default_factory=History)
+
+    def __post_init__(self) -> None:
+        if not {"work", "copy_of"} <= set(self.meta.columns):
+            object.__setattr__(self, "meta", add_work_and_copy_columns(self.meta))
 
     def __len__(self) -> int:
         return len(self.meta)

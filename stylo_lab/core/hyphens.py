@@ -11,6 +11,7 @@ import regex
 from .characters import clean
 from .text import Text, split_words
 from .tokens import to_arrow
+from .words import IDEOGRAPHS, UNSPACED_ALPHABETS
 
 TYPESET_BREAK = "\ufdd5"  # a line end that an edition records, so that a hyphen before it is the printer's
 _LINE_END = rf"[ \t]*[\n{TYPESET_BREAK}][ \t{TYPESET_BREAK}]*"
@@ -18,6 +19,10 @@ _BREAK_AFTER = {hyphen: re.compile(hyphen + _LINE_END) for hyphen in "-\u2010\u2
 _WORD_BEFORE = regex.compile(r"(?r)\p{L}[\p{L}\p{M}]*")
 _WORD_AFTER = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _AFTER_A_SUSPENDED_HYPHEN = {"und", "oder", "bzw", "and", "or"}  # as in "Ein- und Ausgang"
+_UNSPACED = regex.compile(
+    rf"[{IDEOGRAPHS}{UNSPACED_ALPHABETS}\u3001-\u303f\u30fc\uff01-\uff1f]"
+)  # with their punctuation
+_SCRIPT_SAMPLE = 20_000  # characters
 _LEAST_FOR_A_HABIT = 5  # breaks
 
 
@@ -84,6 +89,17 @@ def join_broken_words(text: str) -> str:
     return "".join(parts)
 
 
+def close_unspaced_lines(text: str, line_end: str = TYPESET_BREAK) -> str:
+    """In a script without spaces, a line end of the layout or of the markup stands for nothing."""
+    if text.isascii() or line_end not in text or not _UNSPACED.search(text, 0, _SCRIPT_SAMPLE):
+        return text
+    return regex.sub(
+        rf"(?<={_UNSPACED.pattern})[ \t\r{TYPESET_BREAK}]*{line_end}[\s{TYPESET_BREAK}]*(?={_UNSPACED.pattern})",
+        "",
+        text,
+    )
+
+
 def tidy(text: str) -> str:
     """Return a text as every stage sees it."""
-    return join_broken_words(clean(text)).replace(TYPESET_BREAK, "\n")
+    return join_broken_words(close_unspaced_lines(clean(text))).replace(TYPESET_BREAK, "\n")

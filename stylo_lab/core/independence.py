@@ -4,29 +4,25 @@ The answers come from the metadata: `work` for pieces of one work, and `copy_of`
 `mark_works_and_copies` in corpus.py writes those when a corpus is made.
 """
 
-import re
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .authors import is_joint, keep_single_authors, normalize_joint_authors
+from .authors import is_joint, is_nobody, keep_single_authors, normalize_joint_authors
 from .metadata import get_labels
-from .piece_names import guess_works
+from .names import find_works
 from .wording import quote_names
 
 
 def get_works(meta: pd.DataFrame) -> pd.Series:
-    """Return each text's work. A sample is named `work#number`, and two authors' "Poems" are two works."""
+    """Return each text's work. Two authors' "Poems" are two works."""
     if "author" not in meta:
         meta = meta.assign(author=None)
-    own_names = [re.sub(r"#\d+$", "", str(name)) for name in meta.index.tolist()]
-    works = pd.Series(own_names, meta.index, dtype=object)
     if "work" in meta:
-        works = meta["work"].astype(object).map(str).where(meta["work"].notna(), works)
-    else:  # as in counts that an earlier release saved
-        guessed = guess_works(meta, whole_corpus=False)
-        works = pd.Series([guessed.get(name, own) for name, own in works.items()], meta.index, dtype=object)
+        works = meta["work"].astype(object).map(str).where(meta["work"].notna(), meta.index.to_series())
+    else:  # as in the user's own meta=
+        works = find_works(meta)
     if works.is_unique:
         return works
     authors = keep_single_authors(meta["author"])
@@ -36,10 +32,21 @@ def get_works(meta: pd.DataFrame) -> pd.Series:
     return works.mask(is_shared_title, authors.astype(object).map(str) + ": " + works)
 
 
+def add_work_and_copy_columns(meta: pd.DataFrame) -> pd.DataFrame:
+    """Every corpus and table has these two, so that a loop over several can count on them."""
+    if "work" not in meta:
+        meta = meta.assign(work=get_works(meta))
+    elif meta["work"].hasnans:
+        meta = meta.assign(work=meta["work"].astype(object).fillna(meta.index.to_series()))
+    return meta if "copy_of" in meta else meta.assign(copy_of=None)
+
+
 def get_originals(meta: pd.DataFrame) -> pd.Series:
     """Return the text that each one is a copy of, where that text, or a sample of it, is still there."""
     if "copy_of" not in meta:
         return pd.Series(None, meta.index, dtype=object)
+    if meta["copy_of"].isna().all():
+        return meta["copy_of"].astype(object)
     is_present = meta["copy_of"].isin(meta.index)
     if "source" in meta:
         is_present |= meta["copy_of"].isin(meta["source"].dropna())
@@ -64,8 +71,13 @@ def get_independent_labels(meta: pd.DataFrame, by: Any = "author", *, as_authors
     """Return each text's label, and none for a copy. Among authors, none for an unknown or a joint one either."""
     labels = get_labels(meta, by)
     column = by if isinstance(by, str) else getattr(by, "name", None)
-    if as_authors or column is None or "author" in str(column).lower():
-        labels = keep_single_authors(labels)
+    are_authors = column is None or "author" in str(column).lower()
+    if are_authors or as_authors:
+        labels = (
+            keep_single_authors(labels)
+            if are_authors
+            else labels.mask(labels.map(is_nobody).to_numpy(dtype=bool))
+        )
         rivals = find_rival_copies(meta, labels)
         if len(rivals):
             pairs = quote_names((f"{name} = {original}" for name, original in rivals.items()), 5)

@@ -7,17 +7,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .authors import parse_author
 from .checks import check_choice
+from .names import parse_authors, parse_years
 from .wording import quote_names
 
 
 def complete_meta(names: Iterable[str], meta: pd.DataFrame | None = None) -> pd.DataFrame:
-    """Return a row for each name, with an `author` column taken from the names if there is none."""
+    """Return a row for each name, with the `author` and the `year` that the names give, if it has no authors."""
     index = pd.Index(list(names), name="text")
     table = pd.DataFrame(index=index) if meta is None else meta.reindex(index)
     if "author" not in table:
-        table.insert(0, "author", pd.Series([parse_author(name) for name in index], index=index))
+        table.insert(0, "author", pd.Series(parse_authors(index.tolist()), index=index))
+        years = pd.Series(parse_years(index.tolist()), index, dtype="Int64")
+        if "year" not in table and years.notna().any():
+            table["year"] = years if years.hasnans else years.astype(int)
     return table
 
 

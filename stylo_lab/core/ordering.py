@@ -40,7 +40,7 @@ def sort_in_reading_order(meta: pd.DataFrame) -> list[int]:
 
 def mark_order(meta: pd.DataFrame, listed: pd.Index) -> pd.DataFrame:
     """Add the column `order`, if the user's table lists the pieces of a work in an order of its own."""
-    if "work" not in meta or set(ORDER_COLUMNS) & set(meta):
+    if meta["work"].is_unique or set(ORDER_COLUMNS) & set(meta):
         return meta
     places = pd.Series(listed.unique().get_indexer(meta.index), meta.index)
     for _, own_places in places.groupby(get_works(meta)):

@@ -44,17 +44,24 @@ def _open_bar(label: str, total: int | None) -> Iterator[Callable[[int], object]
         show("")
 
 
+def announce_step(number: int, total: int, label: str) -> None:
+    """Tell a live view which step of a long job has begun. Anywhere else this does nothing."""
+    show = progress_shown_by.get()
+    if show is not None:
+        show(f'Step {number} of {total}: {label} <progress value="{number - 1}" max="{total}"></progress>')
+
+
 def show_progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
     """Yield the items, and show a bar once the loop has taken a second."""
     if isinstance(items, Sized):
         total = len(items)
-    in_main_thread = threading.current_thread() is threading.main_thread()
+    is_seen = progress_shown_by.get() is not None or threading.current_thread() is threading.main_thread()
     due = time.monotonic() + _PATIENCE_SECONDS
     update = None
     with ExitStack() as stack:
         for done, item in enumerate(items, 1):
             yield item
-            if in_main_thread and done != total and time.monotonic() > due:
+            if is_seen and done != total and time.monotonic() > due:
                 if update is None:
                     update = stack.enter_context(_open_bar(label, total))
                 update(done)

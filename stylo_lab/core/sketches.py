@@ -20,6 +20,7 @@ SHINGLE_WORDS = 6
 ONE_IN = 8  # so many shingles of a long text are kept
 SAMPLED_BELOW = 2**32 // ONE_IN
 ALL_SHINGLES_UP_TO = 200  # words; a sample of a shorter text's shingles would say too little
+_ACCENTS = "[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]"
 COINCIDENCE_BELOW = 20  # words; two people may well write the same short message
 
 
@@ -37,7 +38,13 @@ _BYTE_HASHES = _tabulate_byte_hashes()
 def _hash_words(vocabulary: pa.Array) -> np.ndarray:
     if not len(vocabulary):
         return np.zeros(0, np.uint32)
-    data, offsets = get_bytes(pc.utf8_lower(vocabulary, memory_pool=POOL))
+    words = pc.utf8_lower(vocabulary, memory_pool=POOL)
+    is_accented = pc.invert(pc.string_is_ascii(words))
+    if pc.any(is_accented).as_py():  # editions differ in their accents and vowel points, too
+        decomposed = pc.utf8_normalize(words.filter(is_accented), "NFD")
+        plain = pc.replace_substring(pc.replace_substring_regex(decomposed, _ACCENTS, ""), "ς", "σ")
+        words = pc.replace_with_mask(words, is_accented, plain)
+    data, offsets = get_bytes(words)
     sums = np.add.reduceat(look_up(_BYTE_HASHES, data), offsets[:-1], dtype=np.uint32)
     return (sums ^ (sums >> 15)) * np.uint32(0x2C1B3C6D) + np.uint32(1)
 

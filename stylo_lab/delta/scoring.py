@@ -9,6 +9,7 @@ import pandas as pd
 from ..core.distance_tables import check_distances, order_by_name, reorder
 from ..core.independence import get_independent_labels, get_works
 from ..core.metadata import get_labels
+from ..core.names import explain_numbered
 from ..core.recording import describe, recorded
 from ..core.result_history import get_settings
 from ..core.result_meta import get_meta
@@ -122,7 +123,8 @@ class Scorer:
         self.is_findable = works_per_author[self.authors] > 1
         if not (self.is_findable.any() and len(works_per_author) > 1):
             raise ValueError(
-                "Scores need at least two known authors, one of them with two different works. "
+                "Scores need at least two known authors, one of them with two different works."
+                f"{explain_numbered(pd.DataFrame({'author': authors, 'work': works}))} "
                 "Name the files author_title.txt, or give metadata. sl.check_corpus shows the authors and works."
             )
 

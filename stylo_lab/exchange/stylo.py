@@ -126,7 +126,7 @@ def read_table(path: PathLike, *, encoding: str = "utf-8") -> Counts:
             f"{str(path)!r} does not hold percentages of each text, as stylo's table of frequencies does."
         )
     matrix = sparse.csr_array(table.T)
-    meta = mark_works_and_copies(complete_meta(names), sketch_rows(matrix, None))
+    meta, _ = mark_works_and_copies(complete_meta(names), sketch_rows(matrix, None))
     describe("We took relative frequencies from a table in stylo's format.")
     return Counts(Tally(Ngrams.from_strings(features), matrix), None, meta, fixed_order=True)
 

@@ -82,7 +82,9 @@ def select(
         columns = columns[: check_whole_number("n_mfw", n_mfw)]
     selected = counts.take_columns(columns)
     if not selected.matrix.count_nonzero():
-        raise ValueError(f"No feature that occurs in the texts is left after {facts}. Select less strictly.")
+        raise ValueError(
+            "No feature that occurs in the texts is left. Check the word list, or select less strictly."
+        )
     if n_mfw is not None:
         facts["top"] = len(columns)
     _describe_selection(len(columns), stop_words, **facts)

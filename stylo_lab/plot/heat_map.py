@@ -84,10 +84,10 @@ def _draw_labels(
 ) -> None:
     """Give the rows and the columns the same labels. As ticks they would take four times as long."""
     figure = get_figure(ax)
-    beside = blended_transform_factory(ax.transAxes, ax.transData)
-    below = blended_transform_factory(ax.transData, ax.transAxes)
-    beside = offset_copy(beside, figure, x=3, y=-0.33 * fontsize, units="points")
-    below = offset_copy(below, figure, x=-0.33 * fontsize, y=-3, units="points")
+    at_row = blended_transform_factory(ax.transAxes, ax.transData)
+    at_column = blended_transform_factory(ax.transData, ax.transAxes)
+    beside = offset_copy(at_row, figure, x=3, y=-0.33 * fontsize, units="points")
+    below = offset_copy(at_column, figure, x=-0.33 * fontsize, y=-3, units="points")
     for position, text, colour in zip(positions, texts, colours):
         style: dict[str, Any] = {"color": colour, "fontsize": fontsize, "clip_on": False}
         ax.add_artist(UnmeasuredText(1, position, text, transform=beside, **style))

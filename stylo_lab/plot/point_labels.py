@@ -117,7 +117,7 @@ class _LabelPlacer:
 
     def _draw_text(self, label: PointLabel, offset: np.ndarray) -> None:
         """Print a label at an offset from its point."""
-        transform = offset_copy(self.ax.transData, get_figure(self.ax), *offset, units="points")
+        transform = offset_copy(self.ax.transData, get_figure(self.ax), offset[0], offset[1], units="points")
         text = UnmeasuredText(
             label.x,
             label.y,

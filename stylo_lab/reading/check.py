@@ -19,8 +19,10 @@ from ..core.recording import recorded
 from ..core.result_meta import attach_meta
 from ..core.tally import Tally, count_ngrams
 from ..core.text import split_words
+from ..core.wording import pluralize
 from ..core.words import IDEOGRAPHS
 from .conventions import dividing_spellings, garbled
+from .patterns import find_patterns
 
 TRUSTED_WORDS = 2000
 _WHOLE = "(corpus)"
@@ -57,7 +59,7 @@ def check_corpus(corpus: Corpus) -> pd.DataFrame:
         A row for each text: its `author` and `work`, what it is a `copy of`, why it is `left out` of scores,
         what that was `decided by` and how to change it, its `words` and `script`, and `flags` for what needs
         a look. Files that were not read, and remarks on the whole corpus, follow. Draw it with
-        `sl.plot.lengths`.
+        `sl.plot.lengths`. `attrs["patterns"]` lists the repeated patterns, for `strip=` of `sl.read_corpus`.
 
     Examples
     --------
@@ -85,17 +87,30 @@ def check_corpus(corpus: Corpus) -> pd.DataFrame:
             flags[name].append(remark)
     rivals = find_rival_copies(meta, keep_single_authors(meta["author"]))
     for name, original in get_originals(meta).dropna().items():
-        warning = ", which has another author: no score is given until that is mended" * (name in rivals)
+        warning = (
+            ", which has another author: no score is given until that is mended" if name in rivals else ""
+        )
         flags[name].append(f"near-duplicate of {original}{warning}")
         flags[original].append(f"near-duplicate of {name}")
     if "spelling" not in corpus.history.settings and (advice := dividing_spellings(words)):
         flags[_WHOLE].append(advice)
+    patterns = find_patterns(corpus.texts, words.lengths.to_dict())
+    for pattern in patterns:
+        for name, n_words in pattern.words.items():
+            flags[name].append(
+                f"a repeated pattern such as “{pattern.example}” adds {pluralize(n_words, 'word')} "
+                f"(if they are not the author's, pass strip={pattern.pattern!r})"
+            )
     for name, reasons in notes[SKIPPED].items():
         flags[name] += [f"skipped: {reason}" for reason in reasons]
     table = table.reindex([*table.index, *(name for name in list(flags) if name not in table.index)])
     table.loc[list(notes[SKIPPED]), "left out"] = "not read"
     table = table.fillna({"words": 0} | dict.fromkeys(["copy of", "left out", "decided by", "script"], ""))
     table = table.astype({"words": int}).assign(flags=["; ".join(flags[name]) for name in table.index])
+    table.attrs["patterns"] = [pattern.pattern for pattern in patterns]
+    table.attrs["examples"] = [
+        f"“{pattern.example}” ({pluralize(sum(pattern.words.values()), 'word')})" for pattern in patterns
+    ]
     return attach_meta(table.rename_axis("text"), meta)
 
 
@@ -105,8 +120,12 @@ def _decisions(meta: pd.DataFrame, origins: dict[str, list[str]]) -> pd.DataFram
     decided = [
         "; ".join(
             origins.get(name, ["author from the name or the metadata"])
-            + ["one work with others (change it with a work column or names=)"] * is_piece
-            + ["a copy by its words (overrule it with a copy_of column)"] * is_copy
+            + (
+                ["one work with others (change it with numbered=, names= or a work column)"]
+                if is_piece
+                else []
+            )
+            + (["a copy by its words (overrule it with a copy_of column)"] if is_copy else [])
         )
         for name, is_piece, is_copy in zip(meta.index, pieces.tolist(), original.notna().tolist())
     ]

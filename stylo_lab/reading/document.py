@@ -6,7 +6,7 @@ text is tidied with the marks in place, so their positions are right whatever th
 
 import itertools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,14 +15,19 @@ import regex
 
 from ..core.divisions import tidy_with_headings
 from ..core.headings import SECTION, Heading, find_headings, read_heading
-from ..core.hyphens import TYPESET_BREAK
+from ..core.hyphens import TYPESET_BREAK, close_unspaced_lines
 from ..core.tokens import Tokens, make_annotations
+from .patterns import strip_patterns
 
 LINE, PARAGRAPH, JOIN, OPEN, CLOSE, FIELD = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4", "\ufdd6"
 _MARK = re.compile(f"{OPEN}(.*?){CLOSE}", re.DOTALL)
 DIVISION = "\ufdda"  # on both sides of what a reader knows of a division
 _JOINS = re.compile(f"{JOIN}[ {TYPESET_BREAK}{JOIN}]*")
 _MANY_BREAKS = re.compile("\n\n\n+")
+
+
+class NoText(ValueError):
+    """The file is in order, but is something other than a text."""
 
 
 @dataclass
@@ -50,7 +55,7 @@ def token_mark(tag: str | None, lemma: str | None) -> str:
 
 def laid_out(marked: str) -> str:
     """Markup's white space means one space at most; only LINE and PARAGRAPH end a line."""
-    text = " ".join(marked.split())
+    text = " ".join(close_unspaced_lines(marked, "\n").split())
     if JOIN in text:
         *starts, last = _JOINS.split(text)
         text = "".join(
@@ -70,7 +75,7 @@ def divided(text: str, read: Callable[[int, str], list[Heading]]) -> Document:
         content, waiting = after.strip(), [*waiting, mark]
         gap += after[: len(after) - len(after.lstrip())]
         if content:  # the white space around the marks becomes what it would have been without them
-            gap = ("\n" * min(gap.count("\n"), 2) or gap[:1]) * (size > 0)
+            gap = "\n" * min(gap.count("\n"), 2) or gap[:1] if size else ""
             headings += [heading for one in waiting for heading in read(size + len(gap), one)]
             parts += [gap, content]
             size, gap, waiting = size + len(gap) + len(content), after[len(after.rstrip()) :], []
@@ -78,7 +83,9 @@ def divided(text: str, read: Callable[[int, str], list[Heading]]) -> Document:
 
 
 def heading_mark(level: int, title: str) -> str:
-    return f"{PARAGRAPH}{DIVISION}{level}{title.replace(DIVISION, '')}{DIVISION}" * bool(title.strip())
+    if not title.strip():
+        return ""
+    return f"{PARAGRAPH}{DIVISION}{level}{title.replace(DIVISION, '')}{DIVISION}"
 
 
 def with_headings(marked: str) -> Document:
@@ -93,9 +100,13 @@ def with_headings(marked: str) -> Document:
     return document
 
 
-def finish(document: Document, pattern: regex.Pattern | None) -> Document:
+def finish(
+    document: Document, pattern: regex.Pattern | None, strip: Sequence[regex.Pattern] = ()
+) -> Document:
     """Tidy the text, and turn its marks into positions. The user's `pattern` replaces the file's own divisions."""
     text, headings = tidy_with_headings(document.text, document.headings)
+    if strip:  # a running head may have stood inside a broken word
+        text, headings = tidy_with_headings(*strip_patterns(text, headings, strip))
     parts = _MARK.split(text)
     tokens, position = [], 0
     for before, mark in zip(parts[::2], parts[1::2]):

@@ -65,6 +65,13 @@ def unpack(archive: zipfile.ZipFile, member: str) -> bytes:
         raise ValueError(f"{member!r} is damaged or has a password ({error}). Zip it again.") from None
 
 
+def open_package(data: bytes, shown: str) -> zipfile.ZipFile:
+    """Open a document that is a zip, unless it would unpack to more than a file may hold."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    _check_size(shown, sum(info.file_size for info in archive.infolist()))
+    return archive
+
+
 def _check_size(name: object, size: int) -> None:
     if size > MAX_FILE_BYTES:
         limit = f"{MAX_FILE_BYTES // 10**6} MB"

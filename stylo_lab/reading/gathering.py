@@ -1,5 +1,6 @@
 """Go through the files of a source: read the texts and the metadata, and note all that is something else."""
 
+import itertools
 import posixpath
 import zlib
 from dataclasses import dataclass, field
@@ -18,12 +19,20 @@ from ..core.wording import quote_names
 from ..core.words import WORD
 from . import bystanders
 from .decoding import Undecodable
-from .document import Document
+from .document import Document, NoText
 from .entries import Entry
-from .formats import SUFFIXES, TEXT_SUFFIXES, NoText, Options, read_entry
+from .formats import (
+    SUFFIXES,
+    TABLE_SUFFIXES,
+    TEXT_SUFFIXES,
+    Options,
+    has_suffix,
+    read_entry,
+    read_table,
+    strip_suffix,
+)
 from .metadata import KEY_COLUMNS
-from .names import strip_suffixes
-from .sheets import SHEET_SUFFIXES, MissingColumn, read_sheet
+from .sheets import MissingColumn
 
 HELD_IN_MEMORY_CHARACTERS = 100 * 10**6
 
@@ -89,7 +98,7 @@ class Gathering:
             stem, shown = entry.path.stem.lower(), str(entry.path)
             if metadata is not None and entry.origin == metadata.origin:
                 continue
-            if stem == "metadata" and entry.suffix in (*SHEET_SUFFIXES, ".txt"):
+            if stem == "metadata" and entry.suffix in (*TABLE_SUFFIXES, ".txt"):
                 if not own_metadata:
                     self._read_metadata(entry)
                     self.needed.append(shown)
@@ -98,10 +107,10 @@ class Gathering:
                     self._skip(shown, reason)
             elif entry.suffix in SUFFIXES or entry.named_directly:
                 wanted.append(entry)
-            elif not entry.suffix[1:].isalpha():
+            elif not has_suffix(entry.path):
                 bare.append(entry)
             else:
-                self._skip(shown, "not a kind of file that holds text")
+                self._skip(shown, "this kind of file is not read")
         if metadata is not None:
             self._read_metadata(metadata)
         self._read_all(wanted)
@@ -115,7 +124,7 @@ class Gathering:
         self.notes.append(Note(shown, reason, SKIPPED))
 
     def _read_metadata(self, entry: Entry) -> None:
-        table = read_sheet(entry, self._options.encoding_of(entry), KEY_COLUMNS, or_any=True)
+        table = read_table(entry, self._options, KEY_COLUMNS, or_any=True)
         self.beyond_ascii |= not table.to_csv().isascii()
         self.tables.append(table)
 
@@ -133,22 +142,20 @@ class Gathering:
         results: list[tuple[Entry, Any]] = []
         for entry in entries:
             try:
-                path = None if entry.suffix in SHEET_SUFFIXES else strip_suffixes(entry.path, SUFFIXES)
+                path = None if entry.suffix in TABLE_SUFFIXES else strip_suffix(entry.path)
                 documents = read_entry(entry, self._options, self._fetch)
                 results.append((entry, [found_in(document, str(entry.path), path) for document in documents]))
             except (ValueError, OSError) as error:
                 results.append((entry, error))
-        for batch in make_batches(
-            one.text for _, found in results if isinstance(found, list) for one in found
-        ):
+        texts = [text.text for _, found in results if isinstance(found, list) for text in found]
+        for batch in make_batches(texts):
             sketch_batch(batch)  # while the texts are at hand
         return results
 
     def _read_all(self, entries: list[Entry]) -> None:
         work = list(make_batches(entries, lambda entry: entry.size))
-        for entry, result in (
-            one for batch in map_parallel(self._read_batch, work, "Reading", -1, shared=True) for one in batch
-        ):
+        batches = map_parallel(self._read_batch, work, "Reading", -1, shared=True)
+        for entry, result in itertools.chain.from_iterable(batches):
             shown = str(entry.path)
             if isinstance(result, list):
                 self._take(entry, result)

@@ -39,6 +39,7 @@ def documents_in(
     else:
         stem = source_name.replace("_", "-")
         names = [f"{stem}-{row + 1:0{len(str(len(table)))}}" for row in range(len(table))]
+        table = table.assign(work=table.get("work", names))  # our own numbers mark no pieces
     if "" in names:
         raise ValueError(f"Row {names.index('') + 1} of {source_name!r} has no {key or 'name'}. Give it one.")
     return [

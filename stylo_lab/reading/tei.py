@@ -12,7 +12,7 @@ from lxml import etree
 
 from ..core.hyphens import TYPESET_BREAK
 from .decoding import decode
-from .document import CLOSE, FIELD, JOIN, LINE, OPEN, PARAGRAPH, Document, divided, laid_out
+from .document import CLOSE, FIELD, JOIN, LINE, OPEN, PARAGRAPH, Document, NoText, divided, laid_out
 from .tei_divisions import TEMPLATES, read_mark
 from .tei_editorial import DAMAGE, choose_readings
 from .tei_header import header_of
@@ -213,11 +213,13 @@ def _by_speaker(bodies: list[Any], keep: frozenset[str], shown: str) -> dict[str
 def read_tei(
     data: bytes, shown: str, fetch: Fetch, keep: frozenset[str], *, speakers: bool
 ) -> list[Document]:
-    """A document for each text or speaker; none for a file that only lists the others of a corpus."""
+    """Return a document for each text or speaker."""
     root = parse_xml(data, shown)
     is_corpus = local_name(root).startswith("teiCorpus")
     if local_name(root) == "dracorCorpus" or (is_corpus and not _bodies(root)):
-        return []
+        raise NoText("it only lists or describes the corpus")
+    if not (local_name(root).upper().startswith("TEI") or _bodies(root)):
+        raise NoText("it is XML without a TEI body")
     if _XINCLUDE[1:-1].encode() in data:
         _include(root, shown, fetch)
     members = list(root.iter("{*}TEI", "{*}TEI.2")) if is_corpus else [root]

@@ -1,6 +1,6 @@
 """The acts, scenes, chapters and books that TEI marks, by `div` or by `milestone`."""
 
-from ..core.headings import SECTION, Heading, parse_kind, read_heading
+from ..core.headings import SECTION, Heading, parse_kind, read_heading, stands_outside
 from .document import DIVISION, FIELD, PARAGRAPH
 
 _DIVS = ["div", *(f"div{level}" for level in range(8))]
@@ -32,9 +32,11 @@ def read_mark(start: int, mark: str) -> list[Heading]:
     if not depth.isdecimal():
         return []
     named = read_heading(start, title, int(depth))
+    if stands_outside(title):
+        return named
     if kind := next(filter(None, map(parse_kind, types.split())), None):
         stated = next((one.number for one in named if one.kind == kind), "")
-        return [Heading(start, kind, int(depth), "" if title == "milestone" else title, number or stated)]
+        return [Heading(start, kind, int(depth), "" if title == "milestone" else title, stated or number)]
     if title == "milestone":  # of a page, a line or a card
         return []
     if types == "group":  # ELTeC's name for a part or a book

@@ -29,7 +29,8 @@ _YEARS_OF_LIFE = re.compile(
 _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
 _EVENTS = {"written": "written", "print": "printed", "premiere": "premiered"}
 _WIKIDATA_GENRES = {"Q40831": "Comedy", "Q80930": "Tragedy", "Q192881": "Tragicomedy", "Q131084": "Libretto"}
-_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+_ID = "{http://www.w3.org/XML/1998/namespace}id"
+_OTHER_NAME = re.compile(r"\bpen|pseud|alias|[(\[]", re.IGNORECASE)
 
 
 def _plain(element: Any) -> str:
@@ -62,22 +63,29 @@ def _name(person: Any) -> str:
     )
 
 
+def _is_one_person(author: Any, names: list[Any]) -> bool:
+    """Several names in one `author` are several people, unless anything shows them to be forms of one name."""
+    has_identifier = author.get("ref") or author.get("key") or author.find("{*}idno") is not None
+    pointers = {name.get("ref") or name.get("key") for name in names}
+    attributes = {
+        frozenset(item for item in name.items() if item[0] not in ("ref", "key", _ID)) for name in names
+    }
+    labels = " ".join(
+        [
+            *(value for element in author.iter() for value in element.values()),
+            *(name.tail or "" for name in names),
+        ]
+    )
+    if len(pointers - {None}) == len(names) == len(pointers):
+        return False
+    return bool(has_identifier or pointers != {None} or len(attributes) > 1 or _OTHER_NAME.search(labels))
+
+
 def _people(author: Any) -> list[str]:
-    """Several names in one `author` are several people, unless they are forms of one name."""
-    names = [child for child in author if local_name(child) in ("persName", "name", "orgName")]
-    if not names:
-        return [_name(author)]
-    first = names[0]
-    people = [_name(first)]
-    for other in names[1:]:
-        name, pointer = _name(other), other.get("ref") or other.get("key")
-        a_form = any(other.get(key) != first.get(key) for key in ("type", "full", _LANGUAGE))
-        a_form |= pointer is not None and pointer == (first.get("ref") or first.get("key"))
-        if _words(people[0]) < _words(name):
-            people[0] = name
-        elif not a_form and not any(_words(name) <= _words(person) for person in people):
-            people.append(name)
-    return people
+    elements = [child for child in author if local_name(child) in ("persName", "name", "orgName")]
+    names = [_name(element) for element in elements] or [_name(author)]
+    fullest = [name for name in names if not any(_words(name) < _words(other) for other in names)]
+    return fullest[:1] if len(fullest) > 1 and _is_one_person(author, elements) else fullest
 
 
 def _year(date: Any) -> int | None:

@@ -5,13 +5,20 @@ import re
 import turbohtml
 
 from .decoding import decode
-from .document import DIVISION, LINE, PARAGRAPH, Document, heading_mark, with_headings
+from .document import DIVISION, LINE, PARAGRAPH, Document, NoText, heading_mark, with_headings
 
 # What the HTML Standard does not render, and what is no part of the running text.
 _UNSEEN = (
     "head, title, script, style, noscript, template, datalist, noembed, noframes, iframe, object, video, audio, canvas,"
     " dialog:not([open]), [hidden], nav, select, button, textarea, svg, math, rt, rp,"
     " .pagenum, .pageno"
+)
+_NOT_THE_AUTHORS = (
+    "cover titlepage halftitlepage imprint colophon copyright-page toc loi landmarks "
+    "pagebreak noteref footnote footnotes endnote endnotes rearnotes"
+)
+_AROUND_A_BOOK = ", ".join(
+    rf'[epub\:type~="{kind}"], [role="doc-{kind}"]' for kind in _NOT_THE_AUTHORS.split()
 )
 _HIDDEN_STYLE = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _BLOCKS = set(
@@ -22,7 +29,7 @@ _BLOCKS = set(
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
 _BREAKS = re.compile(f"[{LINE}{PARAGRAPH}]")
 _XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["']([\w.-]+)""")
-_EMPTY_IN_XHTML = re.compile(rb"<(title|script|style|textarea|iframe)\b([^<>]*)/>")
+_EMPTY_IN_XHTML = re.compile(rb"<(title|script|style|textarea|iframe|span|a|div)\b([^<>]*)/>")
 _ADDRESS = re.compile(r"\b(?:https?://|www\.)[^\s<>\ufdd0-\ufdef]*[^\s<>.,;:!?)\ufdd0-\ufdef]")
 
 
@@ -59,8 +66,8 @@ def _visible(page: turbohtml.Document, unseen: str) -> str:
     return "".join(parts)
 
 
-def read_html(data: bytes, encoding: str, shown: str, *, keep_gutenberg: bool) -> Document:
-    """What the page declares of its encoding holds. `encoding` is for a page that declares nothing."""
+def mark_up_html(data: bytes, encoding: str, shown: str, *, keep_gutenberg: bool) -> str:
+    """Return a page's text with its marks. `encoding` is for a page that declares none."""
     data = _EMPTY_IN_XHTML.sub(rb"<\1\2></\1>", data)
     page = turbohtml.parse(data, positions=False)
     if page.encoding_confidence != "certain":
@@ -68,7 +75,15 @@ def read_html(data: bytes, encoding: str, shown: str, *, keep_gutenberg: bool) -
         page = turbohtml.parse(
             decode(data, declared[1].decode() if declared else encoding, shown), positions=False
         )
-    return with_headings(_visible(page, _UNSEEN + ", .pg-boilerplate" * (not keep_gutenberg)))
+    unseen = f"{_UNSEEN}, {_AROUND_A_BOOK}"
+    return _visible(page, unseen if keep_gutenberg else f"{unseen}, .pg-boilerplate")
+
+
+def read_html(data: bytes, encoding: str, shown: str, *, keep_gutenberg: bool) -> Document:
+    document = with_headings(mark_up_html(data, encoding, shown, keep_gutenberg=keep_gutenberg))
+    if not document.text and (b"epub:type" in data or b'role="doc-' in data):
+        raise NoText("it is a book's title page, contents or colophon")
+    return document
 
 
 def read_markdown(text: str) -> Document:

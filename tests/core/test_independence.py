@@ -33,14 +33,14 @@ def n_works(names, /, **options):
         ("roe_war_1 roe_war_2 roe_peace_1 doe_war_1 doe_war_2", 3),
         ("Roe/war_1 Roe/war_2 Doe/war_1 Doe/war_2 Doe/peace_1", 3),
         ("Roe/chapter1 Roe/chapter2 Doe/chapter1 Doe/chapter2", 2),
-        ("Roe/War/01 Roe/War/02 Roe/Peace/01 Roe/Peace/02 Doe/essays/01 Doe/essays/02", 4),
+        ("Roe/War/01 Roe/War/02 Roe/Peace/01 Roe/Peace/02 Doe/essays/02 Doe/essays/04", 4),
         (
             "roe_war_ch01_storm roe_war_ch02_calm roe_peace-vol-I roe_peace-vol-II roe_epos_book1 roe_epos_book2",
             3,
         ),
         ("roe_war1 roe_war2 roe_epos_i roe_epos_ii roe_saga_1_1 roe_saga_2_1", 3),
         ("roe_01 roe_02 Doe_1 Doe_2", 4),
-        ("Roe/talk1 Roe/talk2 Roe/letter_1 Roe/letter_2 Doe/known01 Doe/known02", 6),
+        ("Roe/talk1 Roe/talk3 Roe/letter_1 Roe/letter_2 Doe/known01 Doe/known02", 5),
         ("roe_henry4 roe_henry5 roe_richard_ii roe_richard_iii roe_address_1901 roe_address_1902", 6),
         ("roe_diary_1901_01_05 roe_diary_1901_01_09", 2),
         ("Roe/federalist_01 Roe/federalist_03 Doe/federalist_02 Doe/federalist_04", 4),
@@ -148,7 +148,7 @@ def test_independent_texts_are_never_copies_however_few_their_words(seed, n_word
         f"a_{n}": " ".join(random.choice(synthetic.WORDS[:n_words], n, p=weights / weights.sum()))
         for n in (length, 5000)
     }
-    assert "copy_of" not in sl.Corpus(texts).meta
+    assert sl.Corpus(texts).meta.copy_of.isna().all()
 
 
 @pytest.mark.parametrize(

@@ -165,7 +165,7 @@ def test_unreadable_files_and_rows_can_be_left_out(tmp_path):
         sl.read_corpus(tmp_path)
     corpus = sl.read_corpus(tmp_path, skip_unreadable=True)
     assert list(corpus.texts) == ["a_1", "fine"]
-    assert {"PDF", "words"} <= set(" ".join(sl.check_corpus(corpus)["flags"][["scan.pdf", "smile"]]).split())
+    assert {"PDF,", "words"} <= set(" ".join(sl.check_corpus(corpus)["flags"][["scan.pdf", "smile"]]).split())
 
 
 def test_files_without_a_suffix(tmp_path):

@@ -70,7 +70,11 @@ def test_tei_header_and_editorial_markup(tmp_path):
     body = "<p><choice>\n<sic>teh</sic>\n<corr>the</corr></choice> <del>big</del>ca<pb/>t<fw>12</fw></p><p>sat</p>"
     corpus = sl.read_corpus(folder(tmp_path, {"ENG1_x.xml": TEI.format(header, body)}))
     assert words(corpus) == ["the", "cat", "sat"]
-    assert corpus.meta.iloc[0].to_dict() == {"author": "Doe, Jo", "title": "Tales", "form": "prose"}
+    assert corpus.meta.drop(columns=["work", "copy_of"]).iloc[0].to_dict() == {
+        "author": "Doe, Jo",
+        "title": "Tales",
+        "form": "prose",
+    }
 
 
 def test_tei_by_speaker(tmp_path):
@@ -149,7 +153,7 @@ def test_authors_from_names_and_folders(tmp_path, names, authors):
 )
 def test_metadata_is_joined_by_name(tmp_path, content):
     corpus = sl.read_corpus(folder(tmp_path, {"a_1.txt": TEXT, "b_1.txt": TEXT, "metadata.csv": content}))
-    assert corpus.meta.to_dict("index") == {
+    assert corpus.meta.drop(columns=["work", "copy_of"]).to_dict("index") == {
         "a_1": {"author": "A", "year": 1850},
         "b_1": {"author": "B", "year": 1900},
     }
@@ -187,8 +191,8 @@ def test_legacy_encodings_are_named_and_never_guessed(tmp_path):
         ({"bad.txt": "no mark".encode("utf-16-le")}, "bad.txt.*utf-16-le"),
         ({"x/same.txt": "a", "x/same.html": "b"}, "same name.*x/same.html and x/same.txt"),
         ({"bad.xml": "<TEI><body>"}, "bad.xml.*malformed"),
-        ({"bad.xml": "<notes>a</notes>"}, "bad.xml.*without a TEI"),
-        ({"bad.PDF": "%PDF-1.4"}, "bad.PDF.*PDF.*plain text"),
+        ({"bad.xml": "<TEI>a</TEI>"}, "bad.xml.*without a TEI"),
+        ({"bad.PDF": "%PDF-1.4"}, "bad.PDF.*damaged PDF"),
         ({"bad.txt": "%PDF-1.4 words"}, "bad.txt.*PDF"),
         ({"bad.docx": "words"}, "bad.docx.*not a Word"),
         ({"metadata.csv": "author\nA"}, "metadata.csv.*'file'"),

@@ -88,7 +88,9 @@ def test_from_the_home_page_to_the_referee_with_two_pages_open(tmp_path, capsys)
         control(texts, "author").locator("input").fill("Corrected")
         texts.get_by_role("button", name="Correct", exact=True).click()
         tree.get_by_text("second.zip: 9 texts; 9 known, by 4 authors").wait_for()
-        press_key(tree, "nMFW", "ArrowLeft", "ya02_w02", "the 400 most")
+        for _ in range(10):
+            control(tree, "nMFW").get_by_role("slider").press("ArrowLeft")
+        wait_for_picture(tree, "ya02_w02", "the 100 most")
         report = read_text(download(tree, "Download the report").read_text("utf-8"))
         assert "Corrected" in report and "ya02_w02" in report and "xa0" not in report
 

@@ -154,6 +154,34 @@ def test_the_evidence_opens_on_the_verdicts_author_and_stays_after_a_restart(stu
     assert read_page(open_page(tmp_path, ATTRIBUTION)) == read_page(page)
 
 
+def test_no_view_stays_busy_once_all_are_drawn(study, tmp_path):
+    page = open_page(tmp_path, ATTRIBUTION)
+    page.views["probabilities"].controls["prior"].value = 0.3
+    assert "stylo-busy" in page.views["verdicts"].answer._dom_classes
+    while page.page.draw_next():
+        pass
+    assert [name for name, view in page.views.items() if "stylo-busy" in view.answer._dom_classes] == []
+
+
+def test_a_correction_does_not_pass_to_another_text_of_the_same_name(study):
+    correct(study, "unknown_letter", author="a02")
+    correct(study, "a00_w00", genre="letter")
+    upload(study, "next.zip", make_case() | {"unknown_letter.txt": "quite another text"})
+    assert (
+        study["roles"]["unknown_letter"] == "questioned" and study["known"].meta.genre["a00_w00"] == "letter"
+    )
+
+
+def test_a_pattern_goes_by_a_click(study):
+    marked = {name: text.replace(" bal ", " PageV01P001 bal ") for name, text in make_case().items()}
+    upload(study, "marked.zip", marked)
+    assert "a repeated pattern such as “PageV01P001”" in read_page(study) and "strip=" not in read_page(study)
+    study.views["reading"].controls["pattern"].index = 1
+    assert study["corpus"].texts["a00_w00"].split() == make_case()["a00_w00.txt"].split()
+    study.views["reading"].controls["strip"].value = ""
+    assert "PageV01P001" in study["corpus"].texts["a00_w00"]
+
+
 def test_a_slider_writes_no_result_and_a_failed_save_says_so(study, tmp_path, monkeypatch):
     page = open_page(tmp_path, EXPLORER)
     replace = Path.replace

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...core.counts import Counts
+from ...core.names import explain_numbered
 from ...core.wording import join_with_and, pluralize
 from ..inputs import has_lengths
 from ..model import Model
@@ -50,6 +51,7 @@ def list_attribution_limits(model: Model) -> Iterator[str]:
         yield (
             "These candidates have one known work, so their author’s style cannot be told from that work’s subject, "
             f"and they could not be tested: {', '.join(map(str, model.known.candidates[n_works == 1]))}."
+            + explain_numbered(model.known.data.meta)
         )
     yield from _list_limits_of_texts(model.reader)
 
@@ -74,6 +76,7 @@ def list_ratio_limits(model: PairModel, highest: float, questioned_lengths: np.n
         yield (
             "Few authors of the background have two works, so the trials compared halves of one work, and their "
             "likeness was discounted by an assumed share. Add a second work by each."
+            + explain_numbered(model.known.data.meta)
         )
     known_words = model.reader.texts.groupby("author")["length"].sum()[: model.known.n_candidates]
     if questioned_lengths.max() > MOST_QUESTIONED or known_words.max() > MOST_KNOWN:

@@ -41,7 +41,10 @@ def summarize_attribution(verdicts: pd.DataFrame) -> str:
 
 def summarize_ratios(verdicts: pd.DataFrame) -> str:
     if len(verdicts) <= _MOST_TOLD:
-        return "\n".join(f"{text}: {verdict}" for (text, _), verdict in verdicts["verdict"].items())
+        return "\n".join(
+            f"{text}, with {suspect} as the suspect: {verdict}"
+            for (text, suspect), verdict in verdicts["verdict"].items()
+        )
     ratios = verdicts["log10 LR"]
     n_texts = ratios.index.get_level_values("text").nunique()
     supported = ratios[ratios >= np.log10(min(SCALE))]

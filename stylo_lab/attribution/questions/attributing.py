@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from ...core.counts import Counts, override_meta
+from ...core.progress import announce_step
 from ...core.recording import describe, recorded
 from ...core.wording import join_with_and, pluralize
 from ..inputs import Texts, label_known_texts, make_comparable
@@ -79,8 +80,11 @@ def attribute(
     known, questioned, background = make_comparable(override_meta(known, meta), questioned, background)
     if scorer.name == "vogel" and isinstance(known, Counts):
         known.require_raw("Vogel's test")
+    announce_step(1, 3, "counting the known texts")
     model = Model(label_known_texts(known, by, background), scorer, as_typed, seed)
+    announce_step(2, 3, "testing the method on held-out works")
     model = model.drop_other_kinds().fit_and_calibrate(n_jobs)
+    announce_step(3, 3, "weighing the questioned texts")
     result = Attribution(model, questioned, prior)
     _describe_attribution(result)
     return result

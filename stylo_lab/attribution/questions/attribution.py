@@ -10,6 +10,7 @@ from ...core.checks import check_choice, check_share, check_whole_number
 from ...core.corpus import Corpus, require_corpus
 from ...core.counts import Counts
 from ...core.history import History
+from ...core.names import explain_numbered
 from ...core.recording import describe, recorded, recorded_attribute
 from ...core.wording import pluralize
 from ..explanation.evidence import list_shared_passages, vary_features, weigh_features, weigh_phrases
@@ -96,7 +97,10 @@ class Attribution:
 
     def _require_trials(self) -> None:
         if not self.calibrated:
-            raise ValueError("Cross-validation needs at least two candidates with two works each.")
+            raise ValueError(
+                "Cross-validation needs at least two candidates with two works each."
+                + explain_numbered(self.known.data.meta)
+            )
 
     def _convert(self, texts: Texts) -> Texts:
         """Give other texts the spelling and the form of the known ones."""

@@ -5,6 +5,7 @@ import pandas as pd
 
 from ...core.corpus import Corpus
 from ...core.independence import get_works
+from ...core.names import explain_numbered
 from ..explanation import verdicts as words
 from ..explanation.remarks import remark_on_crossings, remark_on_quotation
 from ..inputs import SOMEONE_ELSE, Texts, has_lengths, read_kinds
@@ -154,13 +155,14 @@ def make_verdicts(
     def is_shared(number: int) -> bool:
         return hands_of[number].min() >= words.CONFIDENT and not any(weighing.kinds.crossed[number])
 
+    ranking_only = words.RANKING_ONLY + (explain_numbered(known.data.meta) if probabilities is None else "")
     verdicts = []
     for number, overlap in enumerate(overlaps):
         if pd.notna(overlap):
             verdicts.append(words.word_overlap(overlap))
             continue
         if probabilities is None:
-            sentences = [words.RANKING_ONLY]
+            sentences = [ranking_only]
         elif number in hands_of and (
             is_shared(number) or table["probability"].iloc[number] < words.CONFIDENT
         ):

@@ -10,6 +10,7 @@ from ...core.checks import check_choice
 from ...core.corpus import require_corpus
 from ...core.counts import Counts, override_meta
 from ...core.history import History
+from ...core.progress import announce_step
 from ...core.recording import describe, recorded, recorded_attribute
 from ...core.wording import join_with_and, pluralize
 from ..calibration import limit_by_isolation
@@ -257,7 +258,10 @@ def likelihood_ratio(
         suspects.require_raw("A likelihood ratio")
         method = "cosine"
     known = label_known_texts(suspects, by, background, least=1)
-    result = LikelihoodRatios(PairModel(known, method, as_typed, seed), questioned)
+    announce_step(1, 2, "counting the known texts and the background")
+    model = PairModel(known, method, as_typed, seed)
+    announce_step(2, 2, "trying cases like this one")
+    result = LikelihoodRatios(model, questioned)
 
     costs = dict.fromkeys(f"{cllr:.2f}" for cllr in (result.cllr.min(axis=None), result.cllr.max(axis=None)))
     typed = "Quotation marks, spacing and line breaks counted as typed. " if as_typed else ""

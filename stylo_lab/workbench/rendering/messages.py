@@ -26,6 +26,9 @@ _ADVICE = {
 }
 _PYTHON = re.compile(r"\bsl\.[a-z_]+|\b[a-z_]{2,}=(?=[^\s=]*[\s.,)]|$)|\bcopy_of column")
 _BRACKET = re.compile(r" \([^()]*\)")
+_STRIP = re.compile(
+    r""" \(if they are not the author's, pass strip=('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")\)"""
+)
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.?])( +|\n)(?=[A-Z“]|sl\.)")
 _QUOTED_NAME = re.compile(r"'[^' ][^']*'")
 
@@ -37,6 +40,7 @@ def _find_python(sentence: str) -> list[str]:
 def reword_for_page(message: str) -> str:
     message = re.sub(r"\bn_mfw=?", "nMFW ", message).replace("nMFW  ", "nMFW ")
     message = re.sub(r"nMFW ([.,])", r"nMFW\1", message)
+    message = _STRIP.sub("", message)
     message = _BRACKET.sub(lambda bracket: "" if _find_python(bracket[0]) else bracket[0], message)
     pieces = _BETWEEN_SENTENCES.split(message)
     reworded = ""

@@ -59,19 +59,17 @@ def _set_options(file: StudyFile, source: Source, options: dict[str, Any]) -> So
     return {name: value for name, value in source.items() if value}
 
 
-def _is_revision(new: Any, old: Any) -> bool:
-    """Say whether a text has kept its name and most of its words. Two cases may well use the same names."""
+def _find_revised(new: Any, old: Any) -> set[str]:
+    """Find the texts that have kept their name and most of their words. Two cases may well use the same names."""
     if not (isinstance(new, Corpus) and isinstance(old, Corpus)):
-        return False
-    names = new.meta.index.intersection(old.meta.index)
-    if 2 * len(names) < min(len(new), len(old)):
-        return False
-    for name in names:
+        return set()
+    revised = set()
+    for name in new.meta.index.intersection(old.meta.index):
         new_words = set(new.texts[name].lower().split())
         old_words = set(old.texts[name].lower().split())
         if len(new_words & old_words) >= _SHARED_IF_REVISED * len(new_words | old_words):
-            return True
-    return False
+            revised.add(name)
+    return revised if 2 * len(revised) >= min(len(new), len(old)) else set()
 
 
 def _inherit_choices(file: StudyFile, source: Source) -> Source:
@@ -83,8 +81,13 @@ def _inherit_choices(file: StudyFile, source: Source) -> Source:
         if "place" not in earlier or not choices:
             continue
         with suppress(ValueError, OSError):  # the earlier texts may be gone, or their options may not fit
-            if _is_revision(old=read_source(file, earlier), new=read_source(file, choices | source)):
-                return choices | source
+            old = read_source(file, earlier)
+            revised = _find_revised(read_source(file, choices | source), old)
+            if revised:
+                corrections = {
+                    name: values for name, values in choices.get("corrections", {}).items() if name in revised
+                }
+                return choices | source | {"corrections": corrections}
     return source
 
 

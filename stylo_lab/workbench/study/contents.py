@@ -132,7 +132,7 @@ def tabulate_texts(meta: pd.DataFrame, roles: dict[str, str], check: pd.DataFram
     if check is not None:
         flags = check["flags"].map(reword_for_page)
         table = check[["work", "words"]].join(table.drop(columns="work", errors="ignore")).assign(flags=flags)
-    if "work" in table and (table["work"].isna() | (table["work"] == table.index)).all():
+    if (table["work"].isna() | (table["work"] == table.index)).all():
         table = table.drop(columns="work")
     columns = [
         name for name in ("author", "role", "work", "year", "genre", "words", "flags") if name in table

@@ -160,13 +160,24 @@ class Saver:
                     archive.writestr(zipfile.ZipInfo(name.name), data)
             content = zipped.getvalue()
         path = self.file.locate(f"uploads/{stem}.zip")
-        for earlier in path.parent.glob("*.zip"):
-            if earlier.stat().st_size == len(content) and earlier.read_bytes() == content:
-                return earlier
+        if not zipfile.is_zipfile(io.BytesIO(content)):
+            raise ValueError(f"{path.name} is not a zip file, or it is damaged. Zip the folder again.")
+        if path.is_file() and path.read_bytes() == content:
+            return path
         path = find_unused_path(path)
         with write_atomically(path) as scratch:
             scratch.write_bytes(content)
         return path
+
+    def save_zip(self, name: str, members: list[str]) -> str:
+        with (
+            self._writing([name]),
+            write_atomically(self.file.locate(name)) as scratch,
+            zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive,
+        ):
+            for member in members:
+                archive.write(self.file.locate(member), Path(member).name)
+        return name
 
     def make_name(self, stem: str) -> str:
         """Number a name so that it is new, whatever its suffix will be."""

@@ -29,6 +29,8 @@ READING_OPTIONS = (
     "encoding",
     "names",
     "author_from",
+    "numbered",
+    "strip",
     "keep",
     "split",
     "divisions",

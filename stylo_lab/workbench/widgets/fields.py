@@ -56,7 +56,9 @@ class Field:
         with self.widget.hold_sync():
             if isinstance(options, list) and tuple(options) != tuple(self.widget.options):
                 self.widget.options = options
-                if not self.control.group and any(len(label) > _LONG_LABEL for label, _ in options):
+                if (not self.control.group or self.control.kind == "several") and any(
+                    len(label) > _LONG_LABEL for label, _ in options
+                ):
                     self.box.add_class("stylo-wide")
             if self._has_value:
                 self.widget.value = value

@@ -40,8 +40,9 @@ def show_downloads(study: "Study", kinds: Mapping[str, str]) -> None:
         return offer_files([study.file.locate(name)], remarks)
 
     def download_files() -> str:
-        names = write_files(study, kinds, f"{study.saver.make_name('exports/export')}/")
-        return offer_files([study.file.locate(name) for name in names])
+        folder = study.saver.make_name("exports/export")
+        name = study.saver.save_zip(f"{folder}.zip", list(write_files(study, kinds, f"{folder}/")))
+        return offer_files([study.file.locate(name)])
 
     def download_package() -> str:
         path = study.file.locate(f"{study.saver.make_name('exports/package')}.zip")

@@ -41,9 +41,10 @@ class Page:
         self.flow.look_again()
 
     def _mark_stale_views(self) -> list["View"]:
+        """A view may turn out to be current once another has computed what they share."""
         stale = [view for view in self.views.values() if view.is_stale()]
-        for view in stale:
-            view.mark_busy()
+        for view in self.views.values():
+            view.mark_busy(view in stale)
         return stale
 
     def refresh(self) -> None:
@@ -70,20 +71,22 @@ class Page:
         self._next_drawing = time.monotonic() + _BETWEEN_CELLS_SECONDS
         return self._is_ticking and get_run() is not None
 
+    def draw_next(self) -> bool:
+        """Draw one stale view, so that the controls are heard before the next. Returns whether there was any."""
+        with LOCK:
+            self.look_again(at_files=False)
+            stale = self._mark_stale_views()
+            if stale and time.monotonic() > self._next_drawing:
+                stale[0].refresh()
+            return bool(stale)
+
     def _tick(self) -> None:
-        """Draw one view at a time, so that the controls are heard in between."""
-        if not self._is_ticking:
-            return
-        delay = _TICK_SECONDS
+        has_work = False
         try:
-            with LOCK:
-                self.look_again(at_files=False)
-                stale = self._mark_stale_views()
-                if stale and time.monotonic() > self._next_drawing:
-                    stale[0].refresh()
-                    delay = 0.01
+            has_work = self._is_ticking and self.draw_next()
         finally:
-            asyncio.get_running_loop().call_later(delay, self._tick)
+            if self._is_ticking:
+                asyncio.get_running_loop().call_later(0.03 if has_work else _TICK_SECONDS, self._tick)
 
     def close(self) -> None:
         """A notebook that opens its study again leaves these views behind, and nothing would keep them current."""

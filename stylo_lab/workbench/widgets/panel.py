@@ -24,6 +24,12 @@ if TYPE_CHECKING:
     from .study import Study
 
 _OWN_SPELLING = "your own"
+_ORDER_OF_ROLES = {
+    "questioned": 1,
+    "known": 2,
+    "background": 3,
+    "left out": 4,
+}  # after the rows that are no texts
 _ENCODINGS = {
     "UTF-8": "",
     "Windows, Western European": "windows-1252",
@@ -54,6 +60,14 @@ _READING = {
     ),
     "encoding": Control("", _ENCODINGS, help="Change it if letters come out garbled."),
     "author_from": Control("", _AUTHOR_SOURCES, help="Where the author's name is found."),
+    "numbered": Control(
+        "",
+        {"pieces, if they run from 1": "", "separate works": "works", "pieces of one work": "pieces"},
+        help="What files such as war_1 and war_2 are.",
+    ),
+    "strip": Control(
+        "", None, "lines", "leave out", "Regular expressions for what is not the author's, one on a line."
+    ),
     "names": Control("", None, "line", help="A pattern for the file names, such as {author}_{year}_{title}."),
     "split": Control(
         "",
@@ -92,6 +106,18 @@ _CORRECTING = {
 }
 
 
+def _list_stripped(source: Source) -> list[str]:
+    patterns = source.get("reading", {}).get("strip", [])
+    return [patterns] if isinstance(patterns, str) else list(map(str, patterns))
+
+
+def _list_patterns(file_check: pd.DataFrame | None) -> dict[str, str]:
+    found = (
+        {} if file_check is None else dict(zip(file_check.attrs["examples"], file_check.attrs["patterns"]))
+    )
+    return {"(choose one to remove)" if found else "(none found)": ""} | found
+
+
 class _SourcePositions(Positions):
     """The controls whose values are the study's texts and the options for reading them."""
 
@@ -106,6 +132,7 @@ class _SourcePositions(Positions):
         values["spelling"] = (
             _OWN_SPELLING if isinstance(source.get("spelling"), dict) else source.get("spelling")
         )
+        values["strip"] = "\n".join(_list_stripped(source))
         values["metadata"] = source.get("metadata", {}).get("path")
         values["texts_in_use"] = (
             f"example {source['example']}" if "example" in source else state.get("current")
@@ -121,6 +148,14 @@ class _SourcePositions(Positions):
             )
         elif name == "texts_in_use":
             return_to_texts(study.file, value)
+        elif name in ("strip", "pattern"):
+            patterns = value.splitlines() if name == "strip" else [*_list_stripped(study["source"]), value]
+            choose_texts(
+                study.file,
+                default=study.example,
+                must_read=False,
+                strip=[pattern for pattern in patterns if pattern.strip()],
+            )
         elif value != _OWN_SPELLING:
             if name in ("metadata", "spelling_file") and value:
                 value = str(_resolve_typed_path(study, value))
@@ -186,11 +221,18 @@ def _check_texts(
 ) -> Any:
     table = tabulate_texts(everything.meta, roles, file_check)
     sentence = describe_texts(source, everything.meta, roles)
+    corrections = source.get("corrections", {})
+    if set(corrections) & set(roles):
+        table.insert(
+            2,
+            "corrected by you",
+            [", ".join(corrections.get(name, ())).replace("_", " ") for name in table.index],
+        )
+    rank = table["role"].map(_ORDER_OF_ROLES).fillna(0)
     if "flags" in table:
-        sentence += f" Read the flags of {pluralize((table['flags'] != '').sum(), 'row')}, which come first."
-        table = table.sort_values("flags", key=lambda flags: flags == "", kind="stable")
-    n_corrected = len(set(source.get("corrections", {})) & set(roles))
-    return sentence, table, f"You have corrected {pluralize(n_corrected, 'text')}." if n_corrected else ""
+        sentence += f" Read the flags of {pluralize((table['flags'] != '').sum(), 'row')}."
+        rank -= 0.5 * (table["flags"] != "")
+    return sentence, table.loc[rank.sort_values(kind="stable").index]
 
 
 def _show_texts(study: "Study") -> None:
@@ -200,6 +242,16 @@ def _show_texts(study: "Study") -> None:
     controls = {
         "texts_in_use": Control("", _list_sets_of_texts, help="Go back to earlier texts, or take an example.")
     }
+    controls["pattern"] = Control(
+        "",
+        _list_patterns,
+        label="remove a pattern",
+        help="Page marks, labels and the like. To put one back, delete its line under “How the texts are read”.",
+        idle=lambda source, file_check: (
+            is_example(source)
+            or (len(_list_patterns(file_check)) == 1 and "No repeated pattern is left in the texts.")
+        ),
+    )
     for name, control in _READING.items():
         idle = None if name.startswith("spelling") else is_example
         controls[name] = replace(

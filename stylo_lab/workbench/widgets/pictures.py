@@ -46,15 +46,16 @@ def draw_dendrogram(counts: Counts, n_mfw: int, distance: Options, method: str, 
     if not _can_score(counts, by):
         return reading, plot.dendrogram(d, method=method, by=by)
     scores = score(d, cluster(d, method=method, by=by), by=by)
-    sentence = (
-        f"For {format_share(scores['accuracy'])} of the texts, the nearest other work has the same {by}."
-    )
+    sentence = f"Of the texts whose {by} has other works, {format_share(scores['accuracy'])} are nearest to one of those."
     return f"{sentence} {reading}", plot.dendrogram(d, scores=scores, method=method, by=by), _SCORES_HELP
 
 
 def draw_consensus_tree(counts: Counts, n_mfw: int, distance: Options, method: str, by: str) -> Any:
     tree = consensus_tree(counts, n_mfw=list_sizes(n_mfw), method=method, **distance)
-    sentence = f"These groups are found in most of ten trees, with up to {n_mfw:,} features."
+    n_trees = tree.history.settings["runs"]
+    sentence = f"These groups are found in most of {n_trees} trees, with up to {min(n_mfw, counts.n_features):,} features."
+    if n_trees < 3:
+        sentence = "There are too few features for several trees, so this shows nothing about stability."
     note = "A number shows how stable a group is. It is not the probability that its texts have one author."
     return sentence, plot.consensus_tree(tree, by=by), note
 
@@ -123,7 +124,7 @@ def list_uses(
     texts = pieces if len(counts) == len(pieces) else pieces.subset(counts.meta.index)
     lines = concordance(texts, word, like=counts, limit=_LINES_ON_A_PAGE, page=page)
     if lines.empty:
-        return f"This page has no lines. The uses of “{word}” are {lines.attrs['total']:,}."
+        return f"This page has no lines. “{word}” is used {lines.attrs['total']:,} times; only whole words are found, and * is no wildcard."
     return (
         f"These are uses {lines.index[0] + 1:,} to {lines.index[-1] + 1:,} of {lines.attrs['total']:,}.",
         lines,

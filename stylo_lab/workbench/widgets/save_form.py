@@ -72,10 +72,13 @@ class SaveForm:
 
     def _write(self) -> str:
         view = self._view
+        on_show = view.parts
         view.page.look_again()
         view.refresh()
-        if view.figure is None:
-            raise ValueError("There is nothing to save.")
+        if view.figure is None or view.parts is not on_show:
+            raise ValueError(
+                "The texts or the settings have just changed. Look at the new answer, and save again."
+            )
         about = self._describe_origin()
         if isinstance(view.figure, pd.DataFrame):
             files = self._saver.save(self._saver.make_name("figures/table"), view.figure, "xlsx", about)

@@ -66,6 +66,7 @@ class View:
         self._fields = {name: Field(name, control) for name, control in section.controls.items()}
         self.controls = {name: field.widget for name, field in self._fields.items()}
         self.status = ipywidgets.HTML()
+        self._progress = ipywidgets.HTML()
         self.sentence = ipywidgets.HTML(_dom_classes=["stylo-lead"])
         self.answer = ipywidgets.HTML(_dom_classes=["stylo-answer"])
         self._explanation = ipywidgets.HTML()
@@ -92,14 +93,32 @@ class View:
         if not is_explorer:
             controls = arrange(self._fields, in_column=False)
             return make_box(
-                [self.sentence, *controls, self.answer, make_row(buttons), *form, self.status], "stylo-view"
+                [
+                    self.sentence,
+                    *controls,
+                    self._progress,
+                    self.answer,
+                    make_row(buttons),
+                    *form,
+                    self.status,
+                ],
+                "stylo-view",
             )
         subject = [field.box for field in self._fields.values() if field.control.group == SUBJECT]
         others = {name: field for name, field in self._fields.items() if field.control.group != SUBJECT}
         side = make_box(arrange(others, in_column=True), "stylo-side")
         below = make_fold("How this was made", self._explanation)
         main = make_box(
-            [make_row(buttons), *form, self.status, make_row(subject), self.sentence, self.answer, below],
+            [
+                make_row(buttons),
+                *form,
+                self.status,
+                make_row(subject),
+                self.sentence,
+                self._progress,
+                self.answer,
+                below,
+            ],
             "stylo-main",
         )
         return make_box([make_box([side, main], "stylo-beside", kind=ipywidgets.HBox)], "stylo-view")
@@ -162,8 +181,15 @@ class View:
             return True
         return any(self.page.flow.may_have_changed(name, outcome) for name, outcome in self._shown.items())
 
-    def mark_busy(self) -> None:
-        self.answer.add_class("stylo-busy")
+    def mark_busy(self, is_busy: bool = True) -> None:
+        if is_busy:
+            self.answer.add_class("stylo-busy")
+        else:
+            self.answer.remove_class("stylo-busy")
+
+    def _show_progress(self, bar: str) -> None:
+        if bar:  # the end of one loop is not the end of the work
+            self._progress.value = bar
 
     def _look_up(self, name: str) -> Any:
         """Get one of the section's values, and note that the widgets rest on it."""
@@ -212,11 +238,11 @@ class View:
     def refresh(self) -> None:
         """Show the present state. While this runs the browser holds back changes and then sends only the last."""
         if not self.is_stale():
-            self.answer.remove_class("stylo-busy")
+            self.mark_busy(False)
             return
         self.mark_busy()
         before = self._shown.get(self.section.answer_name, _NOTHING_YET)
-        token = progress_shown_by.set(lambda bar: setattr(self.status, "value", bar))
+        token = progress_shown_by.set(self._show_progress)
         try:
             self._show_controls(with_texts=False)
             outcome = self.page.flow.get_outcome(self.section.answer_name)
@@ -224,10 +250,11 @@ class View:
             self._show_controls(with_texts=True)
         finally:
             progress_shown_by.reset(token)
+            self._progress.value = ""
         with self.answer.hold_sync():
             if outcome is not before or self.error:
                 self.sentence.value, self.answer.value = self._render(outcome)
-            self.answer.remove_class("stylo-busy")
+            self.mark_busy(False)
         self.status.value = ""
         if self.save_form is not None:
             self.save_form.follow()

@@ -1,0 +1,34 @@
+"""The main text of an ODT or RTF file, without headers, footnotes, comments and deleted text."""
+
+import io
+import zipfile
+
+from .document import Document
+from .entries import open_package
+
+
+def read_odt(data: bytes, shown: str) -> Document:
+    import odfdo
+
+    try:
+        open_package(data, shown).close()
+        body = odfdo.Document(io.BytesIO(data)).body
+    except (zipfile.BadZipFile, KeyError, TypeError, SyntaxError):
+        raise ValueError(f"{shown!r} is not an ODT document, or has a password. Save it again.") from None
+    for element in body.get_elements(
+        ".//text:note | .//office:annotation | .//text:tracked-changes | .//text:table-of-content"
+    ):
+        element.delete()
+    paragraphs = body.get_elements(".//*[self::text:p or self::text:h][not(ancestor::text:p)]")
+    return Document("\n\n".join(paragraph.inner_text for paragraph in paragraphs))
+
+
+def read_rtf(data: bytes, shown: str) -> Document:
+    from striprtf.striprtf import rtf_to_text
+
+    try:
+        return Document(
+            rtf_to_text(data.decode("latin-1"))
+        )  # the file itself is ASCII, and names its code page
+    except (UnicodeError, LookupError, IndexError):
+        raise ValueError(f"{shown!r} is damaged RTF. Save it again as .docx.") from None
