@@ -124,7 +124,10 @@ def list_uses(
     texts = pieces if len(counts) == len(pieces) else pieces.subset(counts.meta.index)
     lines = concordance(texts, word, like=counts, limit=_LINES_ON_A_PAGE, page=page)
     if lines.empty:
-        return f"This page has no lines. “{word}” is used {lines.attrs['total']:,} times; only whole words are found, and * is no wildcard."
+        return (
+            f"This page has no lines. “{word}” is used {lines.attrs['total']:,} times; "
+            "only whole words are found, and * is no wildcard."
+        )
     return (
         f"These are uses {lines.index[0] + 1:,} to {lines.index[-1] + 1:,} of {lines.attrs['total']:,}.",
         lines,
