@@ -23,19 +23,37 @@ _LEADING_NUMBERS = regex.compile(r"(?:[\d\W]*\d[\d\W]*_)+")
 _INNER_SUFFIX = regex.compile(r"\.(?:epub|pdf|docx?|html?|xml|tei|txt)$")  # as in "war_1.epub.txt"
 _DIVISION = "|".join([*DIVISION_WORDS.values(), "ch|kap|pt|vol|section|segment|chunk"])
 _EXPLICIT = regex.compile(
-    rf"(?:^|{_GAP}+|(?<=\p{{Ll}})(?=\p{{Lu}}))(?i:(?P<kind>{_DIVISION})(?:{_GAP}*\d+|{_GAP}+{ROMAN}))(?!\p{{L}}{{2}})"
+    rf"(?:^|{_GAP}+|(?<=\p{{Ll}})(?=\p{{Lu}}))(?i:(?P<kind>{_DIVISION})"
+    rf"(?:{_GAP}*0*\d{{1,3}}(?!\d)|{_GAP}+{ROMAN}))(?!\p{{L}}{{2}})"  # "Stamp Act 1765" has a year
 )
+_A_CHAPTER = regex.compile(rf"(?i)(?:{DIVISION_WORDS['chapter']})_\d+")
+_A_BOOK = regex.compile("(?i)book|buch|livre|libro|liber")
 _BARE = regex.compile(
     rf"{_GAP}*(?:(?<![^\W_])(?P<number>\d{{1,2}})[-_.]\d+"  # book and chapter
     rf"|(?P<number>\d+)|(?<={_GAP})(?P<number>(?i:{ROMAN})))\)?$"
 )
 
 
+def _drop_leading_numbers(name: str) -> str:
+    numbers = _LEADING_NUMBERS.match(name)
+    return name[numbers.end() :] if numbers else name
+
+
+def is_division(name: str) -> bool:
+    """Say whether a name is no more than "Volume 2" or the like."""
+    return _EXPLICIT.fullmatch(name) is not None
+
+
+def drop_numbering(name: str) -> str:
+    """Return a name without its "chapter 3" and what follows that, or without its last number."""
+    mark = _EXPLICIT.search(name) or _BARE.search(name)
+    return name[: mark.start()] if mark else name
+
+
 def parse_author(name: str) -> str | None:
     """Return what precedes the first underscore. Numbers are passed over, and "the" opens a title."""
-    numbers = _LEADING_NUMBERS.match(name)
-    author, underscore, _ = name[numbers.end() if numbers else 0 :].partition("_")
-    if not underscore or author.casefold() == "the":
+    author, underscore, _ = _drop_leading_numbers(name).partition("_")
+    if not underscore or author.casefold() == "the" or _A_CHAPTER.match(name):
         return None
     return author.strip() or None
 
@@ -43,21 +61,20 @@ def parse_author(name: str) -> str | None:
 def parse_authors(names: Sequence[str]) -> list[str | None]:
     """After a year, a name may go on with its author or with its title. It is the author only if all have one."""
     authors = [parse_author(name) for name in names]
-    is_numbered = [_LEADING_NUMBERS.match(name) is not None for name in names]
-    if all(author for author, numbered in zip(authors, is_numbered) if numbered):
+    numbered = {row for row, name in enumerate(names) if _LEADING_NUMBERS.match(name)}
+    if all(authors[row] or is_nobody(_drop_leading_numbers(names[row])) for row in numbered):
         return authors
     return [
-        None if numbered and not is_nobody(author) else author
-        for author, numbered in zip(authors, is_numbered)
+        None if row in numbered and not is_nobody(author) else author for row, author in enumerate(authors)
     ]
 
 
 def parse_years(names: Sequence[str]) -> list[int | None]:
-    """Return the first year in each name. If any number of four digits is no year, they are all serial numbers."""
-    numbers = [[int(found[1]) for found in _FOUR_DIGITS.finditer(name)] for name in names]
-    if any(number not in _YEARS for own in numbers for number in own):
+    """Return each name's first number of four digits. If any is no year, they are all serial numbers."""
+    numbers = [int(found[1]) if found else None for found in map(_FOUR_DIGITS.search, names)]
+    if any(number is not None and number not in _YEARS for number in numbers):
         return [None] * len(names)
-    return [own[0] if own else None for own in numbers]
+    return numbers
 
 
 class _Piece(NamedTuple):
@@ -74,17 +91,21 @@ def _find_title(stem: str, author: object) -> tuple[str, ...]:
 
 def _parse_piece(name: str, folder: str, author: object) -> _Piece | None:
     name = _INNER_SUFFIX.sub("", name)
+    outer, _, inner = folder.rpartition("/")
+    is_only_numbered = not _find_title(drop_numbering(name), author)
+    if is_only_numbered and is_division(inner) and _find_title(outer.rpartition("/")[2], author):
+        return _Piece(outer, None)  # as in "Emma/Volume 2/Chapter 1"
+    folder_has_title = bool(_find_title(inner, author))
     for mark in _EXPLICIT.finditer(name):
         stem = name[: mark.start()]
         if mark["kind"].casefold() == str(author).casefold():
             continue
         if _find_title(stem, author):
             return _Piece(stem, None)
-        if _find_title(folder.rpartition("/")[2], author) or not regex.fullmatch(
-            "book|buch|livre|libro|liber", mark["kind"].lower()
-        ):
-            return _Piece("/".join(filter(None, [folder, stem])) or str(author or "chapters"), None)
-        return None  # an author's book 1 and book 2 are two works
+        if _A_BOOK.fullmatch(mark["kind"]) and not folder_has_title:
+            return None  # an author's book 1 and book 2 are two works
+        work = "/".join(filter(None, [folder, stem]))
+        return _Piece(work or str(author or "chapters"), None)
     undated = _FOUR_DIGITS.sub(lambda found: "" if int(found[1]) in _YEARS else found[0], name)
     last = _BARE.search(undated)
     if last is None or not name.endswith(last["number"] + undated[last.end("number") :]):
@@ -93,7 +114,7 @@ def _parse_piece(name: str, folder: str, author: object) -> _Piece | None:
     number = int(convert_roman(last["number"]))
     if _find_title(stem, author):
         return _Piece(stem, number)
-    if not stem and _find_title(folder.rpartition("/")[2], author):
+    if not stem and folder_has_title:
         return _Piece(folder, number)
     return None
 
@@ -105,7 +126,8 @@ def _group_pieces(meta: pd.DataFrame) -> dict[tuple[str, object], dict[str, _Pie
     for name, author, folder in zip(meta.index.tolist(), meta["author"].tolist(), folders):
         author = None if pd.isna(author) else author
         in_name, _, own_name = str(name).rpartition("/")
-        piece = _parse_piece(own_name, folder if isinstance(folder, str) and folder else in_name, author)
+        own_folder = folder if isinstance(folder, str) and folder else in_name
+        piece = _parse_piece(own_name, own_folder, author)
         if piece is not None:
             groups[piece.work.casefold(), author][name] = piece
     return groups
@@ -142,15 +164,10 @@ def explain_numbered(meta: pd.DataFrame) -> str:
     for pieces in _group_pieces(meta.sort_index()).values():
         names = sorted(name for name, piece in pieces.items() if piece.number is not None)
         own_works = {str(works[name]).casefold() for name in names}
-        if (
-            len(names) > 1
-            and len(own_works) == 1
-            and own_works.pop().endswith(pieces[names[0]].work.casefold())
-        ):
-            break
-    else:
-        return ""
-    return (
-        f" Numbered names such as {quote_names(names[:2])} were taken for pieces of one work. If they are "
-        "separate works, set the reading option “numbered” to “works”."
-    )
+        is_one_work = len(names) > 1 and len(own_works) == 1
+        if is_one_work and own_works.pop().endswith(pieces[names[0]].work.casefold()):
+            return (
+                f" Numbered names such as {quote_names(names[:2])} were taken for pieces of one work. If they are "
+                "separate works, set the reading option “numbered” to “works”."
+            )
+    return ""

@@ -73,7 +73,8 @@ def check_corpus(corpus: Corpus) -> pd.DataFrame:
     }
     for name, remark, kind in corpus.notes:
         notes[kind][name or _WHOLE].append(remark)
-    flags, scripts = notes[REMARK], {}
+    flags = notes[REMARK]
+    scripts = {}
     for name, record in corpus.texts.load_in_turn("Checking", split=False):
         scripts[name] = find_script(record.read())
         if place := garbled(record.read()):
@@ -96,9 +97,9 @@ def check_corpus(corpus: Corpus) -> pd.DataFrame:
         flags[_WHOLE].append(advice)
     patterns = find_patterns(corpus.texts, words.lengths.to_dict())
     for pattern in patterns:
-        for name, n_words in pattern.words.items():
+        for name, use in pattern.uses.items():
             flags[name].append(
-                f"a repeated pattern such as “{pattern.example}” adds {pluralize(n_words, 'word')} "
+                f"a repeated pattern such as “{use.example}” adds {pluralize(use.n_words, 'word')} "
                 f"(if they are not the author's, pass strip={pattern.pattern!r})"
             )
     for name, reasons in notes[SKIPPED].items():
@@ -109,26 +110,24 @@ def check_corpus(corpus: Corpus) -> pd.DataFrame:
     table = table.astype({"words": int}).assign(flags=["; ".join(flags[name]) for name in table.index])
     table.attrs["patterns"] = [pattern.pattern for pattern in patterns]
     table.attrs["examples"] = [
-        f"“{pattern.example}” ({pluralize(sum(pattern.words.values()), 'word')})" for pattern in patterns
+        f"“{pattern.example}” ({pluralize(pattern.n_words, 'word')})" for pattern in patterns
     ]
     return attach_meta(table.rename_axis("text"), meta)
 
 
 def _decisions(meta: pd.DataFrame, origins: dict[str, list[str]]) -> pd.DataFrame:
-    work, original, left_out = get_works(meta), get_originals(meta), explain_left_out(meta)
+    work = get_works(meta)
+    original = get_originals(meta)
+    left_out = explain_left_out(meta)
     pieces = work.groupby(work.where(original.isna())).transform("size").reindex(meta.index) > 1
-    decided = [
-        "; ".join(
-            origins.get(name, ["author from the name or the metadata"])
-            + (
-                ["one work with others (change it with numbered=, names= or a work column)"]
-                if is_piece
-                else []
-            )
-            + (["a copy by its words (overrule it with a copy_of column)"] if is_copy else [])
-        )
-        for name, is_piece, is_copy in zip(meta.index, pieces.tolist(), original.notna().tolist())
-    ]
+    decided = []
+    for name, is_piece, is_copy in zip(meta.index, pieces.tolist(), original.notna().tolist()):
+        reasons = list(origins.get(name, ["author from the name or the metadata"]))
+        if is_piece:
+            reasons.append("one work with others (change it with numbered=, names= or a work column)")
+        if is_copy:
+            reasons.append("a copy by its words (overrule it with a copy_of column)")
+        decided.append("; ".join(reasons))
     parts = [name for name in ORDER_COLUMNS if name in meta]
     columns = {"copy of": original, "left out": left_out.where(left_out == "", "of scores: " + left_out)}
     return meta[["author"]].assign(work=work).join(meta[parts]).assign(**columns, **{"decided by": decided})

@@ -14,7 +14,8 @@ def _token(form: str, tag: str | None, lemma: str | None) -> str:
 
 
 def read_conllu(text: str, shown: str) -> Document:
-    parts, has_lemmas = [], bool(re.search(r"(?m)^\d+\t[^\t]*\t(?!_\t)", text))
+    parts = []
+    has_lemmas = bool(re.search(r"(?m)^\d+\t[^\t]*\t(?!_\t)", text))
     contraction = ""
     spelled_until = 0  # the parts of a contraction such as "du" have tags, but no spelling of their own
     for number, line in enumerate(text.split("\n"), 1):

@@ -51,7 +51,8 @@ def _divides(uses: np.ndarray) -> bool:
 def dividing_spellings(words: Counts) -> str | None:
     """Advice, if some texts spell common words one way and others another. `words` are lower-cased."""
     commonest = words.take_first(_COMMONEST)
-    features, table = commonest.features, commonest.matrix
+    features = commonest.features
+    table = commonest.matrix
     marks = {name: len(common & set(features[:30])) for name, common in _SPELLING_OF.items()}
     spelling = next((name for name, found in marks.items() if found >= 2 + (name == "latin")), None)
     alike: dict[str, list[int]] = defaultdict(list)
@@ -64,7 +65,8 @@ def dividing_spellings(words: Counts) -> str | None:
     for usual, other in ((columns[0], other) for columns in alike.values() for other in columns[1:]):
         # Greek's grave accent follows the next word, so every text has both forms.
         forms = [
-            unicodedata.normalize("NFD", features[one]).replace("\u0300", "\u0301") for one in (usual, other)
+            unicodedata.normalize("NFD", features[column]).replace("\u0300", "\u0301")
+            for column in (usual, other)
         ]
         if (spelling == "greek" and forms[0] == forms[1]) or _divides(table[:, [usual, other]].toarray()):
             pairs[features[other]] = features[usual]

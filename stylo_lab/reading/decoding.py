@@ -30,3 +30,8 @@ def decode(data: bytes, encoding: str, name: str) -> str:
         line, near = text.count("\n", 0, at) + 1, " ".join(text[max(0, at - 20) : at + 20].split())
         raise Undecodable(name, encoding, f"line {line}, near {near!r}")
     return text
+
+
+def mend_surrogates(text: str) -> str:
+    """RTF and JSON write a rare character as two halves. Join them, and mark a half that stands alone."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

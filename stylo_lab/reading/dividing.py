@@ -2,6 +2,7 @@
 
 import itertools
 import warnings
+from collections.abc import Container
 from dataclasses import replace
 from typing import Any
 
@@ -23,41 +24,54 @@ _FEW_WORDS = 30  # a title, or an act's heading before its first scene, goes wit
 
 
 def _chosen(divisions: tuple[Division, ...], kind: str) -> list[Division]:
-    own = [one for one in divisions if one.kind == kind != SECTION]
-    is_play = any(one.kind in ("act", "scene") for one in divisions)
+    own = [division for division in divisions if division.kind == kind != SECTION]
+    is_play = any(division.kind in ("act", "scene") for division in divisions)
     if own or kind not in (SECTION, "chapter") or (kind == "chapter" and is_play):
         return own
     # Headings that do not say "chapter" are chapters all the same.
     return [
-        one._replace(numbers=one.numbers | {kind: number})
-        for number, one in enumerate(select_main_sections(divisions), 1)
+        division._replace(numbers=division.numbers | {kind: number})
+        for number, division in enumerate(select_main_sections(divisions), 1)
     ]
+
+
+def _has_words(content: str, start: int, end: int, least: int) -> bool:
+    first_words = itertools.islice(WORD.finditer(content, start, end), least)
+    return len(list(first_words)) == least
 
 
 def _stretches(text: Text, chosen: list[Division]) -> list[tuple[int, int, Division | None]]:
     """They cover the text. What lies outside the chosen divisions, such as a prologue, stands alone."""
-    content, divisions = text.read(), text.divisions
-    spans = list(zip(divisions, find_division_ends(divisions, len(content))))
-    end_of = {(one.start, one.kind, one.depth): end for one, end in spans}
-    inner = {one.start: one for one in chosen}
-    starts, covered = {0: None} | dict[int, Division | None](inner), 0
-    for one, end in spans:
-        if own := inner.get(one.start):
+    content = text.read()
+    spans = list(zip(text.divisions, find_division_ends(text.divisions, len(content))))
+    end_of = {(division.start, division.kind, division.depth): end for division, end in spans}
+    inner = {division.start: division for division in chosen}
+    starts = {0: None} | dict[int, Division | None](inner)
+    covered = 0
+    for division, end in spans:
+        if own := inner.get(division.start):
             covered = max(covered, end_of[own.start, own.kind, own.depth])
-        elif one.start >= covered and RANKS.get(one.kind, 0) <= RANKS.get(chosen[0].kind, 2):
-            starts[one.start] = one
-            covered = end if not any(one.start <= start < end for start in inner) else covered
+        elif division.start >= covered and RANKS.get(division.kind, 0) <= RANKS.get(chosen[0].kind, 2):
+            starts[division.start] = division
+            if not any(division.start <= start < end for start in inner):
+                covered = end
     stretches: list[tuple[int, int, Division | None]] = []
     first = 0
     for start, end in itertools.pairwise([*sorted(starts), len(content)]):
         opens = starts[start]
         is_whole = opens is not None and (start in inner or end_of[start, opens.kind, opens.depth] == end)
-        if len(list(itertools.islice(WORD.finditer(content, start, end), _FEW_WORDS))) >= (
-            1 if is_whole else _FEW_WORDS
-        ):
+        if _has_words(content, start, end, 1 if is_whole else _FEW_WORDS):
             stretches.append((first, end, opens))
             first = end
-    return [*stretches[:-1], (stretches[-1][0], len(content), stretches[-1][2])] if stretches else []
+    if stretches:
+        last_start, _, last_division = stretches[-1]
+        stretches[-1] = (last_start, len(content), last_division)
+    return stretches
+
+
+def _find_free_name(stem: str, taken: Container[str]) -> str:
+    numbered = (f"{stem}-{number}" for number in itertools.count(2))
+    return next(name for name in itertools.chain([stem], numbered) if name not in taken)
 
 
 def _part_name(division: Division | None) -> str:
@@ -69,7 +83,7 @@ def _part_name(division: Division | None) -> str:
 
 
 def _kinds_in(divisions: tuple[Division, ...]) -> str:
-    kinds = [f"{kind}s" for kind in RANKS if any(one.kind == kind for one in divisions)]
+    kinds = [f"{kind}s" for kind in RANKS if any(division.kind == kind for division in divisions)]
     if not kinds and select_main_sections(divisions):
         kinds = ["sections"]
     return f"only {' and '.join(kinds)}" if kinds else "no divisions"
@@ -77,7 +91,8 @@ def _kinds_in(divisions: tuple[Division, ...]) -> str:
 
 def in_divisions(corpus: Corpus, kind: str) -> tuple[dict[str, Text], pd.DataFrame, list[Note]]:
     """The texts, their metadata and the notes. A text without that kind keeps its acts or books, or stays whole."""
-    records, lacking = corpus.texts.records, {}
+    records = corpus.texts.records
+    lacking = {}
     is_divided = {"source", "order"} <= set(corpus.meta)
     whole = corpus.meta["source"] if is_divided else corpus.meta.index.to_series()
     texts: dict[str, Text] = {}
@@ -85,20 +100,19 @@ def in_divisions(corpus: Corpus, kind: str) -> tuple[dict[str, Text], pd.DataFra
     for name in corpus.meta.index[sort_in_reading_order(corpus.meta)]:
         text = records[name].load()
         text = replace(text, divisions=find_divisions(text))
-        if not (chosen := _chosen(text.divisions, kind)):
+        chosen = _chosen(text.divisions, kind)
+        if not chosen:
             lacking[name] = _kinds_in(text.divisions)
-            chosen = [one for one in text.divisions if one.kind == _INSTEAD.get(kind)]
-        if not (stretches := _stretches(text, chosen) if chosen else []):
+            chosen = [division for division in text.divisions if division.kind == _INSTEAD.get(kind)]
+        stretches = _stretches(text, chosen) if chosen else []
+        if not stretches:
             texts[name] = records[name]
             rows.append({"source": name})
         for start, end, division in stretches:
-            stem = f"{whole[name]}/{_part_name(division)}"
-            own = next(one for n in itertools.count(1) if (one := stem + f"-{n}" * (n > 1)) not in texts)
-            texts[own] = text.cut(start, end, at_words=False)
-            rows.append(
-                {"source": name}
-                | (division.numbers | {"heading": division.title or None} if division else {})
-            )
+            piece = _find_free_name(f"{whole[name]}/{_part_name(division)}", texts)
+            texts[piece] = text.cut(start, end, at_words=False)
+            place = division.numbers | {"heading": division.title or None} if division else {}
+            rows.append({"source": name} | place)
     told = "; ".join(f"{name!r} has {found}" for name, found in list(lacking.items())[:5])
     if len(lacking) == len(corpus):
         raise ValueError(
@@ -121,11 +135,8 @@ def in_divisions(corpus: Corpus, kind: str) -> tuple[dict[str, Text], pd.DataFra
         *(Note(name, f"no {kind}s are marked: it has {found}") for name, found in lacking.items()),
     ]
     pieces = own_columns.groupby("source").groups
-    return (
-        texts,
-        meta,
-        [one._replace(about=piece) for one in remarks for piece in pieces.get(one.about, [one.about])],
-    )
+    notes = [note._replace(about=piece) for note in remarks for piece in pieces.get(note.about, [note.about])]
+    return texts, meta, notes
 
 
 @recorded

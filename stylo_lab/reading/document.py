@@ -44,7 +44,9 @@ class Document:
     def cut(self, start: int, end: int) -> None:
         self.text = self.text[start:end]
         self.headings = [
-            one._replace(start=one.start - start) for one in self.headings if start <= one.start < end
+            heading._replace(start=heading.start - start)
+            for heading in self.headings
+            if start <= heading.start < end
         ]
 
 
@@ -69,16 +71,24 @@ def laid_out(marked: str) -> str:
 def divided(text: str, read: Callable[[int, str], list[Heading]]) -> Document:
     """From a text that is laid out with its DIVISION marks. `read` takes a mark's place and its content."""
     first, *rest = text.split(DIVISION)
-    parts, headings, size = [first.rstrip()], [], len(first.rstrip())
-    gap, waiting = first[size:], list[str]()
+    parts = [first.rstrip()]
+    size = len(parts[0])
+    gap = first[size:]
+    headings: list[Heading] = []
+    waiting: list[str] = []
     for mark, after in itertools.zip_longest(rest[::2], rest[1::2], fillvalue=""):
-        content, waiting = after.strip(), [*waiting, mark]
+        waiting.append(mark)
         gap += after[: len(after) - len(after.lstrip())]
+        content = after.strip()
         if content:  # the white space around the marks becomes what it would have been without them
             gap = "\n" * min(gap.count("\n"), 2) or gap[:1] if size else ""
-            headings += [heading for one in waiting for heading in read(size + len(gap), one)]
+            start = size + len(gap)
+            for own_mark in waiting:
+                headings += read(start, own_mark)
             parts += [gap, content]
-            size, gap, waiting = size + len(gap) + len(content), after[len(after.rstrip()) :], []
+            size = start + len(content)
+            gap = after[len(after.rstrip()) :]
+            waiting = []
     return Document("".join(parts), headings=headings)
 
 
@@ -93,10 +103,10 @@ def with_headings(marked: str) -> Document:
     document = divided(laid_out(marked), lambda start, mark: read_heading(start, mark[1:], int(mark[0])))
     subtitles = {
         after
-        for one, after in itertools.pairwise(document.headings)
-        if one.kind != SECTION == after.kind and after.start - one.start <= len(one.title) + 4
+        for heading, after in itertools.pairwise(document.headings)
+        if heading.kind != SECTION == after.kind and after.start - heading.start <= len(heading.title) + 4
     }
-    document.headings = [one for one in document.headings if one not in subtitles]
+    document.headings = [heading for heading in document.headings if heading not in subtitles]
     return document
 
 
@@ -108,7 +118,8 @@ def finish(
     if strip:  # a running head may have stood inside a broken word
         text, headings = tidy_with_headings(*strip_patterns(text, headings, strip))
     parts = _MARK.split(text)
-    tokens, position = [], 0
+    tokens = []
+    position = 0
     for before, mark in zip(parts[::2], parts[1::2]):
         position += len(before)
         tag, _, lemma = mark.partition(FIELD)
@@ -117,8 +128,10 @@ def finish(
         removed = np.cumsum([0, *(len(mark) + 2 for mark in parts[1::2])])
         places = np.array([start for start, _, _ in tokens]) + removed[:-1]
         headings = [
-            one._replace(start=one.start - int(removed[places.searchsorted(one.start)])) for one in headings
+            heading._replace(start=heading.start - int(removed[places.searchsorted(heading.start)]))
+            for heading in headings
         ]
-    document.text, document.annotations = "".join(parts[::2]), make_annotations(tokens)
+    document.text = "".join(parts[::2])
+    document.annotations = make_annotations(tokens)
     document.headings = headings if pattern is None else find_headings(document.text, pattern)
     return document

@@ -107,7 +107,8 @@ def _in_folder(folder: Path) -> Iterator[Entry]:
 def _member_name(info: zipfile.ZipInfo, encoding: str | None, label: str) -> str:
     if info.flag_bits & 0x800 or info.orig_filename.isascii():
         return info.filename
-    raw, extra = info.orig_filename.encode("cp437"), info.extra
+    raw = info.orig_filename.encode("cp437")
+    extra = info.extra
     while len(extra) >= 4:
         kind, size = struct.unpack("<HH", extra[:4])
         if kind == _UNICODE_PATH and extra[5:9] == struct.pack("<I", zlib.crc32(raw)):

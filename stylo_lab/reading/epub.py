@@ -11,14 +11,8 @@ from .webpages import mark_up_html
 from .xml_parsing import parse_xml
 
 _ENCRYPTION = "META-INF/encryption.xml"
-_AROUND_THE_TEXT = (
-    "cover",
-    "title-page",
-    "toc",
-    "colophon",
-    "copyright-page",
-    "loi",
-)  # as EPUB 2's guide names them
+# As EPUB 2's guide names them.
+_AROUND_THE_TEXT = ("cover", "title-page", "toc", "colophon", "copyright-page", "loi")
 
 
 def _list_spine(package: Any, folder: str) -> list[str]:
@@ -52,9 +46,10 @@ def _read_pages(archive: zipfile.ZipFile, shown: str, keep_gutenberg: bool) -> t
             raise ValueError(
                 f"{shown!r} is copy-protected (DRM), so its text cannot be read. Find an edition that is not."
             )
-    return [
+    pages = [
         mark_up_html(unpack(archive, page), "utf-8", shown, keep_gutenberg=keep_gutenberg) for page in spine
-    ], package
+    ]
+    return pages, package
 
 
 def read_epub(data: bytes, shown: str, *, keep_gutenberg: bool) -> Document:

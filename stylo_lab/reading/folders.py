@@ -10,7 +10,7 @@ import regex
 
 from ..core.authors import is_nobody
 from ..core.checks import check_choice
-from ..core.names import parse_authors
+from ..core.names import drop_numbering, is_division, parse_authors
 
 # These say what a text is for, here and in stylo.
 ROLE_FOLDERS = (
@@ -55,6 +55,10 @@ def list_folder_levels(paths: Sequence[PurePosixPath]) -> list[Levels]:
     return [parts[n_shared:] for parts in folders]
 
 
+def _may_be_author(folder: str) -> bool:
+    return not (folder.casefold() in ROLE_FOLDERS or _A_NUMBER.fullmatch(folder) or is_division(folder))
+
+
 def _choose_folders(levels: list[Levels]) -> list[str | None]:
     """Take the outer folder, unless only the inner ones have capitals, or they are more and recur across it."""
     pairs = {folders[:2] for folders in levels if len(folders) > 1}
@@ -75,9 +79,13 @@ def _have_authors(names: list[str], prefixes: list[str | None], folders: list[st
         return False
     if all(str(prefix).casefold() in folder.casefold() for prefix, folder in zip(prefixes, folders)):
         return True
-    uses = Counter(map(str, prefixes))
-    most_recur = 2 * sum(number for number in uses.values() if number > 1) > len(names)
-    has_titles = any(not _A_NUMBER.fullmatch(name.partition("_")[2]) for name in names)
+    # The chapters of Bleak_House share their first word too, so they count once.
+    stems = [drop_numbering(name) for name in names]
+    works = set(zip(map(str, prefixes), folders, stems))
+    uses = Counter(prefix for prefix, _, _ in works)
+    most_recur = 2 * sum(number for number in uses.values() if number > 1) > len(works)
+    titles = [stem.partition("_")[2] for stem in stems]
+    has_titles = any(title and not _A_NUMBER.fullmatch(title) for title in titles)
     return most_recur and has_titles and len(uses) > 1 and min(map(len, uses)) >= _SHORTEST_PREFIX
 
 
@@ -107,11 +115,8 @@ def find_authors(paths: Sequence[PurePosixPath], author_from: str | None) -> Aut
             rows_by_role[tuple(folder for folder in folders if folder.casefold() in ROLE_FOLDERS)].append(row)
 
     remark = ""
-    for role, rows in rows_by_role.items():
-        named = [
-            tuple(folder for folder in levels[row] if folder not in role and not _A_NUMBER.fullmatch(folder))
-            for row in rows
-        ]
+    for rows in rows_by_role.values():
+        named = [tuple(filter(_may_be_author, levels[row])) for row in rows]
         folder_of = {row: folder for row, folder in zip(rows, _choose_folders(named)) if folder}
         if author_from == "folder":
             folder_of = {row: paths[row].parent.name for row in rows if paths[row].parent.name} | folder_of

@@ -89,13 +89,17 @@ class Gathering:
         self.notes: list[Note] = []
         self.problems: dict[str, ValueError | OSError] = {}
         self.needed: list[str] = []  # the metadata among the texts, and included files
-        self._options, self._by_path = options, {str(entry.path): entry for entry in entries}
+        self._options = options
+        self._by_path = {str(entry.path): entry for entry in entries}
         self._included: dict[str, str] = {}
         self._includers: set[str] = set()
-        self._held, self.beyond_ascii = 0, False
-        wanted, bare = [], []
+        self._held = 0
+        self.beyond_ascii = False
+        wanted = []
+        bare = []
         for entry in entries:
-            stem, shown = entry.path.stem.lower(), str(entry.path)
+            stem = entry.path.stem.lower()
+            shown = str(entry.path)
             if metadata is not None and entry.origin == metadata.origin:
                 continue
             if stem == "metadata" and entry.suffix in (*TABLE_SUFFIXES, ".txt"):
@@ -172,11 +176,11 @@ class Gathering:
             self.problems.pop(shown, None)
             self.needed.append(shown)
             self._skip(shown, f"it is read as a part of {within}")
-        self.found = [one for one in self.found if one.shown not in self._included]
+        self.found = [text for text in self.found if text.shown not in self._included]
 
     def _take(self, entry: Entry, found: list[Found]) -> None:
-        self._held += sum(one.text.size for one in found)
-        self.beyond_ascii |= not all(one.text.read().isascii() for one in found)
+        self._held += sum(text.text.size for text in found)
+        self.beyond_ascii |= not all(text.text.read().isascii() for text in found)
         can_be_read_again = len(found) == 1 and not found[0].is_row and found[0].shown not in self._includers
         if (
             self._held > HELD_IN_MEMORY_CHARACTERS
@@ -185,18 +189,22 @@ class Gathering:
         ):
             text = found[0].text
             checksum = zlib.crc32(text.read().encode("utf-8", "replace"))
-            text.source, text.splits = _OnDisk(entry, self._options, checksum, text.size), {}
+            text.source = _OnDisk(entry, self._options, checksum, text.size)
+            text.splits = {}
         self.found += found
 
 
 def wordless(found: list[Found]) -> dict[str, ValueError]:
     """The rows and parts that hold no word."""
-    return {
-        name: ValueError(f"No words in {name!r} of {one.shown}. Fill or remove what is empty.")
-        for one in found
-        if (one.is_row or one.part) and isinstance(one.text.source, str) and not WORD.search(one.text.source)
-        for name in [f"{one.path}/{one.part}".rstrip("/")]
-    }
+    problems = {}
+    for text in found:
+        content = text.text.source
+        if (text.is_row or text.part) and isinstance(content, str) and not WORD.search(content):
+            name = f"{text.path}/{text.part}".rstrip("/")
+            problems[name] = ValueError(
+                f"No words in {name!r} of {text.shown}. Fill or remove what is empty."
+            )
+    return problems
 
 
 def one_message(problems: dict[str, ValueError | OSError], beyond_ascii: bool) -> str:

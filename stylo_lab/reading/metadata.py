@@ -28,7 +28,7 @@ class _Files:
     def named(self, label: str) -> set[PurePosixPath]:
         parts = label.replace("\\", "/").split("/")
         endings = ["/".join(parts[first:]) for first in range(len(parts))]
-        spellings = [one for ending in endings for one in (ending, ending.rpartition(".")[0])]
+        spellings = [spelling for ending in endings for spelling in (ending, ending.rpartition(".")[0])]
         keys = [*spellings, *("\0" + spelling.casefold() for spelling in spellings)]
         return next((self.by_ending[key] for key in keys if key in self.by_ending), set())
 
@@ -46,7 +46,10 @@ def _key(table: pd.DataFrame, files: _Files, paths: Sequence[PurePosixPath]) -> 
     if any(matched(headed)) and (headed or not isinstance(table.index, pd.RangeIndex)):
         return headed, labels(headed)
     found = {name: matched(name) for name in table}
-    sizes = {name: len({frozenset(one) for one in rows if one}) for name, rows in found.items()}
+    sizes = {
+        name: len({frozenset(paths_named) for paths_named in rows if paths_named})
+        for name, rows in found.items()
+    }
     best = [name for name, size in sizes.items() if size and size == max(sizes.values())]
     if not best:
         shown = (
@@ -70,7 +73,8 @@ def join_by_name(
     meta: pd.DataFrame, paths: Sequence[PurePosixPath], table: pd.DataFrame
 ) -> tuple[pd.DataFrame, list[str], list[Note]]:
     """Overlay `table` on `meta`, whose texts come from `paths`. Also gives the texts in the table's order."""
-    table, files = table.rename(columns=heading), _Files(paths)
+    table = table.rename(columns=heading)
+    files = _Files(paths)
     key, labels = _key(table, files, paths)
     row_of: dict[PurePosixPath, int] = {}
     notes = []

@@ -1,10 +1,14 @@
 """The main text of an ODT or RTF file, without headers, footnotes, comments and deleted text."""
 
 import io
+import re
 import zipfile
 
+from .decoding import mend_surrogates
 from .document import Document
 from .entries import open_package
+
+_DELETED_GROUP = re.compile(r"\{(?:\\[a-z]+-?\d*|\s)*?\\deleted\b")
 
 
 def read_odt(data: bytes, shown: str) -> Document:
@@ -19,6 +23,8 @@ def read_odt(data: bytes, shown: str) -> Document:
         ".//text:note | .//office:annotation | .//text:tracked-changes | .//text:table-of-content"
     ):
         element.delete()
+    for link in body.get_elements(".//text:a"):
+        link.tag = "text:span"  # or its address would be read too
     paragraphs = body.get_elements(".//*[self::text:p or self::text:h][not(ancestor::text:p)]")
     return Document("\n\n".join(paragraph.inner_text for paragraph in paragraphs))
 
@@ -26,9 +32,9 @@ def read_odt(data: bytes, shown: str) -> Document:
 def read_rtf(data: bytes, shown: str) -> Document:
     from striprtf.striprtf import rtf_to_text
 
+    source = data.decode("latin-1")  # the file itself is ASCII, and names its code page
+    source = _DELETED_GROUP.sub(r"{\\*\\deleted", source)  # the star makes a reader pass over a group
     try:
-        return Document(
-            rtf_to_text(data.decode("latin-1"))
-        )  # the file itself is ASCII, and names its code page
+        return Document(mend_surrogates(rtf_to_text(source)))
     except (UnicodeError, LookupError, IndexError):
         raise ValueError(f"{shown!r} is damaged RTF. Save it again as .docx.") from None

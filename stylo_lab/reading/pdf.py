@@ -47,17 +47,18 @@ def _extract_pages(data: bytes, shown: str) -> tuple[list[Page], int]:
         book.close()
 
 
-def _list_signs(line: str, page_number: int) -> list[object]:
+def _list_divisions(line: str) -> list[tuple[str, str]]:
+    return [(heading.kind, heading.number) for heading in read_heading(0, line) if heading.kind != SECTION]
+
+
+def _list_signs(line: str, page_number: int) -> list[str | int]:
     """List what a running head would share with its fellows: its words, and its number's distance from the page's."""
-    is_heading = read_heading(0, line)[0].kind != SECTION
-    signs: list[object] = [line if is_heading else regex.sub(r"[\d\W]+", "", line)]
-    if not is_heading:
-        signs += [
-            int(first or last) - page_number
-            for first, last in _NUMBER_AT_EDGE.findall(line)
-            if len(first or last) < 6
-        ]
-    return signs
+    divisions = _list_divisions(line)
+    signs: list[str | int] = [line.casefold() if divisions else regex.sub(r"[\d\W]+", "", line)]
+    if divisions and divisions != _list_divisions(_NUMBER_AT_EDGE.sub("", line)):
+        return signs  # the number is the chapter's own
+    numbers = [first or last for first, last in _NUMBER_AT_EDGE.findall(line)]
+    return signs + [int(number) - page_number for number in numbers if len(number) < 6]
 
 
 def _find_marginal_lines(page: Page) -> set[str]:
@@ -70,33 +71,34 @@ def _drop_running_heads(pages: list[Page]) -> list[Page]:
         for line in _find_marginal_lines(page):
             for sign in _list_signs(line, number):
                 pages_with[sign].add(number)
+    # A speaker's name may open page after page, but stands more often in between.
+    in_between = Counter(line for page in pages for line in page[_LINES_IN_A_MARGIN:-_LINES_IN_A_MARGIN])
     least = min(3, max(2, len(pages)))
-    seen: Counter[str] = Counter()
 
-    def is_running(line: str, number: int) -> bool:
+    def recurs(sign: str | int, number: int) -> bool:
+        firsts = range(number - _NEARBY_PAGES + 1, number + 1)
+        windows = (range(first, first + _NEARBY_PAGES) for first in firsts)
+        return any(len(pages_with[sign].intersection(window)) >= least for window in windows)
+
+    def is_running(number: int, row: int) -> bool:
+        line = pages[number][row]
         if _NUMBER_ALONE.fullmatch(line):
             return True
-        windows = [
-            set(range(first, first + _NEARBY_PAGES))
-            for first in range(number - _NEARBY_PAGES + 1, number + 1)
-        ]
-        recurs = any(
-            len(pages_with[sign] & window) >= least
-            for sign in _list_signs(line, number)
-            for window in windows
-        )
-        if recurs and read_heading(0, line)[0].kind != SECTION:  # its first use opens the chapter
-            seen[line] += 1
-            return seen[line] > 1
-        return recurs
+        words, *distances = _list_signs(line, number)
+        if any(recurs(distance, number) for distance in distances):
+            return True
+        if _list_divisions(line):  # its first use opens the chapter
+            is_above = any(above.casefold() == words for above in pages[number][:row])
+            return is_above or bool(pages_with[words] & {number - 1, number - 2})
+        return recurs(words, number) and in_between[line] < len(pages_with[words])
 
     kept = []
     for number, page in enumerate(pages):
         first = 0
-        while first < min(_LINES_IN_A_MARGIN, len(page)) and is_running(page[first], number):
+        while first < min(_LINES_IN_A_MARGIN, len(page)) and is_running(number, first):
             first += 1
         end = len(page)
-        while end > max(first, len(page) - _LINES_IN_A_MARGIN) and is_running(page[end - 1], number):
+        while end > max(first, len(page) - _LINES_IN_A_MARGIN) and is_running(number, end - 1):
             end -= 1
         kept.append(page[first:end])
     return kept

@@ -75,7 +75,8 @@ def readings(entry: Entry, encoding: str, separators: str = ",;\t|") -> Iterator
     csv.field_size_limit(MAX_FILE_BYTES)  # a cell may hold a novel
     head = text[:20_000].splitlines()[:_HEADER_WITHIN]
     header_like = next((line for line in head if _USUAL_HEADING.search(line)), head[0] if head else "")
-    for separator in sorted(separators, key=lambda one: header_like.count(one) * (one != " "), reverse=True):
+    uses = {separator: 0 if separator == " " else header_like.count(separator) for separator in separators}
+    for separator in sorted(uses, key=uses.__getitem__, reverse=True):
         raw = _raw_lines(text) if separator == "\t" and "\t" in text else None
         stream = io.StringIO(text, newline="")
         yield (

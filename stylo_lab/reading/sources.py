@@ -178,9 +178,8 @@ def _drop_unreadable(files: Gathering, skip_unreadable: bool) -> tuple[list[Foun
     if problems and not skip_unreadable:
         raise ValueError(one_message(problems, files.beyond_ascii))
     files.notes += [Note(name, str(error), SKIPPED) for name, error in problems.items()]
-    return [text for text in files.found if f"{text.path}/{text.part}".rstrip("/") not in problems], len(
-        problems
-    )
+    readable = [text for text in files.found if f"{text.path}/{text.part}".rstrip("/") not in problems]
+    return readable, len(problems)
 
 
 def _explain_emptiness(source: Any, notes: list[Note], text_column: str) -> str:

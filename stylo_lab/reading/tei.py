@@ -131,7 +131,9 @@ def _laid_out(marked: str) -> str:
 
 def _include(root: Any, shown: str, fetch: Fetch) -> None:
     """Put in the files that the text includes. Those in a header hold no text, and may be missing."""
-    pending: list[tuple[Any, tuple[str, ...]]] = [(one, (shown,)) for one in root.iter(f"{_XINCLUDE}include")]
+    pending: list[tuple[Any, tuple[str, ...]]] = [
+        (pointer, (shown,)) for pointer in root.iter(f"{_XINCLUDE}include")
+    ]
     done = 0
     while pending:
         pointer, chain = pending.pop()
@@ -142,7 +144,8 @@ def _include(root: Any, shown: str, fetch: Fetch) -> None:
             if in_header or pointer.find(f"{_XINCLUDE}fallback") is not None:
                 continue
             raise
-        if name in chain or (done := done + 1) > _MOST_INCLUDES:
+        done += 1
+        if name in chain or done > _MOST_INCLUDES:
             raise ValueError(
                 f"{shown!r} includes itself by way of {name!r}, or over {_MOST_INCLUDES:,} files."
             )
@@ -151,12 +154,12 @@ def _include(root: Any, shown: str, fetch: Fetch) -> None:
             continue
         included = parse_xml(data, name)
         if wanted := pointer.get("xpointer"):
-            included = next((one for one in included.iter() if one.get(_ID) == wanted), None)
+            included = next((element for element in included.iter() if element.get(_ID) == wanted), None)
             if included is None:
                 raise ValueError(
                     f"{shown!r} includes the part {wanted!r} of {name!r}, which has no such xml:id."
                 )
-        pending += [(one, (*chain, name)) for one in included.iter(f"{_XINCLUDE}include")]
+        pending += [(inner, (*chain, name)) for inner in included.iter(f"{_XINCLUDE}include")]
         included.tail = pointer.tail
         pointer.getparent().replace(pointer, included)
 
@@ -166,7 +169,7 @@ def _bodies(root: Any) -> list[Any]:
     return [
         body
         for body in root.iter("{*}body")
-        if not any(local_name(one) in outside for one in body.iterancestors())
+        if not any(local_name(outer) in outside for outer in body.iterancestors())
     ]
 
 

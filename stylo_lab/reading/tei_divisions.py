@@ -11,7 +11,7 @@ _OUTERMOST = "[count(ancestor::t:body) = 1][not(ancestor::t:note or ancestor::t:
 
 def _mark(kind: str, title: str) -> str:
     fields = f"<text>{FIELD}</text>".join(
-        f'<value-of select="{one}"/>' for one in (_DEPTH, kind, "@n", title)
+        f'<value-of select="{field}"/>' for field in (_DEPTH, kind, "@n", title)
     )
     return f"<text>{DIVISION}</text>{fields}<text>{DIVISION}</text>"
 
@@ -28,14 +28,14 @@ TEMPLATES = f"""
 
 
 def read_mark(start: int, mark: str) -> list[Heading]:
-    depth, types, number, title = (one.strip() for one in [*mark.split(FIELD), "", "", ""][:4])
+    depth, types, number, title = (field.strip() for field in [*mark.split(FIELD), "", "", ""][:4])
     if not depth.isdecimal():
         return []
     named = read_heading(start, title, int(depth))
     if stands_outside(title):
         return named
     if kind := next(filter(None, map(parse_kind, types.split())), None):
-        stated = next((one.number for one in named if one.kind == kind), "")
+        stated = next((heading.number for heading in named if heading.kind == kind), "")
         return [Heading(start, kind, int(depth), "" if title == "milestone" else title, stated or number)]
     if title == "milestone":  # of a page, a line or a card
         return []

@@ -29,7 +29,9 @@ def _choice(choice: Any) -> None:
 def _apparatus(entry: Any) -> None:
     """The lemma, or else the first reading. An entry that points to its place repeats what stands there."""
     readings = entry.xpath("(*|*[local-name()='rdgGrp']//*)[local-name()='lem' or local-name()='rdg']")
-    chosen = [] if entry.get("from") else sorted(readings, key=lambda one: local_name(one) != "lem")[:1]
+    chosen = (
+        [] if entry.get("from") else sorted(readings, key=lambda reading: local_name(reading) != "lem")[:1]
+    )
     for reading in chosen:
         reading.tag = "reading"
     _keep_only(entry, chosen)
@@ -37,9 +39,11 @@ def _apparatus(entry: Any) -> None:
 
 def _expansion(expansion: Any) -> None:
     """Aug + ustus is Augustus, but C. + Gaii is Gaii."""
-    parent, added = expansion.getparent(), "".join(map(_text, expansion.findall("{*}ex")))
+    parent = expansion.getparent()
+    added = "".join(map(_text, expansion.findall("{*}ex")))
     if local_name(parent) == "abbr" and parent.text:
-        short, parent.text = parent.text.strip(), None
+        short = parent.text.strip()
+        parent.text = None
         if added and added == _text(expansion) and not _is_whole(added, short):
             parent.text = short.rstrip(".")
     for abbreviation in expansion.findall("{*}abbr"):
@@ -87,7 +91,8 @@ def _txm_word(form: Any) -> None:
             name = "lemma" if "lemma" in kind else "pos" if re.search(r"pos|^ana $", kind) else None
             if name and name not in word.attrib:
                 word.set(name, value)
-    _keep_only(word, [min(word.findall("{*}form"), key=lambda one: one.get("type", "default") != "default")])
+    default = min(word.findall("{*}form"), key=lambda form: form.get("type", "default") != "default")
+    _keep_only(word, [default])
 
 
 _RULES = {

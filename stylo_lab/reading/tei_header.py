@@ -106,7 +106,8 @@ def _dates(root: Any, header: Any) -> dict[str, int]:
         *header.iterfind("{*}fileDesc/{*}sourceDesc//{*}date"),
     ]:
         holders = " ".join(
-            one.get("type", "") + one.get("n", "") for one in date.iterancestors("{*}bibl", "{*}biblFull")
+            source.get("type", "") + source.get("n", "")
+            for source in date.iterancestors("{*}bibl", "{*}biblFull")
         )
         if date.get("type") in _EVENTS:
             found[_EVENTS[date.get("type")]].append(_year(date))
@@ -128,8 +129,8 @@ def _genre(header: Any) -> str:
     ]
     codes = [_spaced(_plain(code)) for code in header.iterfind("{*}profileDesc/{*}textClass/{*}classCode")]
     categories = [
-        one.get("target", "").replace("#", "")
-        for one in header.iterfind("{*}profileDesc/{*}textClass/{*}catRef")
+        category.get("target", "").replace("#", "")
+        for category in header.iterfind("{*}profileDesc/{*}textClass/{*}catRef")
     ]
     found = [_spaced(_plain(term)) for term in named] + [_WIKIDATA_GENRES.get(code, "") for code in codes]
     found += (

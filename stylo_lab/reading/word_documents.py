@@ -19,12 +19,13 @@ _STANDS_FOR = {"tab": " ", "ptab": " ", "noBreakHyphen": "-", "br": LINE, "cr": 
 
 def _related(archive: zipfile.ZipFile, part: str, kind: str, shown: str) -> str | None:
     folder, name = posixpath.split(part)
-    if (listed := posixpath.join(folder, "_rels", f"{name}.rels")) not in archive.namelist():
+    listed = posixpath.join(folder, "_rels", f"{name}.rels")
+    if listed not in archive.namelist():
         return None
     targets = [
-        one.get("Target", "")
-        for one in parse_xml(unpack(archive, listed), shown)
-        if one.get("Type", "").endswith(kind)
+        relation.get("Target", "")
+        for relation in parse_xml(unpack(archive, listed), shown)
+        if relation.get("Type", "").endswith(kind)
     ]
     return posixpath.normpath(posixpath.join("/", folder, targets[0])).lstrip("/") if targets else None
 

@@ -31,7 +31,11 @@ def _without_dtd(data: bytes) -> bytes:
 
     def by_number(entity: re.Match) -> bytes:
         characters = None if entity[1] in own else html.entities.html5.get(entity[1].decode() + ";")
-        return entity[0] if characters is None else b"".join(b"&#%d;" % ord(one) for one in characters)
+        return (
+            entity[0]
+            if characters is None
+            else b"".join(b"&#%d;" % ord(character) for character in characters)
+        )
 
     return _ENTITY.sub(by_number, data)
 
@@ -51,4 +55,6 @@ def remove(element: Any, instead: str = "") -> None:
     """Take an element out of its parent's text, and keep what follows it."""
     tail = element.tail
     element.clear()
-    element.tag, element.text, element.tail = "removed", instead, tail
+    element.tag = "removed"
+    element.text = instead
+    element.tail = tail

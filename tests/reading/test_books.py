@@ -114,6 +114,42 @@ def test_a_pdf_has_no_running_heads_page_numbers_or_broken_words():
     assert read("tale.pdf", book, split="chapter").meta.chapter.tolist() == [1, 2, 3]
 
 
+def print_pages(pages):
+    data = io.BytesIO()
+    canvas = Canvas(data)
+    for lines in pages:
+        for row, line in enumerate(lines):
+            canvas.drawString(60, 760 - 20 * row, line)
+        canvas.showPage()
+    canvas.save()
+    return data.getvalue()
+
+
+BODY = textwrap.wrap(" ".join(CHAPTERS[0]), 40)
+
+
+@pytest.mark.parametrize("head", ["CHAPTER {chapter}: AT SEA  {page}", "CHAPTER {chapter}: AT SEA"])
+def test_a_running_head_that_names_the_chapter_opens_no_other(head):
+    pages = []
+    expected = []
+    for page in range(12):
+        chapter = page // 6 + 1
+        lines = BODY[10 * page : 10 * page + 10]
+        if page % 6:
+            pages.append([head.format(chapter=chapter, page=page + 7), *lines])
+        else:
+            lines = [f"Chapter {chapter}: At Sea", *lines]
+            pages.append([*lines, head.format(chapter=chapter, page=page + 7)])
+        expected += lines
+    assert read("a.pdf", print_pages(pages)).texts["a"].splitlines() == expected
+
+
+def test_a_speaker_at_the_top_of_a_page_is_no_running_head():
+    lines = [part for line in BODY[:60] for part in ("Roe.", line)]
+    pages = [lines[start : start + 20] for start in range(0, len(lines), 20)]
+    assert read("a.pdf", print_pages(pages)).texts["a"].splitlines() == lines
+
+
 def test_a_novel_has_the_same_words_as_text_epub_and_pdf(corpora):
     novel = sl.read_corpus(corpora / "irish.zip").texts["wilde_the-picture-of-dorian-gray"]
     paragraphs = [
@@ -180,6 +216,41 @@ def test_odt_and_rtf():
     ]
     rtf = rb"{\rtf1\ansi\ansicpg1251{\fonttbl{\f0 Times;}}{\header Head}\'c2\'ee\'e9\'ed\'e0 {\b and} caf\u233?\par}"
     assert read("a.rtf", rtf).texts["a"].split() == ["Война", "and", "café"]
+
+
+def test_an_odt_link_is_read_without_its_address():
+    import odfdo
+
+    document = odfdo.Document("text")
+    paragraph = odfdo.Paragraph("See ")
+    paragraph.append(odfdo.Link("https://example.org/page", text="this"))
+    document.body.append(paragraph)
+    data = io.BytesIO()
+    document.save(data)
+    assert read("a.odt", data.getvalue()).texts["a"].split() == ["See", "this"]
+
+
+def test_rtf_loses_its_deletions_and_keeps_rare_characters():
+    rtf = rb"{\rtf1\ansi one {\ltrch\fcs0 \deleted\revauthdel1 gone }\u-10176?\u-9205? two}"
+    assert read("a.rtf", rtf).texts["a"] == "one \U0002000b two"
+
+
+def test_json_with_half_an_emoji_and_a_long_identifier():
+    corpus = read("t.jsonl", '{"text": "a \\ud83d", "reply": 1234567890123456789}\n{"text": "b"}')
+    assert corpus.texts["t-1"] == "a \ufffd" and str(corpus.meta.reply["t-1"]) == "1234567890123456789"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('{"text": "a"}\nnull', "Record 2 of 't.json'"),
+        ('{"text": ["a", "b"], "author": ["Roe"]}', "'t.json' differ in length"),
+        ('[{"post": {"body": "a"}}]', "only 'post.body'"),
+    ],
+)
+def test_json_that_is_no_table_is_refused_with_the_cause(content, message):
+    with pytest.raises(ValueError, match=message):
+        read("t.json", content)
 
 
 RECORDS = [

@@ -126,3 +126,28 @@ def test_a_greek_text_without_its_accents_is_a_copy():
     text = synthetic.corpus().texts["a00_w00"].translate(letters)
     bare = text.translate(str.maketrans("άέίόὼῦῆς", "αειοωυησ"))
     assert sl.Corpus({"roe_a": text, "roe_b": bare}).meta.copy_of.count() == 1
+
+
+@pytest.mark.parametrize("piece", ["{}_ch0{}", "{}_vol_{}", "{}_{}"])
+def test_the_first_word_of_a_title_in_pieces_is_no_author(piece):
+    works = ["Austen/Emma", "Austen/Pride_and_Prejudice", "Dickens/Bleak_House"]
+    meta = read(*(piece.format(work, number) for work in works for number in (1, 2)))
+    assert set(meta.author) == {"Austen", "Dickens"} and meta.work.nunique() == 3
+
+
+def test_a_volume_or_a_chapter_is_no_author():
+    chapters = [f"Emma/Volume {volume}/Chapter {chapter}" for volume in (1, 2) for chapter in (1, 2)]
+    for meta in (read(*chapters), read("chapter_1", "chapter_2")):
+        assert meta.author.isna().all() and meta.work.nunique() == 1
+    meta = read(*(f"Austen/{chapter}" for chapter in chapters), "Eliot/Romola")
+    assert set(zip(meta.author, meta.work)) == {("Austen", "Austen/Emma"), ("Eliot", "Romola")}
+
+
+def test_a_year_numbers_no_act_or_book():
+    meta = read("Roe_Stamp_Act_1765", "Roe_Stamp_Act_1766", "Roe_Note_Book_1850", "Roe_Note_Book_1860")
+    assert meta.work.is_unique and meta.year.notna().all()
+
+
+def test_one_odd_name_costs_the_others_no_year_or_author():
+    meta = read("1851_Roe_Sea", "1860_Doe_3000_Miles", "1870_Anonymous")
+    assert list(meta.year) == [1851, 1860, 1870] and list(meta.author.dropna()) == ["Roe", "Doe"]

@@ -22,6 +22,10 @@ def insert_every(step, make):
     ]
 
 
+def label(form):
+    return [form.format(number, line) for number, line in enumerate(LINES, 1)]
+
+
 @pytest.mark.parametrize(
     ("lines", "example"),
     [
@@ -42,6 +46,16 @@ def insert_every(step, make):
         ),
         ([f"{'Ann' if number % 2 else 'Bob Doe'}: {line}" for number, line in enumerate(LINES)], "Bob Doe:"),
         (insert_every(20, lambda page: f"THE HISTORY OF ROE {page}"), "THE HISTORY OF ROE"),
+        (insert_every(14, lambda page: f"--- Page {page} of 30 ---"), "--- Page 1 of 30 ---"),
+        (insert_every(14, lambda page: f"|fol. {page // 2 + 1}{'rv'[page % 2]}|"), "|fol. 1v|"),
+        (label("Song of Solomon 1:{0} {1}"), "Song of Solomon 1:1"),
+        (label("Hom. Il. 1.{0} {1}"), "Hom. Il. 1.1"),
+        (label("{1} (p. {0})"), "(p. 1)"),
+        (label("{1} TLN {0}"), "TLN 1"),
+        (label("{1} // Mbh_1.{0} //"), "Mbh_1.1"),
+        (label("2019-03-04T10:01:00Z Ann Roe: {1}"), "Ann Roe:"),
+        (label("2019-03-04 10:01\tAnn Roe\t{1}: "), "10:01 Ann Roe"),
+        (label("Mar 4, 2019, 10:01 AM - Ann Roe: {1}"), "AM - Ann Roe:"),
     ],
 )
 def test_a_pattern_is_quoted_counted_and_stripped(lines, example):
@@ -96,3 +110,39 @@ def test_a_bad_pattern_is_refused():
 
 def test_novels_have_no_patterns(corpora):
     assert sl.check_corpus(sl.read_corpus(corpora / "novels-hu.zip")).attrs["patterns"] == []
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        label("#Reading {1}"),
+        label("On May {0} {1}"),
+        label("1:12 And he said: {1}"),
+        [f"{line} d{2 ** (number % 6)}" for number, line in enumerate(LINES)],
+    ],
+    ids=["hash tags", "a diary", "verses without a book", "numbers that do not count up"],
+)
+def test_the_authors_own_words_are_no_pattern(lines):
+    assert sl.check_corpus(sl.Corpus({"a": "\n".join(lines)})).attrs["patterns"] == []
+
+
+def test_speakers_go_without_the_words_before_another_colon():
+    speeches = [
+        f"{'ANN' if number % 2 else 'MR. DOE'}: {line}\n{line}\n{line}" for number, line in enumerate(LINES)
+    ]
+    files = zipped({"a.txt": "\n\n".join([*speeches, "At last both slept: all was still"])})
+    text = sl.read_corpus(files, strip=sl.check_corpus(sl.read_corpus(files)).attrs["patterns"]).texts["a"]
+    assert "ANN" not in text and "DOE" not in text and "At last both slept" in text
+
+
+def test_page_marks_are_offered_apart_from_other_brackets():
+    texts = {"a": "\n".join(label("{1} [p. {0}] [aside]")), "b": "\n".join(label("[exit] {1}"))}
+    check = sl.check_corpus(sl.Corpus(texts))
+    assert check.attrs["examples"] == ["“[p. 1]” (300 words)", "“[aside]” (600 words)"]
+    assert "[exit]" in check["flags"]["b"]
+
+
+def test_one_marked_text_among_many_is_found():
+    texts = {f"a{number:03}": " ".join(WORDS * 2) for number in range(200)}
+    texts["a001"] = "\n".join(label("{1} [p. {0}]"))
+    assert "[p. 1]" in sl.check_corpus(sl.Corpus(texts))["flags"]["a001"]
