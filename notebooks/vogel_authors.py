@@ -74,7 +74,10 @@ def measure_homogeneity(d: pd.DataFrame, authors: pd.Series, alpha: float) -> pd
 def run_cosine_tests() -> pd.DataFrame:
     pairs = irish_forms.cut_passages("letter", 2, 4000)
     contrasts = {"Yeats, Edgeworth": "author", "Wilde, Shaw": "author", "drama, prose": "form"}
-    tests = {names: sl.cosine_test(pairs, *names.split(", "), by=by) for names, by in contrasts.items()}
+    tests = {
+        names: sl.cosine_test(pairs, *names.split(", "), by=by, across_authors=False)
+        for names, by in contrasts.items()
+    }
     return pd.DataFrame(tests).T
 
 

@@ -154,5 +154,7 @@ def measure_shuffled_rates(size: int, alpha: float) -> pd.Series:
     }
     rates = {}
     for name, (counts, by) in tables.items():
-        rates[name] = sl.cached(sl.shuffled_rate)(sl.distances(counts, "chi2"), by, alpha=alpha)
+        rates[name] = sl.cached(sl.shuffled_rate)(
+            sl.distances(counts, "chi2"), by, across_authors=False, alpha=alpha
+        )
     return pd.Series(rates, name="significant")

@@ -53,7 +53,9 @@ def measure_rates(counts: sl.Counts, measure: str, by: str, alpha: float, draws:
     for table in tables:
         # A table that keeps only its top n-grams may have none of a very short text's.
         table = table.subset(table.matrix.sum(axis=1) > 0)
-        rates.append(sl.category_scores(sl.category_test(sl.distances(table, measure), by), alpha=alpha))
+        # Vogel's plain test takes every work for a witness, whoever wrote it.
+        p = sl.category_test(sl.distances(table, measure), by, across_authors=False)
+        rates.append(sl.category_scores(p, alpha=alpha))
     return pd.DataFrame(rates).mean()
 
 

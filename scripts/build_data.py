@@ -3,10 +3,12 @@
 import itertools
 import os
 import sys
+import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+import pandas as pd
 import regex
 
 import stylo_lab as sl
@@ -122,6 +124,16 @@ def plays() -> Tables:
         yield f"plays-en-{short}-pieces", sl.count(in_blocks(sl.divide(corpus.subset(name), kind)))
 
 
+def common_words(name: str, columns: list[str]) -> Tables:
+    corpus = sl.fetch_corpus(name)
+    meta = corpus.meta
+    if name == "novels-hu":
+        with zipfile.ZipFile(Path(os.environ["STYLO_LAB_CORPORA"], "novels-hu.zip")) as archive:
+            table = pd.read_csv(archive.open("ELTeC-hun_metadata.tsv"), sep="\t", index_col="filename")
+        meta = meta.assign(gender=table["author-gender"])
+    yield name, sl.select(sl.count(sl.Corpus(corpus.texts, meta[[*columns, "work"]])), n_mfw=5000)
+
+
 def english_words() -> str:
     """The modern words that early modern spellings are mapped to: those in three novels by two authors, by rank."""
     counts = sl.count(sl.fetch_corpus("refcor-en"), lowercase=True)
@@ -141,6 +153,9 @@ RECIPES: dict[str, Callable[[], Tables]] = {
     **{name: partial(short_texts, name) for name in ("spam", "music")},
     "federalist-pos": federalist_tags,
     "plays-en": plays,
+    "plays-de-forms": partial(common_words, "plays-de-forms", ["author", "title", "year", "form"]),
+    "novels-hu": partial(common_words, "novels-hu", ["author", "title", "year", "gender"]),
+    "dated-fr": partial(common_words, "dated-fr", ["author", "year"]),
 }
 
 if __name__ == "__main__":

@@ -53,6 +53,7 @@ from .fingerprints.pairs import ranked_pairs as ranked_pairs
 from .fingerprints.summaries import category_scores as category_scores
 from .fingerprints.summaries import homogeneity as homogeneity
 from .fingerprints.summaries import verdicts as verdicts
+from .inference.factors import factors as factors
 from .inference.permutations import cosine_test as cosine_test
 from .inference.permutations import drift_test as drift_test
 from .inference.resampling import compare as compare

@@ -12,7 +12,8 @@ from scipy import sparse
 from ..core.copies import CopyIndex
 from ..core.corpus import Corpus
 from ..core.counts import Counts, require_same_units
-from ..core.independence import get_independent_labels, get_originals, get_works
+from ..core.independence import get_independent_labels, get_independent_units, get_originals, get_works
+from ..core.kinds import read_categories, read_years
 from ..core.sketches import sketch_rows
 from ..core.spelling import require_same_spelling
 from ..core.text import Sketch
@@ -21,7 +22,6 @@ from ..features.counting import count
 from ..features.normalizing import normalize_like
 
 Texts = Corpus | Counts
-_NOT_KNOWN = ("", "?", "-", "n/a", "unknown")
 SOMEONE_ELSE = "someone else"
 KIND_COLUMNS = ("form", "genre", "year")
 
@@ -79,10 +79,8 @@ def read_kinds(meta: pd.DataFrame) -> pd.DataFrame:
     """Return each text's form, genre and year, as far as the metadata knows them."""
     typed = meta.rename(columns=lambda name: str(name).strip().casefold())
     typed = typed.loc[:, ~typed.columns.duplicated()].reindex(columns=list(KIND_COLUMNS))
-    kinds = typed.astype(object).map(lambda label: str(label).strip().casefold(), na_action="ignore")
-    kinds = kinds.astype(object).mask(kinds.isin(_NOT_KNOWN))
-    years = kinds["year"].map(str).str.extract(r"((?:^-)?\d{3,4})", expand=False)  # as in "c. 1850" or a date
-    return kinds.assign(year=pd.to_numeric(years).astype(float))
+    kinds = {column: read_categories(typed[column]) for column in KIND_COLUMNS}
+    return pd.DataFrame(kinds | {"year": read_years(typed["year"])})
 
 
 @dataclass(frozen=True)
@@ -95,6 +93,7 @@ class KnownTexts:
     table : for each of them the numbers of its `author` and `work`, and its form, genre and year
     authors : the authors' names by number. The candidates come first, and then the background's authors.
     n_left_out : how many of the given texts are copies or lack a single author
+    held_out : what the column `work` holds: "work", or "author" where the candidates are genders or the like
     unused : the authors who were taken out of the background
     """
 
@@ -104,6 +103,7 @@ class KnownTexts:
     n_candidates: int
     n_left_out: int
     candidate_works: frozenset[str]
+    held_out: str = "work"
     unused: tuple = ()
 
     @property
@@ -142,9 +142,12 @@ class KnownTexts:
 
 
 def label_known_texts(
-    known: Texts, by: Any, background: Texts | None = None, *, least: int = 2
+    known: Texts, by: Any, background: Texts | None = None, *, least: int = 2, across_authors: bool = True
 ) -> KnownTexts:
-    """Keep the known texts that have an author, and add the background."""
+    """Keep the known texts that have an author, and add the background.
+
+    Where `by` is something else, such as gender, its values stand for the authors, and the authors for the works.
+    """
     authors = get_independent_labels(known.meta, by, as_authors=True).dropna()
     if authors.nunique() < least:
         wanted = "two authors" if least > 1 else "one author"
@@ -157,8 +160,9 @@ def label_known_texts(
         raise ValueError(f"{SOMEONE_ELSE!r} is an answer of its own. Give that candidate another name.")
     data = _sort_by_content(known.subset(authors.index))
     numbers, candidates = pd.factorize(authors[data.meta.index], sort=True)
-    table = read_kinds(data.meta).assign(author=numbers, work=get_works(data.meta))
-    candidate_works = frozenset(table["work"])
+    units = get_independent_units(known.meta, by, across_authors)
+    table = read_kinds(data.meta).assign(author=numbers, work=units)
+    candidate_works = frozenset(get_works(data.meta))
     names = pd.Index(candidates)
 
     if background is not None:
@@ -173,7 +177,9 @@ def label_known_texts(
     if isinstance(by, str) and by in KIND_COLUMNS:  # it is what is asked for, and so no obstacle
         table[by] = np.nan
     table["work"] = table.groupby(["author", "work"], sort=False).ngroup()  # two may each have their "Poems"
-    return KnownTexts(data, table, names, len(candidates), len(known) - len(authors), candidate_works)
+    return KnownTexts(
+        data, table, names, len(candidates), len(known) - len(authors), candidate_works, str(units.name)
+    )
 
 
 def _label_background(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..core.sums import sum_by_group
+from ..core.sums import average_by_group, sum_by_group
 from .inputs import KIND_COLUMNS
 from .representation.passages import Passages
 from .representation.vectorizer import choose_widespread, take_roots
@@ -157,7 +157,7 @@ class AuthorMap:
 def _average(rows: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return each group's mean, the sum of its rows' squared distances from that, and its size."""
     sizes = np.bincount(groups)
-    means = sum_by_group(groups, rows) / sizes[:, None]
+    means = average_by_group(groups, rows)
     scatter = np.bincount(groups, np.einsum("ij,ij->i", rows, rows)) - sizes * np.einsum(
         "ij,ij->i", means, means
     )

@@ -4,6 +4,7 @@ The answers come from the metadata: `work` for pieces of one work, and `copy_of`
 `mark_works_and_copies` in corpus.py writes those when a corpus is made.
 """
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ import pandas as pd
 
 from .authors import is_joint, is_nobody, keep_single_authors, normalize_joint_authors
 from .metadata import get_labels
-from .names import find_works
+from .names import find_works, parse_authors
 from .wording import quote_names
 
 
@@ -21,8 +22,10 @@ def get_works(meta: pd.DataFrame) -> pd.Series:
         meta = meta.assign(author=None)
     if "work" in meta:
         works = meta["work"].astype(object).map(str).where(meta["work"].notna(), meta.index.to_series())
-    else:  # as in the user's own meta=
+    elif meta["author"].notna().any():  # as in the user's own meta=
         works = find_works(meta)
+    else:  # or roe_1 and roe_2 would be pieces of a work called "roe"
+        works = find_works(meta.assign(author=parse_authors(meta.index.map(str).tolist())))
     if works.is_unique:
         return works
     authors = keep_single_authors(meta["author"])
@@ -88,6 +91,42 @@ def get_independent_labels(meta: pd.DataFrame, by: Any = "author", *, as_authors
     if "copy_of" not in meta:
         return labels
     return labels.mask(get_originals(meta).notna())
+
+
+def get_authors_or_works(meta: pd.DataFrame) -> pd.Series:
+    """Return each text's author. A work without a single known author is taken to have its own."""
+    authors = keep_single_authors(meta["author"]).astype(object)
+    return authors.map(str).where(authors.notna(), "? " + get_works(meta).map(str)).rename("author")
+
+
+def get_independent_units(meta: pd.DataFrame, by: Any = "author", across_authors: bool = True) -> pd.Series:
+    """Return what is held out or permuted whole when labels are tested. The Series is named "work" or "author".
+
+    It is the author where the labels group several authors, as genders do. Their name cannot tell that: it may be
+    "playwright" or "author-gender". A few labels with several authors are corrections, or pen names.
+    """
+    works = get_works(meta).rename("work")
+    if not across_authors or (isinstance(by, str) and by == "author"):
+        return works
+    authors = keep_single_authors(meta["author"]).astype(object)
+    pairs = pd.DataFrame({"label": get_labels(meta, by).astype(object), "author": authors}).dropna()
+    n_authors = pairs.groupby("label")["author"].transform("nunique")
+    if (n_authors > 1).mean() >= 0.5:
+        return get_authors_or_works(meta)
+    if isinstance(by, str) and _coincide_under_other_names(pairs):
+        warnings.warn(f"Each {by} has one author here, so the two cannot be told apart.", stacklevel=2)
+    return works
+
+
+def _coincide_under_other_names(pairs: pd.DataFrame) -> bool:
+    distinct = pairs.drop_duplicates()
+    is_one_to_one = distinct["label"].is_unique and distinct["author"].is_unique
+    return len(distinct) > 1 and is_one_to_one and not (distinct["label"] == distinct["author"]).any()
+
+
+def describe_units(units: pd.Series) -> str:
+    """Return the sentence for the methods paragraph that says how labels were tested. It opens with a space."""
+    return " Texts by one author were never compared with each other." if units.name == "author" else ""
 
 
 def explain_left_out(meta: pd.DataFrame) -> pd.Series:

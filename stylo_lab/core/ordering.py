@@ -21,7 +21,7 @@ def _load_natural_key() -> Callable[[str], Any]:
     return natsort_keygen()
 
 
-def _make_sort_key(value: Any) -> tuple:
+def make_natural_key(value: Any) -> tuple:
     """Sort 2 before 10, and v before ix."""
     text = "" if pd.isna(value) else str(value)
     in_digits = _ROMAN_END.sub(lambda roman: convert_roman(roman[0]), text)
@@ -34,7 +34,7 @@ def sort_in_reading_order(meta: pd.DataFrame) -> list[int]:
     if "source" in meta and "piece" in meta:  # samples are numbered anew in each text
         numberings.insert(-1, meta["source"])
     columns = [get_works(meta), *numberings, meta.index]
-    keys = [[_make_sort_key(value) for value in row] for row in zip(*columns)]
+    keys = [[make_natural_key(value) for value in row] for row in zip(*columns)]
     return sorted(range(len(meta)), key=keys.__getitem__)
 
 
@@ -46,7 +46,7 @@ def mark_order(meta: pd.DataFrame, listed: pd.Index) -> pd.DataFrame:
     for _, own_places in places.groupby(get_works(meta)):
         names = list(own_places.sort_values(kind="stable").index)
         # A list in the order of the alphabet (1, 10, 2) was sorted by a program, and says nothing.
-        was_sorted = names in (sorted(names), sorted(names, key=_make_sort_key))
+        was_sorted = names in (sorted(names), sorted(names, key=make_natural_key))
         if own_places.min() >= 0 and not was_sorted:
             return meta.assign(order=places + 1)
     return meta

@@ -17,3 +17,8 @@ def sum_by_group(groups: np.ndarray, table: Any, *, rows: Any = None, weights: A
         weights = np.ones(len(groups), np.int64)
     membership = sparse.csr_array((weights, (groups, rows)), (groups.max() + 1, table.shape[0]))
     return membership @ table
+
+
+def average_by_group(groups: np.ndarray, table: Any) -> Any:
+    """Return the mean of each group's rows. No number from 0 to the last may be without a row."""
+    return sum_by_group(groups, table, weights=1 / np.bincount(groups)[groups])

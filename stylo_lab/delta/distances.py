@@ -1,6 +1,6 @@
 """The paper's Fig. 6, from counts to distances: cut to nMFW, scale, transform, measure.
 
-`distances` at the top runs the four stages, and each has its function below it.
+`distances` at the top runs the stages, and each has its function below it. Adjusting is ours, and optional.
 """
 
 from dataclasses import replace
@@ -10,11 +10,12 @@ import numpy as np
 import pandas as pd
 
 from ..core.checks import require_memory
-from ..core.counts import Counts, require_counts, require_same_units
+from ..core.counts import Counts, override_meta, require_counts, require_same_units
 from ..core.recording import describe, get_name, recorded
 from ..core.result_meta import attach_meta
 from ..core.wording import quote_names
-from .measures import Measure, MfwOption, Stage, resolve_measure
+from .adjusting import encode_factors, project_out
+from .measures import Columns, Measure, MfwOption, Stage, resolve_measure
 from .metrics import UndefinedFor, get_metric
 from .phrases import phrase_measure, phrase_vectors
 from .scaling import get_scaling
@@ -28,11 +29,13 @@ def distances(
     *,
     n_mfw: MfwOption = "default",
     scaling: Stage | None = None,
+    adjust_for: Columns = None,
     transform: Stage | None = None,
     metric: Stage | None = None,
     p: float | None = None,
     reference: Counts | None = None,
     components: int | None = None,
+    meta: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """Measure how far apart every two texts are in style.
 
@@ -50,6 +53,8 @@ def distances(
     scaling : str or function, optional
         How frequencies are made comparable: "z", "none", "laplace", "eder", "sqrt", "whiten" or "tempered".
         Your own function maps one texts-by-features array to another.
+    adjust_for : str or list, optional
+        Metadata columns, such as "form" or "year", whose effect is taken out of the scaled vectors.
     transform : str or function, optional
         What is then done to each text's vector: "none", "l1", "l2", "clamp2", "ternary", "binary" or "damp".
         Your own function maps one array to another.
@@ -62,6 +67,8 @@ def distances(
         Another table that supplies the ranking of the features and fits the scaling.
     components : int, optional
         How many principal components "rotated" keeps. By default, half as many as there are texts.
+    meta : DataFrame, optional
+        Metadata to use in place of the texts' own.
 
     Returns
     -------
@@ -79,8 +86,11 @@ def distances(
     >>> d.loc["cbronte_jane"].nsmallest(2).index.tolist()
     ['cbronte_jane', 'cbronte_shirley']
     """
-    stages = replace(resolve_measure(measure, scaling, transform, metric, p), components=components)
+    stages = replace(
+        resolve_measure(measure, scaling, transform, metric, p, adjust_for), components=components
+    )
     require_pairs(counts)
+    counts = override_meta(counts, meta)
     counts, reference = cut_to_mfw(counts, stages.resolve_n_mfw(n_mfw), reference)
     matrix = compute_distances(counts, stages, reference)
 
@@ -97,8 +107,10 @@ def vectors(
     *,
     n_mfw: MfwOption = "default",
     scaling: Stage = "z",
+    adjust_for: Columns = None,
     transform: Stage = "none",
     reference: Counts | None = None,
+    meta: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """Show the scaled and transformed values that a distance is computed from.
 
@@ -110,10 +122,14 @@ def vectors(
         How many of the most frequent features to use: 2,000 by default, and all for None.
     scaling : str or function
         How frequencies are made comparable, such as "z"; see `sl.distances`.
+    adjust_for : str or list, optional
+        Metadata columns, such as "form" or "year", whose effect is taken out of the scaled vectors.
     transform : str or function
         What is then done to each text's vector, such as "l2"; see `sl.distances`.
     reference : Counts, optional
         Another table that supplies the ranking of the features and fits the scaling.
+    meta : DataFrame, optional
+        Metadata to use in place of the texts' own.
 
     Returns
     -------
@@ -130,7 +146,8 @@ def vectors(
     >>> z.shape, round(z["the"].std(), 6)
     ((75, 50), 1.0)
     """
-    stages = resolve_measure(None, scaling, transform)
+    stages = resolve_measure(None, scaling, transform, adjust_for=adjust_for)
+    counts = override_meta(require_counts(counts), meta)
     counts, reference = cut_to_mfw(counts, stages.resolve_n_mfw(n_mfw), reference)
     values = compute_vectors(counts, stages, reference)
     phrase = phrase_vectors(stages, counts, reference)
@@ -151,10 +168,11 @@ def compute_vectors(counts: Counts, measure: Measure, reference: Counts | None =
         counts.require_raw("Chi-square")
         return counts.matrix
     scaled = apply_scaling(counts, measure, reference)
-    return apply_transform(scaled, measure, counts)
+    adjusted = apply_adjustment(scaled, measure, counts, reference)
+    return apply_transform(adjusted, measure, counts)
 
 
-# The four stages.
+# The stages.
 
 
 def cut_to_mfw(
@@ -182,6 +200,19 @@ def apply_scaling(counts: Counts, measure: Measure, reference: Counts | None = N
     options = {} if measure.components is None else {"components": measure.components}
     scaled = scaling.apply(frequencies, known, **options)
     return _check_users_result(scaled, measure.scaling, "scaling", len(counts))
+
+
+def apply_adjustment(
+    scaled: np.ndarray, measure: Measure, counts: Counts, reference: Counts | None
+) -> np.ndarray:
+    """Take the columns of `adjust_for` out of the scaled vectors. If there is a reference, it gives their directions."""
+    if not measure.adjust_for:
+        return scaled
+    design = encode_factors((counts if reference is None else reference).meta, measure.adjust_for)
+    known = scaled if reference is None else apply_scaling(reference, measure, reference)
+    adjusted = project_out(scaled, known, design)
+    are_frequencies = not get_scaling(measure.scaling).centres and scaled.min() >= 0
+    return adjusted.clip(min=0) if are_frequencies else adjusted
 
 
 def apply_transform(scaled: np.ndarray, measure: Measure, counts: Counts) -> np.ndarray:

@@ -1,17 +1,20 @@
 """Named measures. Each is a row that picks a scaling, a transform and a metric; a new one needs only its row."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from ..core.checks import check_choice
+from ..core.kinds import list_columns
 from ..core.recording import get_name
+from ..core.wording import join_with_and
 from .metrics import check_p, get_metric
 from .scaling import get_scaling
 from .transforms import get_transform
 
 Stage = str | Callable[..., Any]  # a name in SCALINGS, TRANSFORMS or METRICS, or the user's own function
 MfwOption = int | None | Literal["default"]
+Columns = str | Sequence[str] | None
 DEFAULT_N_MFW = 2000
 
 
@@ -27,13 +30,19 @@ class Measure:
     mean: bool = False  # divide them by the number of features
     title: str = field(default="", compare=False)
     source: str = field(default="", compare=False)
-    # These two come from the user's call, and not from the table.
+    # These come from the user's call, and not from the table.
     name: str | None = None
     components: int | None = None
+    adjust_for: tuple[str, ...] = ()  # columns of the metadata
 
     @property
     def metric_options(self) -> dict[str, float]:
         return {"p": self.p} if get_metric(self.metric).takes_p else {}
+
+    @property
+    def scales_per_feature(self) -> bool:
+        """Whether a feature's scaled values are the same whatever other features there are."""
+        return get_scaling(self.scaling).per_feature and not self.adjust_for
 
     @property
     def rotates(self) -> bool:
@@ -45,7 +54,13 @@ class Measure:
         """The stages by name, for a history or a sweep's table."""
         named = {"measure": self.name} if self.name else {}
         stages = {"scaling": self.scaling, "transform": self.transform, "metric": self.metric}
-        return named | {stage: get_name(value) for stage, value in stages.items()} | self.metric_options
+        adjusted = {"adjust_for": join_with_and(self.adjust_for)} if self.adjust_for else {}
+        return (
+            named
+            | {stage: get_name(value) for stage, value in stages.items()}
+            | self.metric_options
+            | adjusted
+        )
 
     def resolve_n_mfw(self, n_mfw: MfwOption) -> int | None:
         """Return how many features to take, or None for all."""
@@ -87,6 +102,7 @@ def resolve_measure(
     transform: Stage | None = None,
     metric: Stage | None = None,
     p: float | None = None,
+    adjust_for: Columns = None,
     *,
     ignore_unused_p: bool = False,
 ) -> Measure:
@@ -112,13 +128,14 @@ def resolve_measure(
         raise ValueError(
             f'The metric {get_name(resolved.metric)!r} has no exponent p. Leave p out, or use metric="minkowski".'
         )
-    _require_fitting_stages(resolved)
 
     # `mean` and `factor` reproduce stylo's unit for the named measure. They mean nothing for another metric, and
     # the factor, which stands for percentages, means nothing under another scaling or transform either.
     has_other_metric = (resolved.metric, resolved.p) != (base.metric, base.p)
     if has_other_metric or (base.factor != 1 and resolved != base):
-        return replace(resolved, factor=1, mean=False, name=None)
+        resolved = replace(resolved, factor=1, mean=False, name=None)
+    resolved = replace(resolved, adjust_for=list_columns(adjust_for, "adjust_for"))
+    _require_fitting_stages(resolved)
     return resolved
 
 
@@ -127,6 +144,10 @@ def _require_fitting_stages(measure: Measure) -> None:
     needs_centre = get_transform(measure.transform).two_sided
     if get_metric(measure.metric).takes_counts and (measure.scaling, measure.transform) != ("none", "none"):
         raise ValueError('Chi-square works on raw counts: scaling and transform must be "none".')
+    if get_metric(measure.metric).takes_counts and measure.adjust_for:
+        raise ValueError(
+            "Chi-square works on raw counts, and nothing can be taken out of those. Choose another measure."
+        )
     if needs_centre and not is_centred:
         raise ValueError(
             f"The transform {measure.transform!r} marks features as over- or under-used, but under the scaling "

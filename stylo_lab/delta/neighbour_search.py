@@ -16,7 +16,6 @@ from ..core.parallel import limit_blas_threads, make_chunks, map_parallel
 from .distances import apply_scaling, compute_vectors, prepare_for_metric, require_pairs, require_variation
 from .measures import Measure
 from .metrics import get_metric
-from .scaling import get_scaling
 from .transforms import get_transform
 
 BLOCK_TEXTS = 2500
@@ -150,7 +149,7 @@ def _prepare_blocks(counts: Counts, measure: Measure, reference: Counts | None) 
         require_pairs(counts)
     needs_whole_table = metric.takes_counts or measure.rotates or callable(measure.transform)
     is_large = len(counts) * counts.n_features > VALUES_AT_ONCE
-    if is_large and get_scaling(measure.scaling).per_feature and not needs_whole_table:
+    if is_large and measure.scales_per_feature and not needs_whole_table:
         vectors = _compute_vectors_in_place(counts, measure, reference)
     else:
         vectors = compute_vectors(counts, measure, reference)

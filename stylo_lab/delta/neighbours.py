@@ -50,7 +50,7 @@ def neighbours(
     n_jobs : int
         How many workers run at once; -1 uses every core. The result is the same with any number.
     **stages
-        `scaling`, `transform`, `metric` and `p`, as in `sl.distances`.
+        `scaling`, `adjust_for`, `transform`, `metric` and `p`, as in `sl.distances`.
 
     Returns
     -------

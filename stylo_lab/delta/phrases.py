@@ -84,6 +84,8 @@ def phrase_settings(settings: dict[str, Any]) -> str:
             parts.append(f"p = {value:g}")
         elif name == "n_mfw":
             parts.append(f"the {value:,} most frequent")
+        elif name == "adjust_for":
+            parts.append("" if value == "nothing" else f"{value} projected out")
         elif name == "transform":
             parts.append(_name_transform(value))
         else:
@@ -117,6 +119,8 @@ def _remark_on_fit(measure: Measure, reference: Counts | None) -> str:
     remarks = ""
     if measure.components is not None:
         remarks += f" ({measure.components} components)"
+    if measure.adjust_for:
+        remarks += f", with {join_with_and(measure.adjust_for)} projected out"
     if reference is not None:
         remarks += f", ranked and scaled on {len(reference):,} reference texts"
     return remarks

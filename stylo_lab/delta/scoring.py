@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.distance_tables import check_distances, order_by_name, reorder
-from ..core.independence import get_independent_labels, get_works
+from ..core.independence import describe_units, get_independent_labels, get_independent_units
 from ..core.metadata import get_labels
 from ..core.names import explain_numbered
 from ..core.recording import describe, recorded
@@ -22,11 +22,17 @@ _TIE = 1e-10  # of the largest distance
 
 @recorded
 def score(
-    d: pd.DataFrame, labels: pd.Series | None = None, *, by: Any = "author", meta: pd.DataFrame | None = None
+    d: pd.DataFrame,
+    labels: pd.Series | None = None,
+    *,
+    by: Any = "author",
+    across_authors: bool = True,
+    meta: pd.DataFrame | None = None,
 ) -> pd.Series:
     """Say how well distances and clusters agree with the known authors.
 
     Copies and texts of unknown or joint authorship are left out, and pieces of one work are never compared with each other.
+    Where `by` is something else than the author, neither are texts by one author.
 
     Parameters
     ----------
@@ -36,6 +42,9 @@ def score(
         A group for each text, from `sl.cluster`. By default PAM, with as many groups as authors.
     by : str or labels
         The metadata column that holds the authors, or a label for each text.
+    across_authors : bool
+        Where the labels are not authors, as with gender, take an author's texts together. With False, each
+        work is a witness, and any label that goes with the author looks detectable.
     meta : DataFrame, optional
         Metadata by text name, in place of what came with the input. A table that was made elsewhere, or put
         together from several, needs it.
@@ -60,11 +69,12 @@ def score(
     """
     if isinstance(d, pd.DataFrame) and list(d.columns) == ["rank", "neighbour", "distance"]:
         describe(f"We counted how often a text's nearest other work has its {describe_labels(by)}.")
-        return pd.Series({"accuracy": _score_neighbours(d, by, meta)}, name="score")
+        return pd.Series({"accuracy": _score_neighbours(d, by, across_authors, meta)}, name="score")
     matrix = check_distances(d)
     meta = get_meta(d, meta, by=by)
     order = order_by_name(d.index)
-    scorer = Scorer(get_independent_labels(meta, by).iloc[order], get_works(meta).iloc[order])
+    units = get_independent_units(meta, by, across_authors)
+    scorer = Scorer(get_independent_labels(meta, by).iloc[order], units.iloc[order])
     scored = "clusters"
     if labels is None:
         labels = cluster(d, by=by, meta=meta)
@@ -75,7 +85,7 @@ def score(
     k = clusters.nunique()
     describe(
         f"We scored {k} {scored} against {describe_labels(by)}, by the adjusted Rand index, separation and "
-        "nearest-neighbour accuracy.",
+        f"nearest-neighbour accuracy.{describe_units(units)}",
         caption=f"{k} {scored}",
         clustering=get_settings(labels).get("clustering"),
         k=k,
@@ -90,23 +100,26 @@ def make_contingency_table(authors: np.ndarray, clusters: np.ndarray) -> np.ndar
     return table
 
 
-def score_adjusted_rand(table: np.ndarray) -> float:
+def count_pairs(table: np.ndarray) -> np.ndarray:
+    """Count the pairs of texts in a contingency table: all, of one author, of one cluster, and of both."""
+    groupings = (table.sum(), table.sum(axis=1), table.sum(axis=0), table)
+    return np.array([(sizes * (sizes - 1)).sum() / 2 for sizes in groupings])
+
+
+def score_adjusted_rand(pairs: np.ndarray) -> float:
     """Return Hubert and Arabie's index. scikit-learn's takes longer to check its input than PAM takes to run."""
-
-    def count_pairs(sizes: np.ndarray) -> float:
-        return float((sizes * (sizes - 1)).sum() / 2)
-
-    same_author = count_pairs(table.sum(axis=1))
-    same_cluster = count_pairs(table.sum(axis=0))
-    expected = same_author * same_cluster / count_pairs(table.sum())
+    n_pairs, same_author, same_cluster, same_both = pairs.tolist()
+    expected = same_author * same_cluster / n_pairs
     best = (same_author + same_cluster) / 2
     if best == expected:
         return 1.0
-    return (count_pairs(table) - expected) / (best - expected)
+    return (same_both - expected) / (best - expected)
 
 
 class Scorer:
     """The known authors of a set of texts, ready to score many matrices. Texts without one take no part.
+
+    For other labels, such as gender, those stand for the authors, and the authors for the works.
 
     Attributes
     ----------
@@ -121,7 +134,10 @@ class Scorer:
         self.works = pd.factorize(works.iloc[self.known])[0]
         works_per_author = pd.Series(self.works).groupby(self.authors).nunique().to_numpy()
         self.is_findable = works_per_author[self.authors] > 1
+        self._is_across_authors = works.name == "author"
         if not (self.is_findable.any() and len(works_per_author) > 1):
+            if self._is_across_authors:
+                raise ValueError("Scores need at least two labels, one of them with two different authors.")
             raise ValueError(
                 "Scores need at least two known authors, one of them with two different works."
                 f"{explain_numbered(pd.DataFrame({'author': authors, 'work': works}))} "
@@ -141,11 +157,17 @@ class Scorer:
     def score(self, matrix: np.ndarray, labels: np.ndarray) -> dict[str, float]:
         if len(self.known) < len(matrix):
             matrix = matrix[np.ix_(self.known, self.known)]
-        table = make_contingency_table(self.authors, pd.factorize(labels[self.known])[0])
+        clusters = pd.factorize(labels[self.known])[0]
+        table = make_contingency_table(self.authors, clusters)
+        pairs = count_pairs(table)
+        if self._is_across_authors:  # an author's texts share a cluster, whatever their label means
+            for unit in np.unique(self.works):
+                is_own = self.works == unit
+                pairs -= count_pairs(make_contingency_table(self.authors[is_own], clusters[is_own]))
         scratch = matrix / (matrix.max() or 1)  # one copy, which the next two steps write on
         separation = self._measure_separation(scratch)
         return {
-            "ari": score_adjusted_rand(table),
+            "ari": score_adjusted_rand(pairs),
             "errors": int(np.count_nonzero(table) - table.shape[1]),
             "separation": separation,
             "accuracy": self.measure_accuracy(*self._find_nearest(scratch)),
@@ -174,12 +196,13 @@ class Scorer:
         return float((n_right[self.is_findable] / n_nearest[self.is_findable]).mean())
 
 
-def _score_neighbours(neighbours: pd.DataFrame, by: Any, meta: Any) -> float:
+def _score_neighbours(neighbours: pd.DataFrame, by: Any, across_authors: bool, meta: Any) -> float:
     """Return the accuracy of a list from `sl.neighbours`."""
     if not neighbours["neighbour"].isin(neighbours.index).all():
         raise ValueError("This is a part of a list of neighbours. Score the whole list.")
     meta = get_meta(neighbours, meta, by=by)[~neighbours.index.duplicated()]
-    scorer = Scorer(get_independent_labels(meta, by), get_works(meta))
+    units = get_independent_units(meta, by, across_authors)
+    scorer = Scorer(get_independent_labels(meta, by), units)
     known_names = meta.index[scorer.known]
     texts = known_names.get_indexer(neighbours.index)
     others = known_names.get_indexer(neighbours["neighbour"])
@@ -192,8 +215,9 @@ def _score_neighbours(neighbours: pd.DataFrame, by: Any, meta: Any) -> float:
     np.minimum.at(least, texts, distances)
     without_neighbour = known_names[np.isinf(least) & scorer.is_findable]
     if len(without_neighbour):
+        wanted = "another work with a known author" if units.name == "work" else "by another author"
         raise ValueError(
-            f"No neighbour of {quote_names(without_neighbour, 3)} is another work with a known author. "
+            f"No neighbour of {quote_names(without_neighbour, 3)} is {wanted}. "
             "Call sl.neighbours with other_works=True, or with a larger k."
         )
     is_nearest = distances <= least[texts] + _TIE * distances.max()

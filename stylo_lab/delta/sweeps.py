@@ -11,7 +11,7 @@ import pandas as pd
 from ..core.checks import check_whole_number
 from ..core.counts import Counts, override_meta
 from ..core.distance_tables import order_by_name, reorder
-from ..core.independence import get_independent_labels, get_works
+from ..core.independence import describe_units, get_independent_labels, get_independent_units
 from ..core.parallel import map_parallel
 from ..core.recording import describe, get_name, recorded
 from ..core.wording import join_with_and, pluralize
@@ -20,11 +20,10 @@ from .distances import apply_metric, apply_scaling, apply_transform, compute_dis
 from .measures import Measure, MfwOption, resolve_measure
 from .metrics import LARGEST_SUMMED_P, get_metric, sum_powers, take_root
 from .partitions import Method, name_method, partition
-from .scaling import get_scaling
 from .scoring import Scorer
 from .transforms import get_transform
 
-SETTINGS = ("measure", "scaling", "transform", "metric", "p", "n_mfw", "clustering")
+SETTINGS = ("measure", "scaling", "adjust_for", "transform", "metric", "p", "n_mfw", "clustering")
 
 
 @recorded
@@ -34,12 +33,14 @@ def sweep(
     *,
     n_mfw: Any = "default",
     scaling: Any = None,
+    adjust_for: Any = None,
     transform: Any = None,
     metric: Any = None,
     p: Any = None,
     clustering: Any = "pam",
     k: Any = None,
     by: Any = "author",
+    across_authors: bool = True,
     meta: pd.DataFrame | None = None,
     n_jobs: int = -1,
 ) -> pd.DataFrame:
@@ -57,6 +58,9 @@ def sweep(
         Numbers of most frequent features.
     scaling : str, function or list, optional
         Scalings, in place of the measure's own.
+    adjust_for : str or list, optional
+        Metadata columns that are all taken out together. A list that holds None, such as [None, "form"], is
+        tried item by item.
     transform : str, function or list, optional
         Transforms, in place of the measure's own.
     metric : str, function or list, optional
@@ -69,6 +73,9 @@ def sweep(
         Numbers of clusters. By default, that of the authors.
     by : str or labels
         The metadata column that holds the authors, or a label for each text.
+    across_authors : bool
+        Where the labels are not authors, as with gender, take an author's texts together. With False, each
+        work is a witness, and any label that goes with the author looks detectable.
     meta : DataFrame, optional
         Metadata to use in place of the texts' own.
     n_jobs : int
@@ -93,12 +100,15 @@ def sweep(
     require_pairs(counts)
     counts = override_meta(counts, meta)
     authors = get_independent_labels(counts.meta, by)
+    units = get_independent_units(counts.meta, by, across_authors)
     for method in as_list(clustering):
         name_method(method)
     clusterings = list(
         itertools.product(as_list(clustering), [resolve_k(asked, authors) for asked in as_list(k)])
     )
-    grid = list(itertools.product(*map(as_list, (measure, scaling, transform, metric, p))))
+    is_compared = isinstance(adjust_for, list | tuple) and None in adjust_for
+    adjustments = adjust_for if is_compared else [adjust_for]
+    grid = list(itertools.product(*map(as_list, (measure, scaling, transform, metric, p)), adjustments))
     is_p_used = any(resolve_measure(*stages, ignore_unused_p=True).metric_options for stages in grid)
     measures = [resolve_measure(*stages, ignore_unused_p=is_p_used) for stages in grid]
     asked_sizes = as_list(n_mfw)
@@ -106,13 +116,15 @@ def sweep(
     # A curve is one measure at every nMFW. Curves are independent of each other, so they run in parallel.
     sizes_of = {resolved: resolve_sizes(counts, resolved, asked_sizes) for resolved in measures}
     in_use = counts.take_first(max(map(max, sizes_of.values())))
-    score_curve = partial(_score_curve, in_use, authors, clusterings)
+    score_curve = partial(_score_curve, in_use, authors, units, clusterings)
     curves = dict(zip(sizes_of, map_parallel(score_curve, list(sizes_of.items()), "Sweeping", n_jobs)))
 
     rows = []
-    for (asked_measure, *_, asked_p), resolved in zip(grid, measures):
+    for (asked_measure, *_, asked_p, _), resolved in zip(grid, measures):
         settings = {"measure": asked_measure} if asked_measure else {}
         settings |= resolved.facts
+        if is_compared:
+            settings.setdefault("adjust_for", "nothing")
         if asked_p is not None:
             settings["p"] = asked_p
         for asked_size, size in zip(asked_sizes, sizes_of[resolved]):
@@ -131,7 +143,7 @@ def sweep(
     sentence = (
         f"We clustered and scored the texts under {pluralize(len(table), 'setting')}: {list_settings(table)}."
     )
-    describe(sentence, caption=counts.kind)
+    describe(sentence + describe_units(units), caption=counts.kind)
     return table
 
 
@@ -160,6 +172,7 @@ def resolve_sizes(counts: Counts, measure: Measure, n_mfw: Sequence[MfwOption]) 
 def _score_curve(
     counts: Counts,
     authors: pd.Series,
+    units: pd.Series,
     clusterings: list[tuple[Method, Any]],
     curve: tuple[Measure, list[int]],
 ) -> dict[tuple, dict]:
@@ -167,7 +180,7 @@ def _score_curve(
     measure, sizes = curve
     sizes = sorted(set(sizes))
     order = order_by_name(counts.meta.index)
-    scorer = Scorer(authors.iloc[order], get_works(counts.meta).iloc[order])
+    scorer = Scorer(authors.iloc[order], units.iloc[order])
     scores = {}
     for size, matrix in zip(sizes, compute_distances_by_size(counts, measure, sizes)):
         matrix = reorder(matrix, order)
@@ -179,7 +192,7 @@ def _score_curve(
 
 def compute_distances_by_size(counts: Counts, measure: Measure, sizes: Sequence[int]) -> Iterator[np.ndarray]:
     """Yield what `compute_distances` gives at each of the rising `sizes`, by a short cut where there is one."""
-    if get_metric(measure.metric).takes_counts or not get_scaling(measure.scaling).per_feature:
+    if get_metric(measure.metric).takes_counts or not measure.scales_per_feature:
         for size in sizes:
             yield compute_distances(counts.take_first(size), measure)
         return

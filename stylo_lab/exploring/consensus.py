@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.counts import Counts
+from ..core.counts import Counts, override_meta
 from ..core.distance_tables import order_by_name, reorder
 from ..core.progress import show_progress
 from ..core.recording import describe, recorded
@@ -83,6 +83,7 @@ def consensus_tree(
     method: str = "ward",
     strength: float = 0.5,
     rooted: bool = True,
+    meta: pd.DataFrame | None = None,
     **stages: Any,
 ) -> Tree:
     """Find the groups of texts that most dendrograms agree on, as the number of features varies.
@@ -104,8 +105,10 @@ def consensus_tree(
         The share of the trees that must hold a group, from 0.5 to 1. It is always more than half.
     rooted : bool
         With False, as in stylo, a tree that holds all the other texts together also counts for a group.
+    meta : DataFrame, optional
+        Metadata to use in place of the texts' own.
     **stages
-        `scaling`, `transform`, `metric` and `p`, as in `sl.distances`.
+        `scaling`, `adjust_for`, `transform`, `metric` and `p`, as in `sl.distances`.
 
     Returns
     -------
@@ -126,6 +129,7 @@ def consensus_tree(
         raise ValueError(f"strength must be between 0.5 and 1, not {strength!r}.")
     resolved = resolve_measure(measure, **stages)
     sizes = _list_sizes(counts, resolved, n_mfw)
+    counts = override_meta(counts, meta)
     order = order_by_name(counts.meta.index)
     votes: Counter[int] = Counter()
     at_root: Counter[int] = Counter()
@@ -157,7 +161,12 @@ def consensus_tree(
 
 @recorded
 def consensus_network(
-    counts: Counts, measure: str | None = None, *, n_mfw: Any = DEFAULT_RANGE, **stages: Any
+    counts: Counts,
+    measure: str | None = None,
+    *,
+    n_mfw: Any = DEFAULT_RANGE,
+    meta: pd.DataFrame | None = None,
+    **stages: Any,
 ) -> pd.DataFrame:
     """Link each text to its nearest three, over a range of numbers of features.
 
@@ -172,8 +181,10 @@ def consensus_network(
         A named measure, such as "burrows". The default is "cosine"; docs/measures.md lists all.
     n_mfw : list of int
         The numbers of features to try. By default 100, 200 and so on up to 1,000.
+    meta : DataFrame, optional
+        Metadata to use in place of the texts' own.
     **stages
-        `scaling`, `transform`, `metric` and `p`, as in `sl.distances`.
+        `scaling`, `adjust_for`, `transform`, `metric` and `p`, as in `sl.distances`.
 
     Returns
     -------
@@ -191,6 +202,7 @@ def consensus_network(
     """
     resolved = resolve_measure(measure, **stages)
     sizes = _list_sizes(counts, resolved, n_mfw)
+    counts = override_meta(counts, meta)
     order = order_by_name(counts.meta.index)
     place_of = np.argsort(order)
     weights = _LINK_WEIGHTS[: len(counts) - 1]

@@ -9,11 +9,13 @@ from ..core.counts import Counts, override_meta, require_counts
 from ..core.independence import get_originals
 from ..core.metadata import find_rows, mask_group
 from ..core.recording import describe, recorded
+from ..core.sums import average_by_group
 from ..delta.distances import compute_vectors
 from ..delta.measures import MfwOption, resolve_measure
 from ..delta.metrics import get_metric
 from ..delta.phrases import phrase_measure, phrase_vectors
 from ..delta.transforms import normalize_length
+from ..inference.groups import TwoGroups
 
 
 @recorded
@@ -39,7 +41,7 @@ def contributions(
     n_mfw : int or None
         How many of the most frequent features to use: 2,000 by default, and all for None.
     **stages
-        `scaling`, `transform`, `metric` and `p`, as in `sl.distances`.
+        `scaling`, `adjust_for`, `transform`, `metric` and `p`, as in `sl.distances`.
 
     Returns
     -------
@@ -96,6 +98,7 @@ def distinctive(
     group: Any,
     *,
     by: Any = "author",
+    across_authors: bool = True,
     n_mfw: MfwOption = "default",
     meta: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
@@ -109,6 +112,9 @@ def distinctive(
         A value of the column `by`, or a list of texts.
     by : str or labels
         The metadata column that holds the authors, or a label for each text.
+    across_authors : bool
+        Where the labels are not authors, as with gender, take an author's texts together. With False, each
+        work is a witness, and any label that goes with the author looks detectable.
     n_mfw : int or None
         How many of the most frequent features to use: 2,000 by default, and all for None.
     meta : DataFrame, optional
@@ -118,7 +124,8 @@ def distinctive(
     -------
     DataFrame
         Each feature's mean z-score inside (`first`) and outside (`second`) the group, the largest
-        `difference` first. Draw it with `sl.plot.contributions`.
+        `difference` first. Draw it with `sl.plot.contributions`. Where the group is not an author, each author
+        weighs the same, and there is a `p` as in `sl.zeta`.
 
     References
     ----------
@@ -133,19 +140,26 @@ def distinctive(
     z_scores = resolve_measure(scaling="z")
     counts = override_meta(require_counts(counts), meta).take_first(z_scores.resolve_n_mfw(n_mfw))
     is_original = get_originals(counts.meta).isna().to_numpy()
-    vectors = compute_vectors(counts, z_scores)[is_original]
-    in_group = mask_group(counts.meta, group, by)[is_original]
+    vectors = compute_vectors(counts, z_scores)
+    in_group = mask_group(counts.meta, group, by) & is_original
+    in_rest = ~in_group & is_original
     if not in_group.any():
         raise ValueError("The group holds only copies of other texts.")
-    if in_group.all():
+    if not in_rest.any():
         raise ValueError("The group holds every text, so there is nothing to compare it with.")
 
-    means = {"first": vectors[in_group].mean(axis=0), "second": vectors[~in_group].mean(axis=0)}
-    table = pd.DataFrame(means, pd.Index(counts.features, name="feature"))
-    table["difference"] = table["first"] - table["second"]
+    groups = TwoGroups(counts.meta, in_group, in_rest, by if np.isscalar(group) else None, across_authors)
+    if groups.are_authors:
+        columns = groups.compare_means(average_by_group(groups.unit_of, vectors[groups.rows]))
+        tested = groups.describe_significant(columns["p"])
+    else:
+        columns = {"first": vectors[in_group].mean(axis=0), "second": vectors[in_rest].mean(axis=0)}
+        tested = ""
+    table = pd.DataFrame(columns, pd.Index(counts.features, name="feature"))
+    table.insert(2, "difference", table["first"] - table["second"])
     table.attrs["pair"] = (str(group) if np.isscalar(group) else "the group", "the rest")
 
     phrase = phrase_vectors(z_scores, counts)
-    sentence = f"We compared one group's means with the rest's on {phrase.description}."
-    describe(sentence, caption=phrase.caption, **phrase.facts)
+    sentence = f"We compared one group's means with the rest's on {phrase.description}{tested}."
+    describe(sentence, caption=phrase.caption + tested, **phrase.facts)
     return table.sort_values("difference", key=np.abs, ascending=False, kind="stable")

@@ -9,14 +9,15 @@ from scipy.linalg import eigh
 from scipy.sparse.linalg import eigsh
 
 from ..core.checks import check_whole_number
-from ..core.counts import Counts, require_counts
+from ..core.counts import Counts, override_meta, require_counts
 from ..core.distance_tables import check_distances
 from ..core.history import History
 from ..core.recording import describe, recorded
 from ..core.result_meta import attach_meta, get_meta_or_blank
 from ..delta.distances import compute_vectors, label_vectors
-from ..delta.measures import MfwOption, Stage, resolve_measure
+from ..delta.measures import Columns, MfwOption, Stage, resolve_measure
 from ..delta.phrases import phrase_vectors
+from ..inference.permanova import compute_gram_matrix
 
 _FULL_SOLUTION_UP_TO = 200  # texts; its time grows with their cube
 
@@ -48,8 +49,10 @@ def pca(
     *,
     n_mfw: MfwOption = "default",
     scaling: Stage = "z",
+    adjust_for: Columns = None,
     transform: Stage = "none",
     components: int = 2,
+    meta: pd.DataFrame | None = None,
 ) -> Projection:
     """Map the texts on the axes along which they differ most: principal component analysis.
 
@@ -61,10 +64,14 @@ def pca(
         How many of the most frequent features to use: 2,000 by default, and all for None.
     scaling : str or function
         With "z" this is stylo's PCA of the correlation matrix; with "none", of the covariances.
+    adjust_for : str or list, optional
+        Metadata columns, such as "form" or "year", whose effect is taken out of the scaled vectors.
     transform : str or function
         What is then done to each text's vector, such as "l2"; see `sl.distances`.
     components : int
         How many axes.
+    meta : DataFrame, optional
+        Metadata to use in place of the texts' own.
 
     Returns
     -------
@@ -84,8 +91,8 @@ def pca(
     from sklearn.decomposition import PCA
 
     components = check_whole_number("components", components)
-    stages = resolve_measure(None, scaling, transform)
-    counts = require_counts(counts).take_first(stages.resolve_n_mfw(n_mfw))
+    stages = resolve_measure(None, scaling, transform, adjust_for=adjust_for)
+    counts = override_meta(require_counts(counts), meta).take_first(stages.resolve_n_mfw(n_mfw))
     vectors = compute_vectors(counts, stages)
     if not np.ptp(vectors, axis=0).any():
         raise ValueError("Every feature is constant: the texts have identical frequencies.")
@@ -109,14 +116,6 @@ def pca(
         pd.Series(model.explained_variance_ratio_, axis_names),
         pd.DataFrame(model.components_.T * signs, features, axis_names),
     )
-
-
-def compute_gram_matrix(distances: np.ndarray) -> np.ndarray:
-    """Return the inner products of points that lie at these distances, about their centre (Gower 1966)."""
-    gram = -(distances**2) / 2
-    gram -= gram.mean(axis=0)
-    gram -= gram.mean(axis=1, keepdims=True)
-    return gram
 
 
 @recorded

@@ -10,8 +10,10 @@ from ..core.counts import Counts, override_meta
 from ..core.independence import get_originals
 from ..core.metadata import mask_group
 from ..core.recording import describe, recorded
+from ..core.sums import average_by_group
 from ..features.counting import count
 from ..features.sampling import sample
+from ..inference.groups import TwoGroups
 
 
 @recorded
@@ -21,6 +23,7 @@ def zeta(
     second: Any,
     *,
     by: Any = "author",
+    across_authors: bool = True,
     size: int = 2000,
     meta: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
@@ -35,6 +38,9 @@ def zeta(
         Each a value of the column `by`, or a list of texts.
     by : str or labels
         The metadata column that holds the authors, or a label for each text.
+    across_authors : bool
+        Where the labels are not authors, as with gender, take an author's texts together. With False, each
+        work is a witness, and any label that goes with the author looks detectable.
     size : int
         The words in a segment of a corpus.
     meta : DataFrame, optional
@@ -44,7 +50,8 @@ def zeta(
     -------
     DataFrame
         For each word, the share of each group's segments that have it, and `zeta`: from 2 for a marker of the
-        first group to 0 for one of the second. Draw it with `sl.plot.zeta`.
+        first group to 0 for one of the second. Draw it with `sl.plot.zeta`. Where the groups are not authors,
+        each author weighs the same, and `p` says how often dealing the authors anew gives any word such a gap.
 
     References
     ----------
@@ -59,8 +66,8 @@ def zeta(
     is_original = get_originals(meta).isna()
     in_first = is_original & mask_group(meta, first, by)
     in_second = is_original & mask_group(meta, second, by)
-    if (in_first & in_second).any():
-        raise ValueError("The two groups share a text.")
+    named_by = by if np.isscalar(first) else None
+    groups = TwoGroups(meta, in_first.to_numpy(), in_second.to_numpy(), named_by, across_authors)
     texts = data.subset(in_first | in_second)
     facts: dict[str, Any] = {}
     if isinstance(texts, Corpus):
@@ -72,16 +79,20 @@ def zeta(
         segments = texts
         sources = segments.meta.index
         counted = f"{len(segments):,} segments"
+
+    def measure_spread(owners: np.ndarray) -> np.ndarray:
+        """Return the share of each owner's segments that have each feature (owners, features)."""
+        return average_by_group(owners, segments.matrix > 0).toarray()
+
+    if groups.are_authors:
+        unit_of = pd.Series(groups.unit_of, meta.index[groups.rows])
+        columns = groups.compare_means(measure_spread(unit_of[sources].to_numpy()))
+        counted += groups.describe_significant(columns["p"])
+    else:
+        columns = dict(zip(["first", "second"], measure_spread(in_second[sources].to_numpy(dtype=int))))
     describe(f"We computed Craig's Zeta over {counted}.", caption=counted, **facts, segments=len(segments))
-
-    def measure_spread(in_group: pd.Series) -> np.ndarray:
-        """Return the share of the group's segments that have each feature."""
-        rows = np.flatnonzero(in_group[sources])
-        return (segments.matrix[rows] > 0).sum(axis=0) / len(rows)
-
-    shares = {"first": measure_spread(in_first), "second": measure_spread(in_second)}
-    table = pd.DataFrame(shares, pd.Index(segments.features, name="feature"))
-    table["zeta"] = 1 + table["first"] - table["second"]
+    table = pd.DataFrame(columns, pd.Index(segments.features, name="feature"))
+    table.insert(2, "zeta", 1 + table["first"] - table["second"])
     table.attrs["pair"] = (
         str(first) if np.isscalar(first) else "group 1",
         str(second) if np.isscalar(second) else "group 2",

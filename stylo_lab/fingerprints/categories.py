@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..core.checks import check_share, check_whole_number
 from ..core.distance_tables import check_distances
-from ..core.independence import get_independent_labels, get_works
+from ..core.independence import get_independent_labels, get_independent_units
 from ..core.parallel import map_parallel
 from ..core.recording import describe, recorded
 from ..core.result_meta import attach_meta, get_meta
@@ -20,9 +20,10 @@ class _Comparisons:
     """Each text's distances to the labelled texts or works, ranked without those to its own work.
 
     A unit is what one work has in one category. A shuffle of the labels moves whole units.
+    Where the categories are not authors, whole authors take the place of the works.
     """
 
-    def __init__(self, d: pd.DataFrame, labels: Any, per_work: bool, meta: Any) -> None:
+    def __init__(self, d: pd.DataFrame, labels: Any, per_work: bool, across_authors: bool, meta: Any) -> None:
         matrix = check_distances(d)
         meta = get_meta(d, meta, by=labels)
         label_of = get_independent_labels(meta, labels)
@@ -31,9 +32,11 @@ class _Comparisons:
             raise ValueError(
                 f"A category test needs at least two categories; the labels have {len(self.categories)}."
             )
-        self.meta = meta.assign(category=label_of.where(category_of >= 0))
+        witnesses = get_independent_units(meta, labels, across_authors and per_work)
+        self.witness = str(witnesses.name)
+        self.meta = meta.assign(category=label_of.where(category_of >= 0), witness=witnesses)
         self.known = np.flatnonzero(category_of >= 0)
-        works = pd.factorize(get_works(meta), sort=True)[0]
+        works = pd.factorize(witnesses, sort=True)[0]
         units, unit_of = np.unique(np.c_[works, category_of][self.known], axis=0, return_inverse=True)
         unit_works, self.unit_categories = units.T
         self.has_pieces = len(units) < len(self.known)
@@ -49,18 +52,26 @@ class _Comparisons:
         return self.ranks.test_mann_whitney(unit_categories[self.column_units], len(self.categories))
 
 
-def _describe_test(test: str, labels: Any, per_work: bool | None) -> None:
-    """`per_work` is None where no work has pieces, so that it makes no difference."""
-    sentence = f"For each text we ran {test}, by {describe_labels(labels)}, leaving out its own work."
-    if per_work:
-        sentence += " Each work counted once, by its mean distance."
-    captions = {True: "each work counted once", False: "each piece counted", None: ""}
-    describe(sentence, caption=captions[per_work], per_work=per_work)
+def _describe_test(test: str, labels: Any, comparisons: _Comparisons, per_work: bool) -> None:
+    witness = comparisons.witness
+    sentence = f"For each text we ran {test}, by {describe_labels(labels)}, leaving out its own {witness}."
+    if not comparisons.has_pieces:  # so per_work makes no difference
+        describe(sentence)
+    elif per_work:
+        sentence += f" Each {witness} counted once, by its mean distance."
+        describe(sentence, caption=f"each {witness} counted once", per_work=True)
+    else:
+        describe(sentence, caption="each piece counted", per_work=False)
 
 
 @recorded
 def category_test(
-    d: pd.DataFrame, labels: Any = "author", *, per_work: bool = True, meta: pd.DataFrame | None = None
+    d: pd.DataFrame,
+    labels: Any = "author",
+    *,
+    per_work: bool = True,
+    across_authors: bool = True,
+    meta: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """Test whether each text is closer to each category than to the rest of the corpus.
 
@@ -77,6 +88,9 @@ def category_test(
     per_work : bool
         Count each work once, by the mean distance to its pieces. False takes every text as independent, as
         SciPy's plain test does; the p-values of pieces are then too small.
+    across_authors : bool
+        Where the labels are not authors, as with gender, take an author's texts together. With False, each
+        work is a witness, and any label that goes with the author looks detectable.
     meta : DataFrame, optional
         Metadata by text name, in place of what came with the input. A table that was made elsewhere, or put
         together from several, needs it.
@@ -96,10 +110,10 @@ def category_test(
     >>> sl.category_test(d).loc["edgeworth_helen"].idxmin()
     'Edgeworth'
     """
-    comparisons = _Comparisons(d, labels, per_work, meta)
+    comparisons = _Comparisons(d, labels, per_work, across_authors, meta)
     p = comparisons.test_mann_whitney(comparisons.unit_categories)
     test = "a one-sided Mann-Whitney test against each category"
-    _describe_test(test, labels, bool(per_work) if comparisons.has_pieces else None)
+    _describe_test(test, labels, comparisons, per_work)
     return attach_meta(pd.DataFrame(p, d.index, comparisons.categories.rename(None)), comparisons.meta)
 
 
@@ -114,6 +128,7 @@ def shuffled_rate(
     labels: Any = "author",
     *,
     per_work: bool = True,
+    across_authors: bool = True,
     alpha: float = 0.05,
     shuffles: int = 100,
     seed: int = 0,
@@ -131,10 +146,13 @@ def shuffled_rate(
     per_work : bool
         Count each work once, by the mean distance to its pieces. False takes every text as independent, as
         SciPy's plain test does; the p-values of pieces are then too small.
+    across_authors : bool
+        Where the labels are not authors, as with gender, take an author's texts together. With False, each
+        work is a witness, and any label that goes with the author looks detectable.
     alpha : float
         The significance level.
     shuffles : int
-        How often the labels of whole works are shuffled.
+        How often the labels of whole works, or authors, are shuffled.
     seed : int
         Sets the random draws, so that a run can be repeated.
     meta : DataFrame, optional
@@ -158,7 +176,7 @@ def shuffled_rate(
     >>> sl.shuffled_rate(d, shuffles=20) < 0.1
     True
     """
-    comparisons = _Comparisons(d, labels, per_work, meta)
+    comparisons = _Comparisons(d, labels, per_work, across_authors, meta)
     test_once = partial(_test_shuffled, comparisons, check_share("alpha", alpha), seed)
     rates = map_parallel(test_once, range(check_whole_number("shuffles", shuffles)), "Shuffling", n_jobs)
     return float(np.mean(list(rates)))
@@ -166,7 +184,12 @@ def shuffled_rate(
 
 @recorded
 def kruskal_test(
-    d: pd.DataFrame, labels: Any = "author", *, per_work: bool = True, meta: pd.DataFrame | None = None
+    d: pd.DataFrame,
+    labels: Any = "author",
+    *,
+    per_work: bool = True,
+    across_authors: bool = True,
+    meta: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """Test, for each text, whether its distances differ between the categories at all.
 
@@ -179,6 +202,9 @@ def kruskal_test(
     per_work : bool
         Count each work once, by the mean distance to its pieces. False takes every text as independent, as
         SciPy's plain test does; the p-values of pieces are then too small.
+    across_authors : bool
+        Where the labels are not authors, as with gender, take an author's texts together. With False, each
+        work is a witness, and any label that goes with the author looks detectable.
     meta : DataFrame, optional
         Metadata by text name, in place of what came with the input. A table that was made elsewhere, or put
         together from several, needs it.
@@ -198,11 +224,11 @@ def kruskal_test(
     >>> sl.kruskal_test(d).columns.tolist()
     ['nearest', 'H', 'p']
     """
-    comparisons = _Comparisons(d, labels, per_work, meta)
+    comparisons = _Comparisons(d, labels, per_work, across_authors, meta)
     categories = comparisons.categories
     column_categories = comparisons.unit_categories[comparisons.column_units]
     nearest, h, p = comparisons.ranks.test_kruskal(column_categories, len(categories))
     table = {"nearest": [categories[number] if number >= 0 else None for number in nearest], "H": h, "p": p}
     test = "a Kruskal-Wallis test across the categories"
-    _describe_test(test, labels, bool(per_work) if comparisons.has_pieces else None)
+    _describe_test(test, labels, comparisons, per_work)
     return attach_meta(pd.DataFrame(table, d.index), comparisons.meta)

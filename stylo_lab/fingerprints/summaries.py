@@ -38,7 +38,8 @@ class _Outcomes:
         self.is_own = p.columns.get_indexer(self.labels)[:, None] == np.arange(p.shape[1])
         self.is_wrong = ~self.is_own & self.is_own.any(axis=1, keepdims=True)
         # A text can match its own category only if that has another work.
-        works_in_category = get_works(self.meta).groupby(self.labels).transform("nunique").reindex(p.index)
+        witnesses = self.meta["witness"] if "witness" in self.meta else get_works(self.meta)
+        works_in_category = witnesses.groupby(self.labels).transform("nunique").reindex(p.index)
         self.is_right = self.is_own & (works_in_category > 1).to_numpy()[:, None]
         self.is_first = self.p == self.p.min(axis=1, keepdims=True)
         self.credit = self.is_first / self.is_first.sum(axis=1, keepdims=True)  # shared in a tie

@@ -9,13 +9,14 @@ from scipy import stats
 from ..core.checks import check_whole_number
 from ..core.counts import Counts, override_meta, require_counts
 from ..core.distance_tables import check_distances
-from ..core.independence import get_independent_labels, get_originals, get_works
+from ..core.independence import get_authors_or_works, get_independent_labels, get_originals, get_works
 from ..core.metadata import get_labels, mask_group
 from ..core.parallel import map_parallel
 from ..core.recording import describe, recorded
 from ..core.result_meta import get_meta
 from ..core.sums import sum_by_group
 from ..core.wording import describe_labels
+from .groups import TwoGroups, compute_p, shuffle_within
 
 _THREADS_FROM = 1000  # works; with fewer, a shuffle is over before a thread has started
 
@@ -28,11 +29,12 @@ def cosine_test(
     *,
     by: Any = "author",
     whole_works: bool = True,
+    across_authors: bool = True,
     permutations: int = 9999,
     seed: int = 0,
     meta: pd.DataFrame | None = None,
 ) -> pd.Series:
-    """Test whether two groups differ more than a random split of their works does.
+    """Test whether two groups differ more than a random split of their works, or authors, does.
 
     Parameters
     ----------
@@ -44,6 +46,9 @@ def cosine_test(
         The metadata column that holds the authors, or a label for each text.
     whole_works : bool
         Shuffle whole works. To compare two single works, cut them with `sl.sample` and pass False.
+    across_authors : bool
+        Where the labels are not authors, as with gender, take an author's texts together. With False, each
+        work is a witness, and any label that goes with the author looks detectable.
     permutations : int
         How many random splits to try. With few works, all splits are tried.
     seed : int
@@ -72,17 +77,24 @@ def cosine_test(
     in_first = mask_group(meta, first, by) & is_original
     in_second = mask_group(meta, second, by) & is_original
 
-    # A unit is what a permutation moves as a whole.
-    unit_of = pd.factorize(get_works(meta) if whole_works else meta.index, sort=True)[0]
-    first_units = np.unique(unit_of[in_first])
-    second_units = np.unique(unit_of[in_second])
-    if np.intersect1d(first_units, second_units).size or min(len(first_units), len(second_units)) < 2:
+    if not whole_works:
+        meta = meta.assign(work=meta.index)
+    groups = TwoGroups(
+        meta, in_first, in_second, by if np.isscalar(first) else None, across_authors and whole_works
+    )
+    first_units = np.flatnonzero(groups.is_first)
+    second_units = np.flatnonzero(~groups.is_first)
+    has_too_few = min(len(first_units), len(second_units)) < 2
+    if groups.are_authors and has_too_few:
+        raise ValueError(
+            "Each group needs at least two authors, or the test would only tell one author from others."
+        )
+    if not groups.are_authors and (has_too_few or groups.is_shared.any()):
         raise ValueError(
             "Each group needs at least two works of its own. To compare single works, cut them with "
             "sl.sample and pass whole_works=False."
         )
-    rows = np.flatnonzero(in_first | in_second)
-    unit_counts = sum_by_group(unit_of[rows], counts.matrix, rows=rows).astype(float)
+    unit_counts = sum_by_group(groups.unit_of, counts.matrix, rows=groups.rows).astype(float)
     products = (unit_counts @ unit_counts.T).toarray()
 
     def measure_pooled_cosine(these: np.ndarray, those: np.ndarray) -> float:
@@ -90,16 +102,19 @@ def cosine_test(
         lengths = np.sqrt(products[np.ix_(these, these)].sum() * products[np.ix_(those, those)].sum())
         return 1 - between / (lengths or 1)
 
-    result = stats.permutation_test(
-        [first_units, second_units],
-        measure_pooled_cosine,
-        n_resamples=permutations,
-        alternative="greater",
-        rng=seed,
-    )
-    splits = f"up to {permutations:,} random splits of their {'works' if whole_works else 'texts'}"
+    distance = measure_pooled_cosine(first_units, second_units)
+    if groups.is_shared.any():
+        by_chance = [measure_pooled_cosine(split, ~split) for split in groups.draw_splits(permutations, seed)]
+        p = compute_p(np.array(by_chance), distance)
+    else:
+        samples = [first_units, second_units]
+        p = stats.permutation_test(
+            samples, measure_pooled_cosine, n_resamples=permutations, alternative="greater", rng=seed
+        ).pvalue
+    units = "authors" if groups.are_authors else "works" if whole_works else "texts"
+    splits = f"up to {permutations:,} random splits of their {units}"
     describe(f"We tested the cosine of two groups' pooled counts against {splits}.", seed=seed)
-    return pd.Series({"distance": result.statistic, "p": result.pvalue})
+    return pd.Series({"distance": distance, "p": p})
 
 
 def _pool_pieces(
@@ -119,12 +134,6 @@ def _pool_pieces(
     matrix = sum_by_group(witness_of, by_row.T, rows=rows, weights=weights)
     first_rows = rows[np.unique(witness_of, return_index=True)[1]]
     return matrix, groups[first_rows], dates[first_rows]
-
-
-def _shuffle_within(values: np.ndarray, groups: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    shuffled = np.empty_like(values)
-    shuffled[np.argsort(groups, kind="stable")] = values[np.lexsort((random.random(len(values)), groups))]
-    return shuffled
 
 
 def _test_mantel(
@@ -150,11 +159,10 @@ def _test_mantel(
 
     observed = correlate(date_of)
     random = np.random.default_rng(seed)
-    shuffles = [_shuffle_within(date_of, groups, random) for _ in range(permutations)]
+    shuffles = [shuffle_within(date_of, groups, random) for _ in range(permutations)]
     n_jobs = 1 if len(dates) < _THREADS_FROM else -1
     by_chance = np.array(list(map_parallel(correlate, shuffles, "Shuffling", n_jobs, shared=True)))
-    n_as_large = np.count_nonzero(by_chance >= observed - 1e-12)
-    return {"rho": observed, "p": (1 + n_as_large) / (1 + permutations), "pairs": len(ranks)}
+    return {"rho": observed, "p": compute_p(by_chance, observed), "pairs": len(ranks)}
 
 
 @recorded
@@ -163,6 +171,7 @@ def drift_test(
     when: Any = "year",
     *,
     within: Any = None,
+    across_authors: bool = True,
     permutations: int = 999,
     seed: int = 0,
     meta: pd.DataFrame | None = None,
@@ -176,8 +185,10 @@ def drift_test(
     when : str or numbers
         The metadata column that holds the dates as numbers, or a number for each text.
     within : str or labels, optional
-        A column such as "author". Only pairs that share it count, and dates are shuffled within it. Without
-        it every text is taken as independent, so give one text for each author.
+        A column such as "author". Only pairs that share it count, and dates are shuffled within it.
+    across_authors : bool
+        Without `within`, and among several authors, let each count once, at the mean of their dates. With
+        False, each work is a witness, and the likeness of an author's works passes for drift.
     permutations : int
         How often the dates are shuffled.
     seed : int
@@ -206,8 +217,21 @@ def drift_test(
     if np.isnan(dates).any():
         raise ValueError(f"{meta.index[np.isnan(dates)][0]!r} has no number for its date.")
     shuffles = f"{permutations:,} permutations"
+    witnesses = get_works(meta)
     if within is None:
-        groups = np.where(get_originals(meta).isna(), 0, -1)
+        is_original = get_originals(meta).isna()
+        groups = np.where(is_original, 0, -1)
+        authors = get_authors_or_works(meta)
+        if across_authors and meta["author"].nunique() > 1 and authors.nunique() < witnesses.nunique():
+            if authors.nunique() < 3:
+                raise ValueError(
+                    'Two authors are too few to show drift between authors. Pass within="author".'
+                )
+            witnesses = authors
+            dates = (
+                pd.Series(dates, meta.index).where(is_original).groupby(authors).transform("mean").to_numpy()
+            )
+            shuffles += " of whole authors"
     else:
         groups = pd.factorize(get_independent_labels(meta, within))[0]
         shuffles += f" within {describe_labels(within)}"
@@ -216,5 +240,5 @@ def drift_test(
         f"(Spearman's rho, {shuffles}).",
         seed=seed,
     )
-    matrix, groups, dates = _pool_pieces(d, get_works(meta), groups, dates)
+    matrix, groups, dates = _pool_pieces(d, witnesses, groups, dates)
     return pd.Series(_test_mantel(matrix, groups, dates, permutations, seed))

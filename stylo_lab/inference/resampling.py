@@ -14,7 +14,7 @@ from scipy import stats
 
 from ..core.checks import check_choice, check_share, check_whole_number
 from ..core.counts import Counts, override_meta
-from ..core.independence import get_independent_labels
+from ..core.independence import get_independent_labels, get_independent_units
 from ..core.parallel import map_parallel
 from ..core.recording import describe, recorded
 from ..delta.sweeps import list_settings, sweep
@@ -43,11 +43,17 @@ class _Jackknife(NamedTuple):
 
 
 def _score_without(
-    settings: list[_Setting], authors: pd.Series, score: str, left_out: np.ndarray
+    settings: list[_Setting], labels: pd.Series, authors: pd.Series, score: str, left_out: np.ndarray
 ) -> list[np.ndarray]:
     kept = authors.index[~authors.isin(left_out)]
-    tables = [sweep(counts.subset(kept), by=authors, n_jobs=1, **grid) for counts, grid in settings]
+    tables = [sweep(counts.subset(kept), by=labels, n_jobs=1, **grid) for counts, grid in settings]
     return [table[score].to_numpy() for table in tables]
+
+
+def _draw_from_each_label(names: np.ndarray, labels: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Draw half of the authors with each label, so that no label goes missing."""
+    by_label = names[np.lexsort((random.random(len(names)), labels))]
+    return by_label[random.integers(2) :: 2]
 
 
 def _run_jackknife(
@@ -55,7 +61,10 @@ def _run_jackknife(
 ) -> _Jackknife:
     check_choice("score", score, _SCORE_RANGES)
     resamples = check_whole_number("resamples", resamples, least=10)
-    authors = get_independent_labels(settings[0].counts.meta, by)
+    meta = settings[0].counts.meta
+    labels = get_independent_labels(meta, by)
+    units = get_independent_units(meta, by, settings[0].grid.get("across_authors", True))
+    authors = units.where(labels.notna()) if units.name == "author" else labels
     names = np.array(sorted(authors.dropna().unique()), dtype=object)
     if len(names) < LEAST_AUTHORS:
         raise ValueError(
@@ -67,7 +76,7 @@ def _run_jackknife(
         )
     if any(set(counts.meta.index) != set(authors.index) for counts, _ in settings):
         raise ValueError("Both settings must count the same texts.")
-    tables = [sweep(counts, by=authors, n_jobs=1, **grid) for counts, grid in settings]
+    tables = [sweep(counts, by=labels, n_jobs=1, **grid) for counts, grid in settings]
 
     # The ranking of features stays that of the whole corpus; scaling and clustering are done anew.
     fixed_settings = []
@@ -76,8 +85,13 @@ def _run_jackknife(
         fixed_settings.append(_Setting(replace(in_use, fixed_order=True), grid))
     n_left_out = round(_SHARE_LEFT_OUT * len(names))
     random = np.random.default_rng(seed)
-    draws = [random.choice(names, n_left_out, replace=False) for _ in range(resamples)]
-    runs = map_parallel(partial(_score_without, fixed_settings, authors, score), draws, "Resampling", n_jobs)
+    if units.name == "author":
+        label_numbers = pd.factorize(labels.groupby(authors).first()[names])[0]
+        draws = [_draw_from_each_label(names, label_numbers, random) for _ in range(resamples)]
+    else:
+        draws = [random.choice(names, n_left_out, replace=False) for _ in range(resamples)]
+    score_without = partial(_score_without, fixed_settings, labels, authors, score)
+    runs = map_parallel(score_without, draws, "Resampling", n_jobs)
     return _Jackknife(
         tables,
         scores=[np.array(runs_of_setting) for runs_of_setting in zip(*runs)],

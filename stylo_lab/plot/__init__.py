@@ -2,7 +2,7 @@
 
 from .along import rolling, segments
 from .attributions import coloured, evidence, reliability, tippett
-from .bar_charts import bars, contributions, profile, zeta
+from .bar_charts import bars, contributions, factors, profile, zeta
 from .figures import panels
 from .heat_map import heatmap
 from .line_charts import curves
@@ -21,6 +21,7 @@ __all__ = [
     "curves",
     "dendrogram",
     "evidence",
+    "factors",
     "footnote",
     "grid",
     "heatmap",

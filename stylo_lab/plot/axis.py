@@ -2,7 +2,7 @@
 
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 _AXIS_LABELS = {
     "n_mfw": "most frequent features (nMFW)",
@@ -19,7 +19,7 @@ def spell_out(name: str) -> str:
 
 
 def show_as_percent(axis: Axis) -> None:
-    axis.set_major_formatter(PercentFormatter(1))
+    axis.set_major_formatter(FuncFormatter(lambda share, _: f"{round(100 * share, 6):g}%"))
 
 
 def choose_log_locator(low: float, high: float, max_ratio: float) -> LogLocator:

@@ -12,7 +12,7 @@ from ..core.recording import recorded
 from ..core.result_history import get_history, get_settings
 from .axis import show_as_percent, spell_out
 from .figures import ensure_axes
-from .margins import add_caption_and_numbers, add_legend
+from .margins import add_caption_and_numbers, add_legend, footnote
 from .page import get_page
 from .style import styled
 from .text import format_feature, measure_widest, shorten
@@ -271,3 +271,35 @@ def zeta(table: pd.DataFrame, *, top: int = 15, title: str | None = None, ax: Ax
     sides = shown[["first", "second"]].set_axis(table.attrs["pair"], axis=1)
     label = "share of the segments that have the word"
     return draw_horizontal_bars(sides, get_history(table), label=label, title=title, ax=ax)
+
+
+@recorded
+def factors(table: pd.DataFrame, *, title: str | None = None, ax: Axes | None = None) -> Axes:
+    """Draw how much of the distances each factor accounts for, alone and beside the others.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From `sl.factors`.
+    title : str, optional
+        A heading above the caption.
+    ax : Axes, optional
+        Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The plot, for `sl.plot.save`, `sl.methods` or Matplotlib's own calls.
+
+    Examples
+    --------
+    >>> ax = sl.plot.factors(sl.factors(sl.distances(sl.load_counts("irish")), ["author", "genre"]))
+    """
+    shares = table[["alone", "unique"]].set_axis(["alone", "beside the others"], axis=1)
+    tests = ["no test" if np.isnan(p) else f"p = {p:.2g}" for p in table["p"]]
+    shares.index = pd.Index([f"{name}  ({test})" for name, test in zip(table.index, tests)])
+    label = "share of the variation"
+    ax = draw_horizontal_bars(shares, get_history(table), label=label, title=title, ax=ax)
+    return footnote(
+        ax, " ".join(f"{str(name).capitalize()} {note}." for name, note in table["note"].items() if note)
+    )

@@ -1,18 +1,22 @@
 """Colours, markers and line styles that survive colour blindness and grey print."""
 
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from matplotlib import colormaps
 from matplotlib.collections import Collection
-from matplotlib.colors import ListedColormap, to_rgba_array
+from matplotlib.colors import ListedColormap, to_hex, to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.text import Text
 
+from ..core.kinds import read_years
 from ..core.metadata import get_labels
+from ..core.ordering import make_natural_key
 
 # Okabe and Ito's and Paul Tol's colours that are dark enough for text, and four more. With 9 markers, 99 pairs.
 COLOURS = (
@@ -31,8 +35,10 @@ COLOURS = (
 GREY = "#666666"
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "<", ">")
 _LINESTYLES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
-_MAX_NUMERIC_GROUPS = 30
-_N_RANGES = 6
+_MAX_STEPS = 10  # of a colour ramp; more values are put into ranges
+_N_RANGES = 8
+_RAMP_END = 0.8  # the rest is too light for text
+_NUMBERED = re.compile(r"(?:[^\W\d_]+\.? )?\d")  # as in "1–20" or "chapter 3"
 _LUMA_WEIGHTS = (0.299, 0.587, 0.114)  # of red, green and blue
 
 
@@ -55,25 +61,58 @@ def pick_linestyle(number: int) -> Any:
     return _LINESTYLES[number % len(_LINESTYLES)]
 
 
-def _bin_into_ranges(values: pd.Series) -> pd.Series:
-    """Replace each number by the range of its quantile bin, such as "1840–1855"."""
-    bins = pd.qcut(values.astype(float), _N_RANGES, duplicates="drop")
-    by_bin = values.groupby(bins, observed=True)
-    return by_bin.transform(lambda members: f"{members.min():g}–{members.max():g}")
+def rank_values(values: pd.Series) -> pd.Series:
+    """Number the values from 0 in their order: that of numbers, of an ordered Categorical, or 2 before 10 in words."""
+    if isinstance(values.dtype, pd.CategoricalDtype) and values.cat.ordered:
+        in_order = values.cat.remove_unused_categories().cat.categories.tolist()
+    elif pd.api.types.is_numeric_dtype(values):
+        in_order = sorted(values.dropna().unique())
+    elif values.name == "year":
+        years = read_years(values).groupby(values).first()
+        in_order = years.sort_values(kind="stable").index.tolist()
+    else:
+        in_order = sorted(values.dropna().unique(), key=make_natural_key)
+    return values.astype(object).map({value: rank for rank, value in enumerate(in_order)}).astype(float)
+
+
+def is_ordered(values: pd.Series) -> bool:
+    """Say whether the values are steps, as years and chapters are. The numbers of authors and clusters are names."""
+    if values.name in ("author", "cluster", "work", "title") or values.nunique() < 3:
+        return False
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return values.cat.ordered
+    return pd.api.types.is_numeric_dtype(values) or all(
+        _NUMBERED.match(str(value)) for value in values.dropna()
+    )
+
+
+def _write(value: Any) -> str:
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def _name_range(names: pd.Series) -> str:
+    first, last = names.iloc[0], names.iloc[-1]
+    if first == last:
+        return first
+    return f"{first}–{last}" if f"{first}{last}".isdecimal() else f"{first} to {last}"
 
 
 def assign_groups(meta: pd.DataFrame, by: Any) -> tuple[pd.Series, dict[str, GroupStyle]]:
-    """Put each text in a group. Returns each text's group as a string, and each group's style."""
+    """Put each text in a group. Returns each text's group as a string, and the groups' styles in their order."""
     values = get_labels(meta, by)
-    if pd.api.types.is_numeric_dtype(values) and values.nunique() > _MAX_NUMERIC_GROUPS:
-        values = _bin_into_ranges(values)
-    is_known = values.notna()
-    group_of = values.astype(object).map(str).where(is_known, UNKNOWN_GROUP)
-    known_groups = sorted(set(group_of[is_known]))
-    styles = {group: pick_style(number) for number, group in enumerate(known_groups)}
-    if not is_known.all():
+    ranks = rank_values(values).dropna().sort_values()
+    group_of = values[ranks.index].astype(object).map(_write)
+    if is_ordered(values):
+        if ranks.nunique() > _MAX_STEPS:
+            group_of = group_of.groupby(ranks * _N_RANGES // ranks.nunique()).transform(_name_range)
+        groups = group_of.unique()
+        ramp = colormaps["plasma"](np.linspace(0, _RAMP_END, len(groups)))
+        styles = {group: GroupStyle(to_hex(colour), MARKERS[0]) for group, colour in zip(groups, ramp)}
+    else:
+        styles = {group: pick_style(number) for number, group in enumerate(group_of.unique())}
+    if values.hasnans:
         styles[UNKNOWN_GROUP] = UNKNOWN_STYLE
-    return group_of, styles
+    return group_of.astype(object).reindex(meta.index, fill_value=UNKNOWN_GROUP), styles
 
 
 def _to_grey_array(colours: Any) -> np.ndarray:

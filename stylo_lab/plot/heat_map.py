@@ -10,12 +10,14 @@ from matplotlib.transforms import blended_transform_factory, offset_copy
 
 from ..core.distance_tables import check_distances
 from ..core.history import History
+from ..core.metadata import get_labels
 from ..core.recording import describe, recorded
 from ..core.result_history import get_history
 from ..core.result_meta import get_meta_or_blank
+from ..core.wording import describe_labels
 from ..delta.clustering import linkage
 from ..delta.partitions import name_method
-from .colours import assign_groups
+from .colours import assign_groups, rank_values
 from .figures import get_figure, make_axes_with_margins, measure_axes_width
 from .margins import add_caption_and_numbers, wrap_caption
 from .page import get_page
@@ -103,11 +105,12 @@ def heatmap(
     *,
     method: str = "ward",
     by: Any = "author",
+    order: Any = None,
     meta: pd.DataFrame | None = None,
     title: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw all distances as a coloured square, with the texts in the dendrogram's order.
+    """Draw all distances as a coloured square, with the texts in the dendrogram's order or in a column's.
 
     Past 100 texts they are sorted by group, and the groups are named.
 
@@ -119,6 +122,8 @@ def heatmap(
         How branches are joined; see `sl.linkage`.
     by : str or labels
         The metadata column that holds the groups, or a label for each text.
+    order : str or labels, optional
+        A metadata column, such as "year", to sort the texts by. Drift then shows as a dark band along the diagonal.
     meta : DataFrame, optional
         Metadata by text name, in place of what came with the input. Texts without any are drawn in black.
     title : str, optional
@@ -138,18 +143,24 @@ def heatmap(
     """
     from scipy.cluster.hierarchy import leaves_list
 
-    order = leaves_list(linkage(d, method=method))
-    ordering = name_method(method).description
     meta = get_meta_or_blank(d, meta, by=by)
+    if order is None and len(d) > _MAX_NAMED_TEXTS:
+        order = by
+    rows = leaves_list(linkage(d, method=method))
+    ordering = name_method(method).description
+    if order is not None:
+        ranks = rank_values(get_labels(meta, order)).to_numpy()
+        rows = rows[np.argsort(ranks[rows], kind="stable")]
+        ordering = f"{describe_labels(order)}, and then by {ordering}"
+    if len(d) > _MAX_NAMED_TEXTS:  # only groups in a row can be named
+        by = order
     group_of, styles = assign_groups(meta, by)
     groups = group_of.to_numpy()
     if len(d) <= _MAX_NAMED_TEXTS:
         names = get_page().name_texts(meta).to_numpy()
-        labels = [_Label(position, names[row], groups[row]) for position, row in enumerate(order)]
+        labels = [_Label(position, names[row], groups[row]) for position, row in enumerate(rows)]
     else:
-        order = order[np.argsort(pd.Index(styles).get_indexer(groups[order]), kind="stable")]
-        ordering = f"their group, and then by {ordering}"
-        labels = _label_groups(groups[order])
+        labels = _label_groups(groups[rows])
     describe(f"We ordered the texts by {ordering}.")
 
     texts = [shorten(label.text, get_page().limit_label_length(36)) for label in labels]
@@ -164,7 +175,7 @@ def heatmap(
         )
 
     stride = math.ceil(len(d) / _MAX_CELLS_PER_SIDE)
-    shown = order[::stride]
+    shown = rows[::stride]
     distances = check_distances(d)[np.ix_(shown, shown)]
     np.fill_diagonal(distances, np.nan)  # the zeros would use up the colour scale
     _draw_distances(ax, distances, has_own_figure=has_own_figure)

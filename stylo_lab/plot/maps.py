@@ -35,7 +35,7 @@ def _merge_small_groups(
     """Merge the groups that the legend has no rows for. Returns what `assign_groups` does."""
     largest = group_of.value_counts().index[: _MAX_LEGEND_ROWS - 1]
     merged_name = f"{len(styles) - len(largest)} more"
-    kept_styles = {group: styles[group] for group in sorted(largest)}
+    kept_styles = {group: styles[group] for group in styles if group in largest}
     kept_styles[merged_name] = _MERGED_GROUPS_STYLE
     return group_of.where(group_of.isin(largest), merged_name), kept_styles
 

@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -72,8 +73,10 @@ def _choose_forks(root: Node, max_rows: int) -> set[Node]:
 
 
 def _label_leaf(name: str, group: str) -> str:
-    """Label a text by its name, and by its group unless the name already says it."""
-    if group == UNKNOWN_GROUP or group.casefold() in name.casefold():
+    """Label a text by its name, and by its group unless the name, as it is shown, has the same words."""
+    says_group = re.search(rf"(?<![^\W_]){re.escape(group)}(?![^\W_])", shorten(name), re.IGNORECASE)
+    # A letter or a small number may be in a name by chance, as in "kennedy_john_f".
+    if group == UNKNOWN_GROUP or (says_group and len(group) > 2):
         return shorten(name)
     return f"{shorten(name)}  ({shorten(group, 30)})"
 

@@ -13,7 +13,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import stylo_lab as sl
 from stylo_lab.delta.partitions import METHODS, score_silhouette
-from stylo_lab.delta.scoring import make_contingency_table, score_adjusted_rand
+from stylo_lab.delta.scoring import count_pairs, make_contingency_table, score_adjusted_rand
 
 
 def on_a_line(**places):
@@ -56,7 +56,7 @@ def test_ties_do_not_depend_on_the_order_of_texts(english, method):
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 4)), min_size=2, max_size=30))
 def test_ari_equals_scikit_learn(pairs):
     authors, labels = np.array(pairs).T
-    assert score_adjusted_rand(make_contingency_table(authors, labels)) == pytest.approx(
+    assert score_adjusted_rand(count_pairs(make_contingency_table(authors, labels))) == pytest.approx(
         adjusted_rand_score(authors, labels)
     )
 

@@ -76,7 +76,7 @@ def test_the_level_holds_if_each_work_counts_once():
 
 def test_verdicts_and_homogeneity():
     texts = dict(synthetic.corpus(works=7).texts)
-    texts["questioned"], texts["solo_1"] = texts.pop("a01_w00"), synthetic.corpus(seed=9).texts["a00_w00"]
+    texts["questioned"], texts["solo_1"] = texts.pop("a01_w03"), synthetic.corpus(seed=9).texts["a00_w00"]
     p = sl.category_test(sl.distances(sl.count(sl.Corpus(texts)), "chi2"))
     table = sl.verdicts(p)
     assert table.verdict["questioned"] == "matches a01" and "no other work" in table.verdict["solo_1"]

@@ -25,6 +25,7 @@ def attribute(
     method: Any = "ridge",
     prior: float = 0.15,
     by: Any = "author",
+    across_authors: bool = True,
     seed: int = 0,
     meta: pd.DataFrame | None = None,
     n_jobs: int = -1,
@@ -51,6 +52,9 @@ def attribute(
         Your belief, before reading a text, that its author is none of the candidates.
     by : str or labels
         The metadata column that holds the authors, or a label for each text.
+    across_authors : bool
+        Where the labels are not authors, as with gender, take an author's texts together. With False, each
+        work is a witness, and any label that goes with the author looks detectable.
     seed : int
         Sets the random draws, so that a run can be repeated.
     meta : DataFrame, optional
@@ -81,7 +85,8 @@ def attribute(
     if scorer.name == "vogel" and isinstance(known, Counts):
         known.require_raw("Vogel's test")
     announce_step(1, 3, "counting the known texts")
-    model = Model(label_known_texts(known, by, background), scorer, as_typed, seed)
+    labelled = label_known_texts(known, by, background, across_authors=across_authors)
+    model = Model(labelled, scorer, as_typed, seed)
     announce_step(2, 3, "testing the method on held-out works")
     model = model.drop_other_kinds().fit_and_calibrate(n_jobs)
     announce_step(3, 3, "weighing the questioned texts")
@@ -95,8 +100,9 @@ def _describe_attribution(result: Attribution) -> None:
     known = model.known
     n_background = known.n_background_authors
     n_works = known.table.loc[known.is_candidates, "work"].nunique()
+    units = "works by" if known.held_out == "work" else "authors' texts, grouped into"
     compared = (
-        f"We compared {pluralize(len(result.questioned), 'questioned text')} with {n_works:,} works by "
+        f"We compared {pluralize(len(result.questioned), 'questioned text')} with {n_works:,} {units} "
         f"{known.n_candidates} candidates ({join_with_and(map(str, known.candidates))})"
     )
     if n_background:
@@ -116,9 +122,9 @@ def _describe_attribution(result: Attribution) -> None:
         )
     sentences.append("Vocabulary, scaling and weights were fitted without the questioned texts.")
     if result.calibrated:
-        held_out = "whole works"
+        held_out = f"whole {known.held_out}s"
         if known.n_candidates + n_background > 2:
-            held_out += ", and whole authors for the answer “someone else”"
+            held_out += ", and whole candidates for the answer “someone else”"
         sentences.append(f"Scores became probabilities by cross-validation that held out {held_out}.")
     sentences.append(result.describe_validation())
     facts: dict[str, Any] = {"method": model.scorer.name, "features": features, "prior": result.prior}

@@ -16,6 +16,8 @@ EXAMPLES = {
     "federalist counts": "The Federalist as counts (offline)",
     "lincoln counts": "Lincoln's messages as counts (offline)",
     "collaborations counts": "Two shared plays as counts (offline)",
+    "forms counts": "German plays in verse and prose as counts (offline)",
+    "zola counts": "Zola's dated works as counts (offline)",
     "collaborations": "Two shared plays",
     "federalist": "The Federalist papers",
     "plays-en": "56 early modern plays",
@@ -51,6 +53,21 @@ def _collaborations(plays: Any) -> Corpus | Counts:
     return relabel(plays, role=dict.fromkeys(others, "background"))
 
 
+def _forms() -> Counts:
+    """The playwrights who wrote both verse and prose."""
+    plays = load_counts("plays-de-forms")
+    is_prose = plays.meta["form"] == "prose"
+    return plays.subset(is_prose.groupby(plays.meta["author"]).transform("nunique") > 1)
+
+
+def _zola() -> Counts:
+    """An early, a middle and a late novel are asked about."""
+    works = load_counts("dated-fr")
+    zola = works.subset(works.meta["author"] == "zola")
+    asked = zola.meta.index[zola.meta.index.str.contains("Therese_Raquin|Germinal|Fecondite")]
+    return relabel(zola, role=dict.fromkeys(asked, "questioned"))
+
+
 # The others are fetched as they are.
 PREPARED: dict[str, Callable[[], Corpus | Counts]] = {
     "collaborations": lambda: _collaborations(normalize(fetch_corpus("plays-en"), "early-modern")),
@@ -58,4 +75,6 @@ PREPARED: dict[str, Callable[[], Corpus | Counts]] = {
     "practice": example_corpus,
     "federalist counts": _federalist,
     "lincoln counts": _lincoln,
+    "forms counts": _forms,
+    "zola counts": _zola,
 }

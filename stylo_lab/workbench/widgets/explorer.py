@@ -90,14 +90,16 @@ def _select(
     return select(counted, **options) if options else counted
 
 
-def _list_distance_options(measure: str, scaling: str, transform: str, p: float) -> dict[str, Any]:
+def _list_distance_options(
+    measure: str, scaling: str, adjust_for: str, transform: str, p: float
+) -> dict[str, Any]:
     stages = {"scaling": scaling, "transform": transform}
+    adjusted = {"adjust_for": adjust_for} if adjust_for else {}
     if measure == OWN_MEASURE:
-        return stages | {"metric": "minkowski", "p": p}
+        return stages | {"metric": "minkowski", "p": p} | adjusted
     named = resolve_measure(measure)
-    return {"measure": measure} | {
-        stage: value for stage, value in stages.items() if value != getattr(named, stage)
-    }
+    changed = {stage: value for stage, value in stages.items() if value != getattr(named, stage)}
+    return {"measure": measure} | changed | adjusted
 
 
 def _draw(**inputs: Any) -> Any:
@@ -205,7 +207,7 @@ def explore(data: Corpus | Counts | dict[str, Any], **start: Any) -> Explorer:
         A corpus adds the unit of counting and a concordance. A dict of several adds a control to switch
         between them.
     **start
-        Where the controls start: view, measure, n_mfw, scaling, transform, p, method and by; for a corpus
+        Where the controls start: view, measure, n_mfw, scaling, adjust_for, transform, p, method and by; for a corpus
         also unit, n and lowercase; for a dict, corpus. Giving `p` chooses a Minkowski distance.
 
     Returns
@@ -231,7 +233,7 @@ def explore(data: Corpus | Counts | dict[str, Any], **start: Any) -> Explorer:
         page.flow.define(f"{NAME}/texts", lambda: data)
     controls |= make_explorer_controls(start, n_mfw=2000)[0]
     section = define_explorer(page.flow, controls, recall_positions(controls))
-    section.check_starts(name for name in ("view", "by") if name in start)
+    section.check_starts(name for name in ("view", "by", "adjust_for") if name in start)
     explorer = Explorer(page, section, _find_variable(data), saver=Saver(StudyFile(".")))
     explorer.show()
     return explorer

@@ -10,6 +10,7 @@ from ...core.corpus import Corpus
 from ...core.counts import Counts
 from ...delta.measures import MEASURES
 from ...features.splitting import ANNOTATIONS
+from ...inference.factors import list_factors
 from ...reading.check import UNSPACED, find_script
 from .controls import STANDARD, Control
 from .fields import SUBJECT
@@ -151,7 +152,19 @@ _DISTANCE = {
         group="Distance",
         idle=_unless_used("distance"),
     ),
-} | _fold("Distance", transform=replace(STANDARD["transform"], idle=_unless_used("distance", "transform")))
+} | _fold(
+    "Distance",
+    adjust_for=Control(
+        "",
+        lambda counts: (
+            {"nothing": ""} | {name: name for name in list_factors(counts.meta) if name != "author"}
+        ),
+        label="take out",
+        help="Remove what goes with the form, the genre or the year.",
+        idle=_unless_used("distance", "adjust_for"),
+    ),
+    transform=replace(STANDARD["transform"], idle=_unless_used("distance", "transform")),
+)
 _PICTURE = {
     "view": Control(
         "dendrogram",

@@ -8,7 +8,7 @@ import pandas as pd
 from ... import plot
 from ...core.corpus import Corpus
 from ...core.counts import Counts
-from ...core.independence import get_independent_labels, get_works
+from ...core.independence import get_independent_labels, get_independent_units
 from ...core.wording import format_share, join_with_and
 from ...delta.clustering import cluster
 from ...delta.distances import distances
@@ -17,13 +17,17 @@ from ...exploring.concordance import concordance
 from ...exploring.consensus import consensus_network, consensus_tree
 from ...exploring.contributions import contributions, distinctive
 from ...exploring.projection import mds, pca
+from ...inference.factors import divide_variation, list_factors, summarize_factors
+from ...plot.colours import is_ordered
 
 TWO_TEXTS = "these two texts"
 _LINES_ON_A_PAGE = 50
+_MUCH = 0.1  # of the variation
 _SCORES_HELP = """Adjusted Rand index: how well the branches match the groups; 1 is perfectly, and 0 is chance.
 Clustering errors: how often a branch holds a further group besides its first.
 Separation: how much further apart texts of two groups are than texts of one, in standard deviations.
-Nearest-neighbour accuracy: the share of the texts whose nearest other work is of their own group."""
+Nearest-neighbour accuracy: the share of the texts whose nearest other work is of their own group.
+Where the groups are not authors, texts by one author are never compared."""
 Options = dict[str, Any]  # those of sl.distances
 
 
@@ -34,19 +38,43 @@ def list_sizes(n_mfw: int) -> list[int]:
 
 def _can_score(counts: Counts, by: str) -> bool:
     try:
-        Scorer(get_independent_labels(counts.meta, by), get_works(counts.meta))
+        Scorer(get_independent_labels(counts.meta, by), get_independent_units(counts.meta, by))
     except ValueError:  # too few works, or copies under two authors: the tree is what shows that
         return False
     return True
 
 
+def _warn_of_factor(d: pd.DataFrame, meta: pd.DataFrame) -> str:
+    """Say so if something else than the author accounts for much of the distances. It opens with a space."""
+    columns = list_factors(meta)
+    author = ("author",) if "author" in columns else ()
+    largest = _MUCH
+    warning = ""
+    for column in (column for column in columns if column != "author"):
+        try:
+            table = divide_variation(d, meta, (*author, column), permutations=0, seed=0)
+        except ValueError:  # too few texts have both
+            continue
+        if table["alone"][column] >= largest:
+            largest = table["alone"][column]
+            warning = f" {summarize_factors(table)}"
+            if not table["note"].any():
+                warning += f" So the tree shows {column} too; “take out”, under Distance, removes it."
+    return warning
+
+
 def draw_dendrogram(counts: Counts, n_mfw: int, distance: Options, method: str, by: str) -> Any:
     d = distances(counts, n_mfw=n_mfw, **distance)
-    reading = "Texts that join far to the right are alike."
-    if not _can_score(counts, by):
+    reading = f"Texts that join far to the right are alike.{_warn_of_factor(d, counts.meta)}"
+    if is_ordered(counts.meta[by]) or not _can_score(counts, by):
         return reading, plot.dendrogram(d, method=method, by=by)
     scores = score(d, cluster(d, method=method, by=by), by=by)
-    sentence = f"Of the texts whose {by} has other works, {format_share(scores['accuracy'])} are nearest to one of those."
+    accuracy = format_share(scores["accuracy"])
+    sentence = f"Of the texts whose {by} has other works, {accuracy} are nearest to one of those."
+    if get_independent_units(counts.meta, by).name == "author":
+        sentence = (
+            f"Among the works of other authors, {accuracy} of the texts are nearest to one of their own {by}."
+        )
     return f"{sentence} {reading}", plot.dendrogram(d, scores=scores, method=method, by=by), _SCORES_HELP
 
 
@@ -72,8 +100,9 @@ def _describe_map(explained: pd.Series) -> str:
     return f"This map shows {format_share(explained.iloc[:2].sum())} of the variation among the texts."
 
 
-def draw_pca(counts: Counts, n_mfw: int, scaling: str, transform: str, by: str) -> Any:
-    result = pca(counts, n_mfw=n_mfw, scaling=scaling, transform=transform)
+def draw_pca(counts: Counts, n_mfw: int, scaling: str, adjust_for: str, transform: str, by: str) -> Any:
+    adjusted: Options = {"adjust_for": adjust_for} if adjust_for else {}
+    result = pca(counts, n_mfw=n_mfw, scaling=scaling, transform=transform, **adjusted)
     note = "A word points towards the texts that use it more."
     return _describe_map(result.explained), plot.projection(result, by=by, loadings=20), note
 
@@ -85,6 +114,9 @@ def draw_mds(counts: Counts, n_mfw: int, distance: Options, by: str) -> Any:
 
 def draw_heat_map(counts: Counts, n_mfw: int, distance: Options, method: str, by: str) -> Any:
     d = distances(counts, n_mfw=n_mfw, **distance)
+    if is_ordered(counts.meta[by]):
+        sentence = f"The texts are in order of {by}. A dark band along the diagonal is drift, and a dark square a period."
+        return sentence, plot.heatmap(d, method=method, by=by, order=by)
     return "A dark square is a group of texts that are alike.", plot.heatmap(d, method=method, by=by)
 
 

@@ -1,0 +1,57 @@
+"""Stage: adjust. Take a factor, such as verse against prose, out of the scaled vectors.
+
+The factor has a direction: that from the mean of the prose to the mean of the verse, or that in which the vectors move
+with the year. Every vector loses its part along that direction. No author's label goes into it.
+"""
+
+import numpy as np
+import pandas as pd
+
+from ..core.independence import get_originals
+from ..core.kinds import determines, encode, find_basis, read_variable, remove_span
+from ..core.wording import join_with_and
+
+
+def encode_factors(meta: pd.DataFrame, columns: tuple[str, ...]) -> np.ndarray:
+    """Return the design matrix (texts, contrasts) of these columns. Refuse those that cannot be taken out."""
+    is_original = get_originals(meta).isna()
+    designs = []
+    for column in columns:
+        values = read_variable(meta, column).where(is_original)
+        _require_other_than_author(meta, encode(values), [column], values.notna())
+        if values.dtype != float:
+            # The direction of a category with one text would be that text's own. "Mixed" lies between the others.
+            values = values.where(values.duplicated(keep=False) & (values != "mixed"))
+        if values.nunique() < 2:
+            raise ValueError(
+                f"There is no difference in {column} to take out. That needs two values, with two texts or more each."
+            )
+        designs.append(encode(values))
+    design = np.hstack(designs)
+    if len(columns) > 1:
+        _require_other_than_author(meta, design, list(columns), is_original)
+    return design
+
+
+def _require_other_than_author(
+    meta: pd.DataFrame, design: np.ndarray, columns: list[str], is_used: pd.Series
+) -> None:
+    authors = read_variable(meta, "author").where(is_used)
+    is_known = authors.notna().to_numpy()
+    if authors.nunique() < 2 or not design.size:
+        return
+    with_constant = np.column_stack([design, np.ones(len(design))])
+    if determines(with_constant[is_known], encode(authors[is_known])):
+        raise ValueError(
+            f"In these texts {join_with_and(columns)} coincides with the author, so taking it out would take out "
+            "the authors too. Choose a column whose values several authors share."
+        )
+
+
+def project_out(values: np.ndarray, reference: np.ndarray, design: np.ndarray) -> np.ndarray:
+    """Take out of `values` the directions in which the `reference` vectors vary with their `design`."""
+    directions = find_basis(reference.T @ design)
+    if directions.shape[1] >= min(values.shape[1], len(reference) - 1):
+        raise ValueError("Taking that out would leave nothing. Take more features, or fewer categories.")
+    mean = reference.mean(axis=0)
+    return remove_span((values - mean).T, directions).T + mean
