@@ -36,6 +36,10 @@ def _pair(w: Workload) -> pd.DataFrame:
     return sl.contributions(w.counts, *w.names[:2])
 
 
+def _as_one_text(w: Workload) -> sl.Corpus:
+    return sl.Corpus({"all": " ".join(w.strings.values())})
+
+
 def _curve(w: Workload) -> pd.DataFrame:
     return sl.sweep(w.counts, n_mfw=[100, 200])
 
@@ -86,6 +90,11 @@ LINEAR: Jobs = {
     "write_report": lambda w: call(sl.write_report, w.result, w.scratch / "report.html"),
     "verify": lambda w: call(sl.verify, w.known, w.questioned, "a000"),
     "likelihood_ratio": lambda w: call(sl.likelihood_ratio, *w.one_suspect),
+    "date": lambda w: call(sl.date, w.known, w.questioned),
+    "breaks": lambda w: call(sl.breaks, _as_one_text(w)),
+    "plot.dates": lambda w: _drawn(plot.dates, sl.date(w.known)),
+    "plot.trend": lambda w: _drawn(plot.trend, sl.date(w.known).curve("the")),
+    "plot.breaks": lambda w: _drawn(plot.breaks, sl.breaks(_as_one_text(w))),
     "show": lambda w: call(sl.show, w.corpus.meta),
     "plot.lengths": lambda w: _drawn(plot.lengths, sl.check_corpus(w.corpus)),
     "plot.bars": lambda w: _drawn(plot.bars, w.counts.lengths.groupby(w.counts.meta["author"]).sum()),

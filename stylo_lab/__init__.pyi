@@ -3,6 +3,8 @@ from .attribution.questions.attributing import attribute as attribute
 from .attribution.questions.likelihood import likelihood_ratio as likelihood_ratio
 from .attribution.questions.verification import second_opinions as second_opinions
 from .attribution.questions.verification import verify as verify
+from .chronology.breaks import breaks as breaks
+from .chronology.dating import date as date
 from .core.corpus import Corpus as Corpus
 from .core.counts import Counts as Counts
 from .delta.clustering import cluster as cluster

@@ -53,7 +53,7 @@ class Questioned(NamedTuple):
         return np.array([(origins >= 0).mean() >= MOSTLY_QUOTED for origins in self.quoted_from])
 
 
-def _join_tokens(parts: Sequence[Tokens]) -> Tokens:
+def join_tokens(parts: Sequence[Tokens]) -> Tokens:
     first_words = np.cumsum([0, *map(count_words, parts)]).tolist()
     word_numbers = np.concatenate([tokens.starts + first for tokens, first in zip(parts, first_words)])
     return Tokens(*concatenate_tokens(parts), word_numbers)
@@ -112,7 +112,7 @@ class Reader:
             ["author", turns.where(has_few, turns // works_in_one)], sort=False
         ).ngroup()
         members = self.texts.groupby(groups).indices.values()
-        self.source = [_join_tokens([self.source[row] for row in rows]) for rows in members]
+        self.source = [join_tokens([self.source[row] for row in rows]) for rows in members]
         self.texts = self.texts.groupby(groups).first()
         self.texts = self.texts.assign(work=self.texts.index, length=measure_lengths(self.source))
 
@@ -122,13 +122,16 @@ class Reader:
         n_peers = is_candidates.groupby(is_candidates).transform("size").to_numpy()
         return np.maximum(total // (n_peers * is_candidates.nunique()), 1)
 
+    def make_counter(self, feature_sets: Sequence[FeatureSet]) -> FeatureCounter:
+        if not isinstance(self.known.data, Corpus):
+            feature_sets = [make_counted_set(self.known.data.kind)]
+        return FeatureCounter(feature_sets, self.lexicon, self.as_typed)
+
     def learn_pieces(
         self, feature_sets: Sequence[FeatureSet], n_features: int, spans: pd.DataFrame
     ) -> tuple[FeatureCounter, KnownPieces]:
         """Choose the features on these spans of the known texts, and count them."""
-        if not isinstance(self.known.data, Corpus):
-            feature_sets = [make_counted_set(self.known.data.kind)]
-        counter = FeatureCounter(feature_sets, self.lexicon, self.as_typed)
+        counter = self.make_counter(feature_sets)
         passages = counter.fit_transform(self.source, spans, _SPARE_FEATURES * n_features)
         origins = self.texts.iloc[spans["text"]]
         return counter, KnownPieces(passages, origins["author"].to_numpy(), origins["work"].to_numpy())

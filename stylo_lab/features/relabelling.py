@@ -9,6 +9,7 @@ from ..core.authors import normalize_joint_authors
 from ..core.checks import check_choice
 from ..core.counts import Data, override_meta
 from ..core.independence import get_works
+from ..core.names import find_works
 from ..core.recording import describe, recorded
 from ..core.wording import join_with_and, pluralize
 
@@ -64,4 +65,16 @@ def relabel(data: Data, **columns: Mapping[str, Any]) -> Data:
             meta[column] = meta[column].astype("Int64")  # a year stays a whole number
     if changes:
         describe(f"We set {join_with_and(changes)}.")
-    return override_meta(data, meta.assign(author=normalize_joint_authors(meta["author"])))
+    meta["author"] = normalize_joint_authors(meta["author"])
+    if "author" in columns and "work" in data.meta:
+        meta["work"] = _find_works_anew(meta, data.meta)
+    return override_meta(data, meta)
+
+
+def _find_works_anew(meta: pd.DataFrame, before: pd.DataFrame) -> pd.Series:
+    """A work that was guessed from the names is guessed again if it now has several authors, as a series has."""
+    has_several = meta.groupby("work")["author"].transform("nunique", dropna=False) > 1
+    if not has_several.any():
+        return meta["work"]
+    was_guessed = meta["work"] == find_works(before)
+    return meta["work"].mask(has_several & was_guessed, find_works(meta))

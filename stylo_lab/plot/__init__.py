@@ -1,8 +1,9 @@
 """Figures of results. Each plot takes `ax=` and returns it, and prints the steps behind it."""
 
-from .along import rolling, segments
+from .along import breaks, rolling, segments
 from .attributions import coloured, evidence, reliability, tippett
 from .bar_charts import bars, contributions, factors, profile, zeta
+from .dates import dates, trend
 from .figures import panels
 from .heat_map import heatmap
 from .line_charts import curves
@@ -15,10 +16,12 @@ from .trees import consensus_tree, dendrogram
 
 __all__ = [
     "bars",
+    "breaks",
     "coloured",
     "consensus_tree",
     "contributions",
     "curves",
+    "dates",
     "dendrogram",
     "evidence",
     "factors",
@@ -36,5 +39,6 @@ __all__ = [
     "scatter",
     "segments",
     "tippett",
+    "trend",
     "zeta",
 ]

@@ -1,4 +1,4 @@
-"""Figures of who wrote what along one text."""
+"""Figures of who wrote what along one text, and of where its style breaks."""
 
 import math
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from matplotlib.patches import Patch
 from ..core.recording import recorded
 from ..core.result_history import get_history
 from .axis import show_as_percent
-from .colours import pick_linestyle, pick_style
+from .colours import GREY, pick_linestyle, pick_style
 from .figures import ensure_axes
 from .margins import add_caption_and_numbers, add_legend
 from .position_marks import Marks, collect_marks, draw_marks
@@ -202,4 +202,53 @@ def segments(
     numbers = stretches.drop(columns="words", errors="ignore")
     add_caption_and_numbers(ax, numbers, get_history(table), title)
     draw_marks(ax, all_marks, n_words, preferred=set(handovers["start"]))
+    return ax
+
+
+@recorded
+@styled
+def breaks(
+    table: pd.DataFrame, *, marks: Marks | None = None, title: str | None = None, ax: Axes | None = None
+) -> Axes:
+    """Draw how sharply the style changes at each place in a text, with its divisions and its breaks.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From `sl.breaks`.
+    marks : dict or list, optional
+        Marks of your own, by position in words, as in `{"the letter": 1200}`.
+    title : str, optional
+        A heading above the caption.
+    ax : Axes, optional
+        Where to draw, such as one of `sl.plot.panels`. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The curve is that of the first search. A break that was found within one side may lie below the line.
+
+    Examples
+    --------
+    >>> ax = sl.plot.breaks(sl.breaks(sl.load_counts("plays-en-false-one-pieces")))
+    """
+    if not (isinstance(table, pd.DataFrame) and "threshold" in table.attrs):
+        raise TypeError("Expected the table that sl.breaks returns.")
+    n_words = table.attrs["words"]
+    all_marks = collect_marks(table, marks, n_words)
+    scores = pd.DataFrame(table.attrs["scores"], columns=["position", "score"]).set_index("position")
+    ax = ensure_axes(ax, 9, 3.6)
+    handles = ax.plot(scores.index, scores["score"], color=pick_style(0).colour, marker="o", markersize=3)
+    handles.append(ax.axhline(table.attrs["threshold"], color=GREY, linestyle="--", linewidth=1))
+    labels = ["a cut here", "beyond drift"]
+    if len(table):
+        heights = np.interp(table["position"], scores.index, scores["score"])
+        handles += ax.plot(
+            table["position"], heights, "v", color=pick_style(1).colour, markersize=10, zorder=4
+        )
+        labels.append("a break")
+    ax.set(xlabel="position in the text (words)", ylabel="sharpness of the change (z)")
+    add_legend(ax, handles, labels)
+    add_caption_and_numbers(ax, scores, get_history(table), title)
+    draw_marks(ax, all_marks, n_words, preferred=set(table["position"]))
     return ax

@@ -7,6 +7,7 @@ import jinja2
 import nbformat
 import pandas as pd
 
+from ..attribution.inputs import read_kinds
 from .rendering.messages import describe_error
 from .study.file import StudyFile
 from .study.notebooks import get_title, list_installed
@@ -23,6 +24,7 @@ from .study.texts import (
 _NEEDS = {
     "texts": "{} texts or more",
     "known": "known texts by at least {} author(s)",
+    "dated": "{} known texts with a year",
     "questioned": "a questioned text",
     "background": "a background by at least {} authors",
 }
@@ -49,6 +51,7 @@ def _survey_texts(folder: Path) -> tuple[str, dict[str, int] | None]:
     role_of = pd.Series(roles)
     supply = {role: meta["author"][role_of == role].nunique() for role in ("known", "background")}
     supply["questioned"] = (role_of == "questioned").sum()
+    supply["dated"] = read_kinds(meta)["year"][role_of == "known"].count()
     supply["texts"] = (role_of != "left out").sum()
     return describe_texts(source, meta, roles), supply
 

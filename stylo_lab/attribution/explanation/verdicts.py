@@ -49,13 +49,19 @@ def word_probabilities(
     return f"Cannot tell. The nearest is {nearest} ({_format_percent(probabilities[nearest])})."
 
 
-def word_ratio(log_ratio: float, suspect: str) -> str:
+def grade_ratio(log_ratio: float) -> str:
+    """Return the strength of the support, such as "weak"; or nothing where there is none."""
     grades = [grade for ratio, grade in SCALE.items() if abs(log_ratio) >= np.log10(ratio)]
-    if not grades:
+    return grades[-1] if grades else ""
+
+
+def word_ratio(log_ratio: float, suspect: str) -> str:
+    grade = grade_ratio(log_ratio)
+    if not grade:
         return "No support either way."
     favoured, other = (suspect, SOMEONE_ELSE) if log_ratio > 0 else (SOMEONE_ELSE, suspect)
     return (
-        f"{grades[-1].capitalize()} support for {favoured} rather than {other}: such a text is "
+        f"{grade.capitalize()} support for {favoured} rather than {other}: such a text is "
         f"{format_times(log_ratio)} likelier from {favoured}."
     )
 

@@ -118,8 +118,8 @@ class ConsecutiveSamples:
         return marks
 
     def _mark_sources(self) -> list[Mark]:
-        sources = self.data.meta.get("source")
-        if sources is None or sources.nunique() < 2:
+        sources = self.data.meta.get("source", self.data.meta.index.to_series())
+        if sources.nunique() < 2:
             return []
         return [
             Mark(int(self._edges[row]), str(sources.iloc[row]), 0)

@@ -61,11 +61,12 @@ def _forms() -> Counts:
 
 
 def _zola() -> Counts:
-    """An early, a middle and a late novel are asked about."""
+    """An early, a middle and a late novel are asked about, and three contemporaries are the background."""
     works = load_counts("dated-fr")
-    zola = works.subset(works.meta["author"] == "zola")
-    asked = zola.meta.index[zola.meta.index.str.contains("Therese_Raquin|Germinal|Fecondite")]
-    return relabel(zola, role=dict.fromkeys(asked, "questioned"))
+    is_zola = works.meta["author"] == "zola"
+    asked = works.meta.index[is_zola & works.meta["year"].isin([1868, 1883, 1899])]
+    roles = dict.fromkeys(works.meta.index[~is_zola], "background") | dict.fromkeys(asked, "questioned")
+    return relabel(works, role=roles)
 
 
 # The others are fetched as they are.

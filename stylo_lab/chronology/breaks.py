@@ -1,0 +1,217 @@
+"""Where does the style of one text change? This needs no known text by anyone."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..attribution.explanation.verdicts import format_times, grade_ratio
+from ..attribution.inputs import Texts, make_comparable
+from ..attribution.questions.course import Course, make_course
+from ..attribution.questions.likelihood import likelihood_ratio
+from ..core.authors import keep_single_authors
+from ..core.checks import check_share
+from ..core.counts import Counts, override_meta
+from ..core.independence import get_works
+from ..core.ordering import sort_in_reading_order
+from ..core.recording import describe, recorded
+from ..core.wording import join_with_and, pluralize, quote_names
+from .blocks import LEAST_BLOCK, LEAST_BLOCKS, Blocks, Slices
+from .cuts import Cuts, score_cuts
+
+_NEAR_DIVISION = 250  # words; a break so near to a division's start is put there
+_GAP = 0.1  # of each side, next to the cut
+_N_WORDS = 5
+_CAUTION = (
+    "A break is not yet a second hand: a new narrator, subject or edition, or a long pause, can make one too."
+)
+
+
+class _Break(NamedTuple):
+    position: int
+    p: float
+    rising: str
+    falling: str
+
+
+def _take_as_one_work(text: Texts) -> Texts:
+    """Texts whose names differ only in a number are in an order, whether or not they were read as pieces."""
+    meta = text.meta
+    if get_works(meta).nunique() == 1:
+        return text
+    stems = {re.sub(r"\d+", "", str(name)) for name in meta.index}
+    if len(stems) > 1 or meta["author"].nunique() > 1:
+        raise ValueError(
+            f"These are several works: {quote_names(get_works(meta).unique(), 3)}. Take one, or number its chapters, "
+            "as in war_ch01 and war_ch02."
+        )
+    return override_meta(text, meta.assign(work="the whole"))
+
+
+def _search(
+    slices: Slices, stretch: range, alpha: float, random: np.random.Generator
+) -> Iterator[_Break | Cuts]:
+    """Test a stretch, and then each side of its break. A stretch gets the share of `alpha` that it has of the text."""
+    blocks = Blocks(slices, stretch)
+    if len(blocks) < LEAST_BLOCKS:
+        return
+    vectors, columns = blocks.vectorize()
+    cuts = score_cuts(vectors, random)
+    yield cuts._replace(blocks=slices.edges[blocks.starts[cuts.blocks]])
+    p = cuts.p * slices.edges[-1] / slices.measure_length(stretch)
+    if p > alpha:
+        return
+    first_after, rises = blocks.locate(cuts.best, columns)
+    by_rise = slices.features[columns[np.argsort(-rises, kind="stable")]]
+    yield _Break(
+        int(slices.edges[first_after]), p, " ".join(by_rise[:_N_WORDS]), " ".join(by_rise[::-1][:_N_WORDS])
+    )
+    yield from _search(slices, range(stretch.start, first_after), alpha, random)
+    yield from _search(slices, range(first_after, stretch.stop), alpha, random)
+
+
+def _place(position: int, course: Course) -> dict[str, Any]:
+    """Give the position and the smallest division that holds it."""
+    nearest = min(
+        (mark.position for mark in course.marks), key=lambda start: abs(start - position), default=0
+    )
+    if nearest and abs(nearest - position) <= _NEAR_DIVISION:
+        position = nearest
+    opened = sorted(
+        (mark.position, mark.level, mark.name) for mark in course.marks if mark.position <= position
+    )
+    return {"position": position, "division": opened[-1][-1] if opened else ""}
+
+
+def _weigh_sides(
+    course: Course, edges: tuple[int, ...], author: str, background: Texts, seed: int
+) -> dict[str, Any]:
+    """Ask whether one person wrote both sides. The words next to the cut, which chose it, are left out."""
+    start, cut, end = edges
+    starts = np.array([start, cut + int(_GAP * (end - cut))])
+    ends = np.array([cut - int(_GAP * (cut - start)), end])
+    sides = course.cut(starts, ends)
+    sides = override_meta(
+        sides, sides.meta.assign(author=[author, None], work=["before", "after"], copy_of=None)
+    )
+    before, after = (sides.subset(name) for name in sides.meta.index)
+    log_ratio = likelihood_ratio(before, after, background, seed=seed).log10_lr.iat[0, 0]
+    return {"log10 LR": log_ratio, "verdict": _word_ratio(log_ratio)}
+
+
+def _word_ratio(log_ratio: float) -> str:
+    grade = grade_ratio(log_ratio)
+    if not grade:
+        return "No support for one author or for two."
+    favoured, other = ("one author", "two") if log_ratio > 0 else ("two authors", "one")
+    likelier = f"two such sides are {format_times(log_ratio)} likelier from {favoured}"
+    return f"{grade.capitalize()} support for {favoured} rather than {other}: {likelier}."
+
+
+def _summarize(table: pd.DataFrame, whole: Cuts) -> str:
+    if table.empty:
+        return (
+            f"No break is found (p = {whole.p:.2f}). That does not show one hand: a short insertion, or a close "
+            "imitation, would go unnoticed."
+        )
+    places = [
+        f"word {row.position:,} ({row.division})" if row.division else f"word {row.position:,}"
+        for row in table.itertuples()
+    ]
+    verdict = f" {table['verdict'].iloc[0]}" if len(table) == 1 and "verdict" in table else ""
+    return f"The style breaks at {join_with_and(places)}. {_CAUTION}{verdict}"
+
+
+@recorded
+def breaks(
+    text: Texts,
+    background: Texts | None = None,
+    *,
+    alpha: float = 0.05,
+    seed: int = 0,
+    meta: pd.DataFrame | None = None,
+) -> pd.DataFrame:
+    """Find where the style of one text changes more sharply than by drift.
+
+    A break is not yet a second hand: two novels by one author often break too. docs/chronology.md has the method.
+
+    Parameters
+    ----------
+    text : Corpus or Counts
+        One work of 6,000 words or more, whole or in pieces; or the counts of its consecutive pieces.
+    background : Corpus or Counts, optional
+        Texts of the same kind by other people, best with two works each. They give each break a likelihood ratio.
+    alpha : float
+        How often a text without a break may get one by chance.
+    seed : int
+        Sets the random draws, so that a run can be repeated.
+    meta : DataFrame, optional
+        Metadata to use in place of the text's own.
+
+    Returns
+    -------
+    DataFrame
+        A row for each break: its `position` in words, the `division` that holds it, `p`, and the words that are
+        used `more` and `less` after it. With a background, `log10 LR` is above 0 where the evidence is for one
+        author. `attrs["summary"]` says it in words, and `sl.plot.breaks` draws it.
+
+    References
+    ----------
+    Binary segmentation, after Scott and Knott (1974); the wild bootstrap, after Wu (1986).
+
+    Examples
+    --------
+    >>> texts = sl.example_corpus().texts
+    >>> len(sl.breaks(sl.Corpus({"both": texts["eliot_adam"] + " " + texts["dickens_bleak"]})))
+    1
+    """
+    alpha = check_share("alpha", alpha)
+    text, background = make_comparable(text, background)
+    text = _take_as_one_work(override_meta(text, meta))
+    course = make_course(text.subset(text.meta.index[sort_in_reading_order(text.meta)]))
+    slices = Slices(course)
+    found = list(_search(slices, range(len(slices.edges) - 1), alpha, np.random.default_rng(seed)))
+    if not found:
+        pieces = f", in {LEAST_BLOCKS} pieces or more" if isinstance(text, Counts) else ""
+        raise ValueError(
+            f"Finding breaks needs {LEAST_BLOCKS * LEAST_BLOCK:,} words{pieces}. "
+            f"This has {course.length:,}, in {pluralize(len(text), 'text')}."
+        )
+    rows: list[dict[str, Any]] = [
+        _place(found_break.position, course)
+        | {"p": found_break.p, "more": found_break.rising, "less": found_break.falling}
+        for found_break in sorted(item for item in found if isinstance(item, _Break))
+    ]
+    columns = ["position", "division", "p", "more", "less"]
+    if background is not None:
+        columns += ["log10 LR", "verdict"]
+        author = next(iter(keep_single_authors(text.meta["author"]).dropna()), "the first side's author")
+        edges = [0, *(row["position"] for row in rows), course.length]
+        for number, row in enumerate(rows):
+            row |= _weigh_sides(course, tuple(edges[number : number + 3]), author, background, seed)
+    table = pd.DataFrame(rows, columns=columns).astype({"position": int, "p": float})
+
+    whole = next(item for item in found if isinstance(item, Cuts))
+    table.attrs = {
+        "summary": _summarize(table, whole),
+        "words": course.length,
+        "marks": course.marks,
+        "scores": list(zip(whole.blocks.tolist(), whole.scores.tolist())),
+        "threshold": float(np.quantile(whole.by_chance, 1 - alpha)),
+    }
+    ratios = (
+        ""
+        if background is None
+        else " Likelihood ratios against a background left out the tenth of each side next to the cut."
+    )
+    describe(
+        f"We sought breaks in {course.length:,} words by binary segmentation, on the most widespread features of up to "
+        "40 blocks. Each cut was tested against drift and the likeness of neighbouring blocks, by flipping the signs "
+        f"of the whitened blocks, at the level {alpha:g} for the whole text.{ratios}",
+        caption=f"breaks beyond drift, at the level {alpha:g}",
+        alpha=alpha,
+        seed=seed,
+    )
+    return table
