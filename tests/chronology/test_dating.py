@@ -116,9 +116,11 @@ def test_a_background_tells_the_writers_change_from_the_languages():
     texts = {}
     for seed in range(1, 9):
         texts |= dict(
-            career(range(1850 + seed, 1890, 8), f"a{seed}", seed, trend=TREND * is_everybodys).texts
+            career(
+                range(1850 + seed, 1890, 8), f"a{seed}", seed, words=15_000, trend=TREND * is_everybodys
+            ).texts
         )
-    result = sl.date(career(), background=sl.Corpus(texts))
+    result = sl.date(career(words=15_000), background=sl.Corpus(texts))
     trends = result.trends[result.trends.index.isin(WORDS)]
     columns = pd.Index(WORDS).get_indexer(trends.index)
     assert ((trends.trend == "rises") == (TREND[columns] > 0)).all()
@@ -136,7 +138,7 @@ def test_a_background_tells_the_writers_change_from_the_languages():
     assert len(shared) >= 5 and (shared > 0).all()
     word = trends.index[0]
     uses = result.works.data.texts["roe_1860_novel"].split().count(word)
-    assert result.curve(word).uses["roe_1860_novel"] == pytest.approx(uses / 3000 * 10_000, rel=1e-5)
+    assert result.curve(word).uses["roe_1860_novel"] == pytest.approx(uses / 15_000 * 10_000, rel=1e-5)
     assert result.concordance(word).year.tolist() == list(range(1850, 1890, 2))
     with pytest.raises(ValueError, match="other people"):
         sl.date(career(), background=career(seed=1))
