@@ -114,10 +114,10 @@ def test_what_gets_no_year_or_a_warning(known):
 def test_a_background_tells_the_writers_change_from_the_languages():
     is_everybodys = np.arange(len(WORDS)) % 2 == 0
     texts = {}
-    for seed in range(1, 9):
+    for seed in range(1, 21):
         texts |= dict(
             career(
-                range(1850 + seed, 1890, 8), f"a{seed}", seed, words=15_000, trend=TREND * is_everybodys
+                range(1850 + seed % 8, 1890, 8), f"a{seed}", seed, words=15_000, trend=TREND * is_everybodys
             ).texts
         )
     result = sl.date(career(words=15_000), background=sl.Corpus(texts))
