@@ -139,3 +139,17 @@ def test_an_interpolated_chapter_in_another_genre_than_its_authors_known_works_i
     )
     assert table.division.tolist() == ["Chapter 1", "Chapter 4", "Chapter 5"]
     assert table.author.str.endswith("Edgeworth").tolist() == [True, False, True]
+
+
+@pytest.mark.parametrize("seed", [0, 2])
+def test_without_a_handover_the_answer_is_no_surer_than_the_whole_texts(seed):
+    plays = sl.load_counts("plays-en")
+    is_candidates = plays.meta.author.str.fullmatch(r"\w+ (Fletcher|Massinger|Middleton|Rowley)")
+    background = plays.subset(~is_candidates & ~plays.meta.author.str.contains("&"))
+    pieces = sl.load_counts("plays-en-changeling-pieces")
+    result = sl.attribute(
+        plays.subset(is_candidates), sl.join(pieces, "work"), background=background, seed=seed
+    )
+    (stretch,) = result.segments(pieces).itertuples()
+    assert stretch.author == result.verdicts.nearest.item()
+    assert stretch.probability <= result.verdicts.probability.item() + 1e-9

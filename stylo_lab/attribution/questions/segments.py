@@ -130,18 +130,26 @@ def find_stretches(model: Model, course: Course, prior: float) -> pd.DataFrame:
         ends = edges[handovers[1:]]
         stretch_hands = hands[handovers[:-1]]
         stretches = _weigh(model, course, starts, ends)
-        is_stranger = model.calibration.compute_probabilities(stretches.log_ratios, prior)[:, -1]
+        probabilities = model.calibration.compute_probabilities(stretches.log_ratios, prior)
+        is_stranger = probabilities[:, -1]
         doubtful = _find_doubtful_hand(stretch_hands, ends - starts, stretches, is_stranger, lead_model)
         if doubtful is None:
             break
         hand_prior[doubtful] = 0
 
+    # The model knows only how candidates vary. What is known of strangers and of other kinds caps its confidence.
+    cap = np.where(stretch_hands < n_candidates, 1 - is_stranger, is_stranger)
+    if (
+        len(starts) == 1 and stretch_hands[0] < n_candidates
+    ):  # an ordinary attribution, which has the last word
+        stretch_hands = probabilities[:, :-1].argmax(axis=1)
+        hands[:] = stretch_hands[0]
+        cap = probabilities[0, stretch_hands]
+
     posterior = np.mean(posteriors, axis=0)  # a hand that was dropped still leaves some doubt
     certainty = np.add.reduceat(words * posterior[np.arange(len(hands)), hands], handovers[:-1]) / (
         ends - starts
     )
-    # The model knows only how candidates vary. What is known of strangers and of other kinds caps its confidence.
-    cap = np.where(stretch_hands < n_candidates, 1 - is_stranger, is_stranger)
     names = np.array([*model.known.candidates, SOMEONE_ELSE], dtype=object)
     table = pd.DataFrame({"start": starts, "end": ends, "author": names[stretch_hands]})
     table["probability"] = np.minimum(certainty * (1 - model.calibration.doubt), cap)
