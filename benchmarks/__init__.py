@@ -1,11 +1,9 @@
 """Measurements that take too long, or vary too much, to be tests. Run them with `make benchmark`."""
 
-import io
 import statistics
 import subprocess
 import sys
 import time
-import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -43,17 +41,10 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
     return statistics.median(times)
 
 
-def check_out(commit: str, folder: Path) -> Path:
-    """Unpack an earlier commit, to measure it beside this one."""
-    archive = subprocess.run(["git", "archive", "--format=zip", commit], capture_output=True, check=True)
-    zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder / commit)
-    return folder / commit
-
-
-def in_new_process(code: str, checkout: Path | None = None) -> tuple[float, float, list[float]]:
+def in_new_process(code: str) -> tuple[float, float, list[float]]:
     """Return the seconds, the peak megabytes, and the numbers that the code printed."""
     started = time.perf_counter()
-    done = subprocess.run([sys.executable, "-c", code + _PEAK], capture_output=True, text=True, cwd=checkout)
+    done = subprocess.run([sys.executable, "-c", code + _PEAK], capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(done.stderr[-2000:])
     *printed, peak = map(float, done.stdout.split())

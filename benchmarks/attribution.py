@@ -1,17 +1,13 @@
 """Attribution on refcor. Each of three folds holds out one novel of every author."""
 
-import tempfile
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 
 import stylo_lab as sl
 
-from . import LANGUAGES, OUT, check_out, in_new_process, show
+from . import LANGUAGES, OUT, in_new_process, show
 
 LENGTHS = (500, 1000, 2000)
-RELEASE = "907b29b"
 _TIMED = {
     "fit 50 novels, and answer 250 passages": """
 import stylo_lab as sl
@@ -81,14 +77,11 @@ def open_set(table: pd.DataFrame) -> pd.Series:
 
 
 def measure_costs() -> pd.DataFrame:
-    """Time both jobs in a new process, here and at the release before. The median of three runs counts."""
+    """Time both jobs in a new process. The median of three runs counts."""
     rows = {}
-    with tempfile.TemporaryDirectory() as folder:
-        checkouts = {"ours": None, RELEASE: check_out(RELEASE, Path(folder))}
-        for job, code in _TIMED.items():
-            runs = [[in_new_process(code, checkout) for checkout in checkouts.values()] for _ in range(3)]
-            for name, own in zip(checkouts, zip(*runs)):
-                rows[job, name] = np.median([(elapsed, peak) for _, peak, (elapsed,) in own], axis=0)
+    for job, code in _TIMED.items():
+        runs = [in_new_process(code) for _ in range(3)]
+        rows[job] = np.median([(elapsed, peak) for _, peak, (elapsed,) in runs], axis=0)
     return pd.DataFrame(rows, ["seconds", "peak MB"]).T
 
 

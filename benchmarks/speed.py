@@ -19,12 +19,11 @@ from sklearn.feature_extraction.text import CountVectorizer
 import stylo_lab as sl
 from stylo_lab.workbench.widgets.pictures import PICTURES
 
-from . import cases, check_out, growth, in_new_process, many, seconds, show, slider
+from . import cases, growth, in_new_process, many, seconds, show, slider
 from .workloads import write
 
 Row = tuple[str, str, float, float]  # the job, its unit, the baseline, ours
 
-FIRST_RELEASE = "fb417f5"
 PLAIN_PIPELINE = """
 import pathlib, regex, pandas as pd
 from collections import Counter
@@ -116,17 +115,10 @@ def answering_again() -> Iterator[Row]:
 
 def starting(folder: Path) -> Iterator[Row]:
     pipeline = f"import stylo_lab as sl; sl.distances(sl.count(sl.read_corpus({str(folder)!r})))"
-    rivals = {
-        "ours": (pipeline, None),
-        "a plain script": (PLAIN_PIPELINE.format(folder=str(folder)), None),
-        f"commit {FIRST_RELEASE}": (pipeline, check_out(FIRST_RELEASE, folder.parent)),
-    }
-    rounds = [[in_new_process(*job)[:2] for job in rivals.values()] for _ in range(7)]
-    medians = dict(zip(rivals, np.median(rounds, axis=0)))
-    ours = medians.pop("ours")
-    for rival, theirs in medians.items():
-        yield f"folder to distances, against {rival}", "s", theirs[0], ours[0]
-        yield f"folder to distances, against {rival}", "MB", theirs[1], ours[1]
+    scripts = (PLAIN_PIPELINE.format(folder=str(folder)), pipeline)
+    plain, ours = np.median([[in_new_process(script)[:2] for script in scripts] for _ in range(7)], axis=0)
+    yield "folder to distances", "s", plain[0], ours[0]
+    yield "folder to distances", "MB", plain[1], ours[1]
 
 
 def sliding(scratch: Path) -> Iterator[Row]:
