@@ -37,7 +37,7 @@ def split(language: str, fold: int) -> tuple[sl.Corpus, sl.Corpus, sl.Corpus]:
         for length in LENGTHS
     }
     questions = {
-        f"{name}@{length}": text for length, one in samples.items() for name, text in one.texts.items()
+        f"{name}@{length}": text for length, sample in samples.items() for name, text in sample.texts.items()
     }
     return corpus.subset(~held_out), corpus.subset(~held_out & stays), sl.Corpus(questions)
 

@@ -138,6 +138,7 @@ PAIRWISE: Jobs = {
     "shuffled_rate": lambda w: call(sl.shuffled_rate, w.d, shuffles=5),
     "drift_test": lambda w: call(sl.drift_test, w.d, across_authors=False),
     "factors": lambda w: call(sl.factors, w.d, ["author", "year"]),
+    "sweep_factors": lambda w: call(sl.sweep_factors, w.counts, n_mfw=[100, 500]),
     "plot.factors": lambda w: _drawn(plot.factors, sl.factors(w.d, permutations=9)),
     "distances, adjusted": lambda w: call(sl.distances, w.counts, adjust_for="year"),
     "combine_tests": lambda w: call(sl.combine_tests, [w.p, w.p]),

@@ -141,7 +141,7 @@ def main() -> None:
         "Hungarian": sl.fetch_corpus("novels-hu"),
         "Greek": cases.pan("gr_articles")[0],
         "2,000 short texts": sl.Corpus(
-            {f"text{n}": one for n, one in enumerate(cases.passages(english, 500, 27).texts.values())}
+            {f"text{n}": text for n, text in enumerate(cases.passages(english, 500, 27).texts.values())}
         ),
     }
     with tempfile.TemporaryDirectory() as name:

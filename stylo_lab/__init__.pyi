@@ -56,6 +56,7 @@ from .fingerprints.summaries import category_scores as category_scores
 from .fingerprints.summaries import homogeneity as homogeneity
 from .fingerprints.summaries import verdicts as verdicts
 from .inference.factors import factors as factors
+from .inference.factors import sweep_factors as sweep_factors
 from .inference.permutations import cosine_test as cosine_test
 from .inference.permutations import drift_test as drift_test
 from .inference.resampling import compare as compare

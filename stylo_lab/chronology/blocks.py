@@ -1,5 +1,6 @@
 """One text as counted slices, and any stretch of those as a row of vectors."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -82,10 +83,15 @@ class Blocks:
     def __len__(self) -> int:
         return len(self.starts) - 1
 
-    def vectorize(self) -> tuple[np.ndarray, np.ndarray]:
-        """Return z-scores of root frequencies (blocks, features), and the features' columns."""
+    @cached_property
+    def columns(self) -> np.ndarray:
+        counts, _ = self.slices.sum_counts(self.stretch, self._block_of)
+        return choose_widespread(counts, np.arange(len(self)), _N_FEATURES)
+
+    def vectorize(self) -> np.ndarray:
+        """Return z-scores of root frequencies (blocks, features)."""
+        columns = self.columns
         counts, totals = self.slices.sum_counts(self.stretch, self._block_of)
-        columns = choose_widespread(counts, np.arange(len(self)), _N_FEATURES)
         roots = take_roots(counts[:, columns], totals).toarray().astype(float)
         vectors = standardize(roots, roots)
 
@@ -95,13 +101,14 @@ class Blocks:
         halves = standardize(take_roots(counts[:, columns], totals).toarray().astype(float), roots)
         _, axes = find_principal_axes(normalize_length(np.diff(halves, axis=0)))
         registers = axes[:, : min(_N_REGISTERS, len(columns) // 10)]
-        return vectors - vectors @ registers @ registers.T, columns
+        return vectors - vectors @ registers @ registers.T
 
-    def locate(self, sides: tuple[int, int, int], columns: np.ndarray) -> tuple[int, np.ndarray]:
+    def locate(self, sides: tuple[int, int, int]) -> tuple[int, np.ndarray]:
         """Find the likeliest first slice after a break, within two blocks of the cut between two sides.
 
         Returns it, and each feature's rise in root frequency at the break.
         """
+        columns = self.columns
         start, cut, end = self.starts[list(sides)]
         zone = range(self.starts[sides[1] - 2], self.starts[sides[1] + 2])
         is_after = np.arange(start, end) >= cut

@@ -1,6 +1,5 @@
 """Where does the style of one text change? This needs no known text by anyone."""
 
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -24,6 +23,7 @@ from .cuts import Cuts, score_cuts
 _NEAR_DIVISION = 250  # words; a break so near to a division's start is put there
 _GAP = 0.1  # of each side, next to the cut
 _N_WORDS = 5
+_LEAST_ALPHA = 0.001
 _CAUTION = (
     "A break is not yet a second hand: a new narrator, subject or edition, or a long pause, can make one too."
 )
@@ -32,44 +32,43 @@ _CAUTION = (
 class _Break(NamedTuple):
     position: int
     p: float
-    rising: str
-    falling: str
+    more: str
+    less: str
 
 
 def _take_as_one_work(text: Texts) -> Texts:
-    """Texts whose names differ only in a number are in an order, whether or not they were read as pieces."""
+    """Texts whose names are numbered are in an order, whether or not they were read as pieces."""
     meta = text.meta
     if get_works(meta).nunique() == 1:
         return text
-    stems = {re.sub(r"\d+", "", str(name)) for name in meta.index}
-    if len(stems) > 1 or meta["author"].nunique() > 1:
+    up_to_number = meta.index.str.extract(r"^(\D*)(\d+)").set_axis(["stem", "number"], axis=1)
+    are_numbered = up_to_number.notna().all(axis=None) and up_to_number["stem"].nunique() == 1
+    if not are_numbered or (meta["author"].nunique() > 1):
         raise ValueError(
-            f"These are several works: {quote_names(get_works(meta).unique(), 3)}. Take one, or number its chapters, "
-            "as in war_ch01 and war_ch02."
+            f"These are several works: {quote_names(get_works(meta).unique(), 3)}. Take one. If they are the chapters "
+            "of one, name them as in war_ch01 and war_ch02, or give them one work in the metadata."
         )
     return override_meta(text, meta.assign(work="the whole"))
 
 
-def _search(
-    slices: Slices, stretch: range, alpha: float, random: np.random.Generator
-) -> Iterator[_Break | Cuts]:
-    """Test a stretch, and then each side of its break. A stretch gets the share of `alpha` that it has of the text."""
-    blocks = Blocks(slices, stretch)
-    if len(blocks) < LEAST_BLOCKS:
-        return
-    vectors, columns = blocks.vectorize()
-    cuts = score_cuts(vectors, random)
-    yield cuts._replace(blocks=slices.edges[blocks.starts[cuts.blocks]])
+def _search(blocks: Blocks, cuts: Cuts, alpha: float, random: np.random.Generator) -> Iterator[_Break]:
+    """Yield a stretch's break, and then those of its sides. A stretch gets the share of `alpha` that it has of the text."""
+    slices = blocks.slices
+    stretch = blocks.stretch
     p = cuts.p * slices.edges[-1] / slices.measure_length(stretch)
     if p > alpha:
         return
-    first_after, rises = blocks.locate(cuts.best, columns)
-    by_rise = slices.features[columns[np.argsort(-rises, kind="stable")]]
+    first_after, rises = blocks.locate(cuts.best)
+    by_rise = [
+        f"“{feature}”" for feature in slices.features[blocks.columns[np.argsort(-rises, kind="stable")]]
+    ]
     yield _Break(
         int(slices.edges[first_after]), p, " ".join(by_rise[:_N_WORDS]), " ".join(by_rise[::-1][:_N_WORDS])
     )
-    yield from _search(slices, range(stretch.start, first_after), alpha, random)
-    yield from _search(slices, range(first_after, stretch.stop), alpha, random)
+    for side in (range(stretch.start, first_after), range(first_after, stretch.stop)):
+        side_blocks = Blocks(slices, side)
+        if len(side_blocks) >= LEAST_BLOCKS:
+            yield from _search(side_blocks, score_cuts(side_blocks.vectorize(), random), alpha, random)
 
 
 def _place(position: int, course: Course) -> dict[str, Any]:
@@ -110,18 +109,18 @@ def _word_ratio(log_ratio: float) -> str:
     return f"{grade.capitalize()} support for {favoured} rather than {other}: {likelier}."
 
 
-def _summarize(table: pd.DataFrame, whole: Cuts) -> str:
+def _summarize(table: pd.DataFrame) -> str:
     if table.empty:
         return (
-            f"No break is found (p = {whole.p:.2f}). That does not show one hand: a short insertion, or a close "
-            "imitation, would go unnoticed."
+            "No break is found. That does not show one hand: a short insertion, hands that alternate, or a close "
+            "imitation would go unnoticed."
         )
     places = [
-        f"word {row.position:,} ({row.division})" if row.division else f"word {row.position:,}"
+        f"{row.position:,} ({row.division})" if row.division else f"{row.position:,}"
         for row in table.itertuples()
     ]
     verdict = f" {table['verdict'].iloc[0]}" if len(table) == 1 and "verdict" in table else ""
-    return f"The style breaks at {join_with_and(places)}. {_CAUTION}{verdict}"
+    return f"The style breaks at position {join_with_and(places)}. {_CAUTION}{verdict}"
 
 
 @recorded
@@ -167,51 +166,49 @@ def breaks(
     >>> len(sl.breaks(sl.Corpus({"both": texts["eliot_adam"] + " " + texts["dickens_bleak"]})))
     1
     """
-    alpha = check_share("alpha", alpha)
+    if check_share("alpha", alpha) < _LEAST_ALPHA:
+        raise ValueError(f"The test cannot show a p below {_LEAST_ALPHA:g}, so alpha must be at least that.")
     text, background = make_comparable(text, background)
     text = _take_as_one_work(override_meta(text, meta))
     course = make_course(text.subset(text.meta.index[sort_in_reading_order(text.meta)]))
     slices = Slices(course)
-    found = list(_search(slices, range(len(slices.edges) - 1), alpha, np.random.default_rng(seed)))
-    if not found:
+    blocks = Blocks(slices, range(len(slices.edges) - 1))
+    if len(blocks) < LEAST_BLOCKS:
         pieces = f", in {LEAST_BLOCKS} pieces or more" if isinstance(text, Counts) else ""
         raise ValueError(
             f"Finding breaks needs {LEAST_BLOCKS * LEAST_BLOCK:,} words{pieces}. "
             f"This has {course.length:,}, in {pluralize(len(text), 'text')}."
         )
-    rows: list[dict[str, Any]] = [
-        _place(found_break.position, course)
-        | {"p": found_break.p, "more": found_break.rising, "less": found_break.falling}
-        for found_break in sorted(item for item in found if isinstance(item, _Break))
+    random = np.random.default_rng(seed)
+    cuts = score_cuts(blocks.vectorize(), random)
+    found = [
+        place._asdict() | _place(place.position, course) for place in _search(blocks, cuts, alpha, random)
     ]
-    columns = ["position", "division", "p", "more", "less"]
-    if background is not None:
-        columns += ["log10 LR", "verdict"]
-        author = next(iter(keep_single_authors(text.meta["author"]).dropna()), "the first side's author")
-        edges = [0, *(row["position"] for row in rows), course.length]
-        for number, row in enumerate(rows):
-            row |= _weigh_sides(course, tuple(edges[number : number + 3]), author, background, seed)
-    table = pd.DataFrame(rows, columns=columns).astype({"position": int, "p": float})
+    table = pd.DataFrame(found, columns=["position", "division", "p", "more", "less"])
+    table = table.astype({"position": int, "p": float}).sort_values("position", ignore_index=True)
 
-    whole = next(item for item in found if isinstance(item, Cuts))
+    method = (
+        f"We sought breaks in a text of {course.length:,} tokens by binary segmentation, on the most widespread "
+        "features of up to 40 blocks, without the three directions in which neighbours differ most. Each cut was "
+        "tested against fitted drift and a fixed likeness between neighbours, by flipping the signs of the whitened "
+        f"blocks, at the level {alpha:g} for the whole text."
+    )
+    if background is not None:
+        author = next(iter(keep_single_authors(text.meta["author"]).dropna()), "the first side's author")
+        edges = [0, *table["position"], course.length]
+        ratios = [
+            _weigh_sides(course, sides, author, background, seed)
+            for sides in zip(edges, edges[1:], edges[2:])
+        ]
+        table = table.join(pd.DataFrame(ratios, columns=["log10 LR", "verdict"]))
+        method += " Likelihood ratios against a background left out the tenth of each side next to the cut."
+    describe(method, caption=f"breaks beyond drift, at the level {alpha:g}", alpha=alpha, seed=seed)
     table.attrs = {
-        "summary": _summarize(table, whole),
+        "summary": _summarize(table),
         "words": course.length,
         "marks": course.marks,
-        "scores": list(zip(whole.blocks.tolist(), whole.scores.tolist())),
-        "threshold": float(np.quantile(whole.by_chance, 1 - alpha)),
+        "first": found[0]["position"] if found else None,
+        "scores": list(zip(slices.edges[blocks.starts[cuts.blocks]].tolist(), cuts.scores.tolist())),
+        "threshold": float(np.quantile(cuts.by_chance, 1 - alpha)),
     }
-    ratios = (
-        ""
-        if background is None
-        else " Likelihood ratios against a background left out the tenth of each side next to the cut."
-    )
-    describe(
-        f"We sought breaks in {course.length:,} words by binary segmentation, on the most widespread features of up to "
-        "40 blocks. Each cut was tested against drift and the likeness of neighbouring blocks, by flipping the signs "
-        f"of the whitened blocks, at the level {alpha:g} for the whole text.{ratios}",
-        caption=f"breaks beyond drift, at the level {alpha:g}",
-        alpha=alpha,
-        seed=seed,
-    )
     return table

@@ -82,6 +82,8 @@ def _score_stretches(vectors: np.ndarray, is_inside: np.ndarray, random: np.rand
     # At unit length. A great step is fitted as drift, and the two blocks beside it would then outweigh all others.
     surprises = normalize_length(whitener @ vectors)
     steps = whitener @ is_inside
+    # The squared length of a step is the sum over pairs of blocks of step × step × the product of their surprises.
+    # A flip changes the sign of each such term, and leaves out of account a block's product with itself.
     first, second = np.triu_indices(len(vectors), 1)
     agreements = (surprises @ surprises.T)[first, second, None] * steps[first] * steps[second]
     agreements = normalize_length(agreements.T).astype(np.float32)  # so that flips give each the variance 1

@@ -13,7 +13,7 @@ from ..attribution.representation.vectorizer import take_roots
 from ..core.authors import keep_single_authors
 from ..core.counts import Counts
 from ..core.independence import get_authors_or_works, get_originals, get_works
-from ..core.kinds import read_years
+from ..core.kinds import read_years, require_plausible_years
 from ..core.metadata import get_labels
 
 N_FEATURES = 3000  # of the words, and of the pairs
@@ -31,7 +31,7 @@ def list_dated(meta: pd.DataFrame, when: Any) -> pd.DataFrame:
         {
             "author": get_authors_or_works(meta),
             "work": get_works(meta),
-            "year": read_years(get_labels(meta, when)),
+            "year": require_plausible_years(read_years(get_labels(meta, when))),
         }
     )
     return table[np.isfinite(table["year"]) & get_originals(meta).isna()]

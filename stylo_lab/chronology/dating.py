@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from ..attribution.inputs import Texts, make_comparable
-from ..core.checks import check_choice
 from ..core.corpus import require_corpus
 from ..core.counts import override_meta
 from ..core.history import History
@@ -18,7 +17,7 @@ from ..exploring.concordance import concordance
 from ..features.counting import count
 from .dated_works import DatedWorks, list_dated, span_whole
 from .regression import YearRegression
-from .trends import OWN, PER, SHARED, Contemporaries, list_trends, read_contemporaries
+from .trends import OWN, PER, SHARED, DatedRoots, list_trends, read_contemporaries
 from .trials import LEVEL, WHOLE, CrossValidation, Trials, choose_tested_length
 
 _MOST_NAMED = 3
@@ -44,7 +43,7 @@ class Dating:
     history = History()
 
     def __init__(
-        self, works: DatedWorks, questioned: Texts | None, contemporaries: Contemporaries | None, when: Any
+        self, works: DatedWorks, questioned: Texts | None, contemporaries: DatedRoots | None, when: Any
     ) -> None:
         self.works = works
         self._contemporaries = contemporaries
@@ -61,34 +60,31 @@ class Dating:
 
         columns = ["year", "earliest", "latest", "length", "error in tests", "verdict"]
         rows = {} if questioned is None else self._estimate(questioned)
-        self.estimates = pd.DataFrame.from_dict(rows, "index", columns=columns).rename_axis("text")
+        self.estimates = pd.DataFrame(list(rows.values()), list(rows), columns).rename_axis("text")
 
     def __repr__(self) -> str:
         return f"<Dating: {len(self.estimates):,} questioned, {len(self.held_out):,} dated; error {self.error:.1f} years>"
 
-    def _estimate(self, texts: Texts) -> dict[str, list]:
+    def _estimate(self, texts: Texts) -> dict[str, dict[str, Any]]:
         reader = self.works.reader
         questioned = reader.read(texts)
         roots = self.works.measure(questioned.source, span_whole(questioned.source))
-        outputs = self._fit.predict(roots)
-        distances = self._fit.measure_distance(roots)
         overlaps = reader.find_overlaps(texts, questioned)
+        readings = zip(
+            self._fit.predict(roots), self._fit.measure_distance(roots), questioned.lengths.tolist()
+        )
         rows = {}
-        for number, name in enumerate(texts.meta.index):
-            length = int(questioned.lengths[number])
+        for name, (output, distance, length) in zip(texts.meta.index, readings):
             trials = self._validation.run(choose_tested_length(self.works, length))
-            obstacle = self._find_obstacle(trials, overlaps[name], distances[number])
-            year = float(np.polyval(trials.line, outputs[number]))
+            row: dict[str, Any] = {"length": length, "error in tests": round(trials.error, 1)}
+            obstacle = self._find_obstacle(trials, overlaps[name], distance)
             if obstacle:
-                rows[name] = [np.nan, np.nan, np.nan, length, round(trials.error, 1), f"No year. {obstacle}"]
+                row["verdict"] = f"No year. {obstacle}"
             else:
-                years = np.round([year, year - trials.margin, year + trials.margin], 1)
-                rows[name] = [
-                    *years,
-                    length,
-                    round(trials.error, 1),
-                    self._word_year(years, trials, distances[number]),
-                ]
+                years = np.round(np.polyval(trials.line, output) + np.array([0, -1, 1]) * trials.margin, 1)
+                row |= dict(zip(["year", "earliest", "latest"], years))
+                row["verdict"] = self._word_year(years, trials, distance)
+            rows[name] = row
         return rows
 
     def _find_obstacle(self, trials: Trials, overlap: Any, distance: float) -> str:
@@ -104,30 +100,34 @@ class Dating:
 
     def _word_year(self, years: np.ndarray, trials: Trials, distance: float) -> str:
         year, earliest, latest = years
-        verdict = f"About {year:.0f}, and between {earliest:.0f} and {latest:.0f} with a probability of {LEVEL:.0%}."
+        dated = f"about {year:.0f}, and between {earliest:.0f} and {latest:.0f}"
         # A regression draws what lies outside its span back to the edge, so there the interval is open.
         sides = {"earlier": earliest < self._years.min(), "later": latest > self._years.max()}
         open_sides = " or ".join(side for side, is_open in sides.items() if is_open)
         if open_sides:
-            return f"{verdict} It may lie outside {self._span}, and then be {open_sides} still."
+            return f"It may lie outside {self._span}, and be any amount {open_sides}. If inside, {dated}."
         if distance > trials.table["distance"].quantile(LEVEL):
-            return f"{verdict} But few dated works are so unusual, so it may lie outside {self._span}, or be another's."
-        return verdict
+            return f"Few dated works are so unusual: it may lie outside {self._span}, or be another's. If not, {dated}."
+        return f"{dated.capitalize()} with a probability of {LEVEL:.0%}."
 
     @property
     def summary(self) -> str:
         """The answer and its error in a few sentences."""
-        tested = f"With whole {self.works.held_out} held out, the method is {_word_errors(self._validation.run(WHOLE))}."
+        errors = _word_errors(self._validation.run(WHOLE))
+        tested = f"With whole {self.works.held_out} held out, the method is {errors}."
         if not self.follows_date:
             return f"Style does not follow the date closely enough in these works, so no text gets a year. {tested}"
-        verdicts = [f"{name}: {verdict}" for name, verdict in self.estimates["verdict"].items()]
-        if len(verdicts) == 1:
-            return f"{verdicts[0]} {tested}"
-        years = self.estimates["year"].dropna()
-        dated = f"{len(years):,} of {len(verdicts):,} texts get a year. " if verdicts else ""
-        if 0 < len(verdicts) == len(years) <= _MOST_NAMED:
-            dated = f"It points to {join_with_and(f'about {year:.0f} for {name}' for name, year in years.items())}. "
-        return f"Style follows the date in these works. {dated}{tested}"
+        verdicts = self.estimates["verdict"]
+        if verdicts.empty:
+            return f"Style follows the date in these works. {tested}"
+        lines = [f"{name}: {verdict}" for name, verdict in verdicts.items()]
+        if len(lines) > _MOST_NAMED:
+            n_dated = self.estimates["year"].count()
+            n_doubtful = verdicts.str.contains("may lie outside").sum()
+            lines = [
+                f"Of {len(lines):,} texts, {n_dated:,} get a year, and {n_doubtful:,} may lie outside the known span."
+            ]
+        return "\n".join([*lines, f"{tested} It presumes a text of their kind, from {self._span}."])
 
     @cached_property
     @recorded_attribute
@@ -144,7 +144,7 @@ class Dating:
         if "whose change" in table:
             n_own, n_shared = (np.count_nonzero(table["whose change"] == whose) for whose in (OWN, SHARED))
             summary += (
-                f" Of these {len(table)} changes, the background shows {n_own} to be the writer's own and {n_shared} "
+                f" Of these {len(table)} changes, the background shows {n_own} to be their own and {n_shared} "
                 f"to be shared with contemporaries. It cannot tell for {len(table) - n_own - n_shared}."
             )
         table.attrs["summary"] = summary
@@ -171,9 +171,13 @@ class Dating:
         '1903_3_Verite.epub'
         """
         features = self.works.features
-        column = features.get_loc(word if word in features else check_choice("word", word.lower(), features))
+        if word not in features and word.lower() not in features:
+            raise ValueError(
+                f"“{word}” has no curve. Only common words that half of the dated works use have one."
+            )
+        column = features.get_loc(word if word in features else word.lower())
         sets = {
-            "dated works": Contemporaries(self.works.table, self.works.roots),
+            "dated works": DatedRoots(self.works.table, self.works.roots),
             "contemporaries": self._contemporaries,
         }
         tables = [

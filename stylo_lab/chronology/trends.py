@@ -19,12 +19,12 @@ _LEAST_AUTHORS = 3
 _MARGIN = 10  # years before and after the dated works, in which a text is still contemporary
 
 
-class Contemporaries(NamedTuple):
+class DatedRoots(NamedTuple):
     table: pd.DataFrame  # each text's author, work and year
     roots: np.ndarray
 
 
-def read_contemporaries(works: DatedWorks, background: Texts, when: Any) -> Contemporaries:
+def read_contemporaries(works: DatedWorks, background: Texts, when: Any) -> DatedRoots:
     dated = list_dated(background.meta, when if isinstance(when, str) else "year")
     shared = set(dated["author"]) & set(works.table["author"])
     if shared:
@@ -40,7 +40,7 @@ def read_contemporaries(works: DatedWorks, background: Texts, when: Any) -> Cont
             f"{last:g}. It has {dated['author'].nunique()} such authors. Add some, or leave the background out."
         )
     source = works.reader.split(background.subset(dated.index))
-    return Contemporaries(dated, works.measure(source, span_whole(source)))
+    return DatedRoots(dated, works.measure(source, span_whole(source)))
 
 
 def _fit_slopes(years: np.ndarray, roots: np.ndarray) -> np.ndarray:
@@ -69,9 +69,7 @@ def _compare_slopes(
     return {"share among contemporaries": shares, "whose change": whose}
 
 
-def list_trends(
-    works: DatedWorks, fit: YearRegression, contemporaries: Contemporaries | None
-) -> pd.DataFrame:
+def list_trends(works: DatedWorks, fit: YearRegression, contemporaries: DatedRoots | None) -> pd.DataFrame:
     """List the features with the most weight, those that rise first."""
     by_weight = np.argsort(-fit.weights, kind="stable")
     rising = by_weight[fit.correlations[by_weight] > 0][:_N_EACH_WAY]

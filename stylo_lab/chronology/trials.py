@@ -76,16 +76,16 @@ class CrossValidation:
             spans = sample_passages(table["length"].to_numpy(), length, max(_PASSAGES // len(table), 1))
             table = table.iloc[spans["text"]].reset_index(drop=True)
             roots = works.measure(works.source, spans)
-        outputs = np.zeros((3, len(table)))
+        outputs, guesses, distances = np.zeros((3, len(table)))
         for fold, rows in table.groupby("fold").indices.items():
             fit = self._fits[fold]
-            outputs[0, rows] = fit.predict(roots[rows])
-            outputs[1, rows] = fit.mean_year
-            outputs[2, rows] = fit.measure_distance(roots[rows])
+            outputs[rows] = fit.predict(roots[rows])
+            guesses[rows] = fit.mean_year
+            distances[rows] = fit.measure_distance(roots[rows])
         line = np.array([1.0, 0.0])
         if length != WHOLE:  # a passage lacks most of the rarer words, which shifts and scatters the output
-            slope = max(np.cov(outputs[0], table["year"])[0, 1], 0) / (outputs[0].var(ddof=1) or 1)
-            line = np.array([slope, table["year"].mean() - slope * outputs[0].mean()])
+            slope = max(np.cov(outputs, table["year"])[0, 1], 0) / (outputs.var(ddof=1) or 1)
+            line = np.array([slope, table["year"].mean() - slope * outputs.mean()])
         return Trials(
-            table.assign(estimate=np.polyval(line, outputs[0]), guess=outputs[1], distance=outputs[2]), line
+            table.assign(estimate=np.polyval(line, outputs), guess=guesses, distance=distances), line
         )

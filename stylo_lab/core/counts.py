@@ -243,7 +243,7 @@ def override_meta(data: Any, meta: Any) -> Any:
     if meta is None:
         return data
     other = copy.copy(data)
-    object.__setattr__(other, "meta", check_meta(meta, data.meta.index))
+    object.__setattr__(other, "meta", check_meta(meta, data.meta.index, data.meta))
     return other
 
 

@@ -108,14 +108,28 @@ def get_independent_units(meta: pd.DataFrame, by: Any = "author", across_authors
     works = get_works(meta).rename("work")
     if not across_authors or (isinstance(by, str) and by == "author"):
         return works
-    authors = keep_single_authors(meta["author"]).astype(object)
-    pairs = pd.DataFrame({"label": get_labels(meta, by).astype(object), "author": authors}).dropna()
-    n_authors = pairs.groupby("label")["author"].transform("nunique")
-    if (n_authors > 1).mean() >= 0.5:
+    pairs = _pair_with_authors(meta, get_labels(meta, by))
+    if _cover_several_authors(pairs):
         return get_authors_or_works(meta)
     if isinstance(by, str) and _coincide_under_other_names(pairs):
         warnings.warn(f"Each {by} has one author here, so the two cannot be told apart.", stacklevel=2)
     return works
+
+
+def _pair_with_authors(meta: pd.DataFrame, labels: pd.Series) -> pd.DataFrame:
+    authors = keep_single_authors(meta["author"]).astype(object)
+    return pd.DataFrame({"label": labels.astype(object), "author": authors}).dropna()
+
+
+def _cover_several_authors(pairs: pd.DataFrame) -> bool:
+    n_authors = pairs.groupby("label")["author"].transform("nunique")
+    return (n_authors > 1).mean() >= 0.5
+
+
+def stand_for_authors(meta: pd.DataFrame, labels: pd.Series) -> bool:
+    """Say whether there are several authors, and most texts have a label that only one of them has."""
+    pairs = _pair_with_authors(meta, labels)
+    return pairs["author"].nunique() > 1 and not _cover_several_authors(pairs)
 
 
 def _coincide_under_other_names(pairs: pd.DataFrame) -> bool:

@@ -12,10 +12,19 @@ from .names import parse_authors, parse_years
 from .wording import quote_names
 
 
+def _add_usual_names(meta: pd.DataFrame) -> pd.DataFrame:
+    """A column "Author" is the author. It stays under its own name too."""
+    usual = {str(column).strip().casefold(): column for column in meta.columns}
+    names = [
+        name for name in ("author", "work", "year", "form", "genre") if name in usual and name not in meta
+    ]
+    return meta.assign(**{name: meta[usual[name]] for name in names})
+
+
 def complete_meta(names: Iterable[str], meta: pd.DataFrame | None = None) -> pd.DataFrame:
     """Return a row for each name, with the `author` and the `year` that the names give, if it has no authors."""
     index = pd.Index(list(names), name="text")
-    table = pd.DataFrame(index=index) if meta is None else meta.reindex(index)
+    table = pd.DataFrame(index=index) if meta is None else _add_usual_names(meta.reindex(index))
     if "author" not in table:
         table.insert(0, "author", pd.Series(parse_authors(index.tolist()), index=index))
         years = pd.Series(parse_years(index.tolist()), index, dtype="Int64")
@@ -38,8 +47,11 @@ def get_labels(meta: pd.DataFrame, by: Any) -> pd.Series:
     return pd.Series(list(by), index=meta.index)
 
 
-def check_meta(meta: Any, names: pd.Index) -> pd.DataFrame:
-    """Return the rows of a user's `meta=` for these texts. Nothing is taken from the names."""
+def check_meta(meta: Any, names: pd.Index, own: pd.DataFrame | None = None) -> pd.DataFrame:
+    """Return the rows of a user's `meta=` for these texts. Nothing is taken from the names.
+
+    A table without authors leaves the texts their `own` authors and works, or no test could keep those apart.
+    """
     if not isinstance(meta, pd.DataFrame) or meta.index.has_duplicates:
         raise ValueError("meta= takes a DataFrame with one row for each text, such as counts.meta.")
     missing = names.difference(meta.index)
@@ -47,7 +59,10 @@ def check_meta(meta: Any, names: pd.Index) -> pd.DataFrame:
         raise ValueError(
             f"meta= has no row for {quote_names(missing, 3)}. Its index must hold the texts' names."
         )
-    rows = meta.reindex(names.rename("text"))
+    rows = _add_usual_names(meta.reindex(names.rename("text")))
+    if "author" not in rows and own is not None:
+        kept = [column for column in ("author", "work", "copy_of") if column in own and column not in rows]
+        rows = rows.join(own[kept])
     return rows if "author" in rows else rows.assign(author=None)
 
 

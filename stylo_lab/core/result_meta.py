@@ -35,9 +35,9 @@ def get_meta(result: pd.DataFrame | pd.Series, meta: Any = None, *, by: Any = "a
 
     Where there is none and `by` holds the labels themselves, the rows are known by their names alone.
     """
-    if meta is not None:
-        return check_meta(meta, result.index)
     attached = _read_attached(result)
+    if meta is not None:
+        return check_meta(meta, result.index, attached)
     if attached is None and not isinstance(by, str):
         return _make_blank(result)
     if attached is None:

@@ -4,11 +4,14 @@ The factor has a direction: that from the mean of the prose to the mean of the v
 with the year. Every vector loses its part along that direction. No author's label goes into it.
 """
 
+from collections.abc import Sequence
+from typing import NoReturn
+
 import numpy as np
 import pandas as pd
 
-from ..core.independence import get_originals
-from ..core.kinds import determines, encode, find_basis, read_variable, remove_span
+from ..core.independence import get_originals, stand_for_authors
+from ..core.kinds import determines, encode, find_basis, is_numeric, read_variable, remove_span
 from ..core.wording import join_with_and
 
 
@@ -18,39 +21,39 @@ def encode_factors(meta: pd.DataFrame, columns: tuple[str, ...]) -> np.ndarray:
     designs = []
     for column in columns:
         values = read_variable(meta, column).where(is_original)
-        _require_other_than_author(meta, encode(values), [column], values.notna())
-        if values.dtype != float:
-            # The direction of a category with one text would be that text's own. "Mixed" lies between the others.
-            values = values.where(values.duplicated(keep=False) & (values != "mixed"))
+        if not is_numeric(values):
+            if stand_for_authors(meta, values):
+                _refuse_as_author([column])
+            # The direction of a category with one text would be that text's own.
+            values = values.where(values.duplicated(keep=False))
+        if column == "form":  # "mixed" lies between verse and prose
+            values = values.where(values != "mixed")
         if values.nunique() < 2:
             raise ValueError(
                 f"There is no difference in {column} to take out. That needs two values, with two texts or more each."
             )
         designs.append(encode(values))
+
     design = np.hstack(designs)
-    if len(columns) > 1:
-        _require_other_than_author(meta, design, list(columns), is_original)
+    authors = read_variable(meta, "author").where(is_original)
+    is_known = authors.notna().to_numpy()
+    with_constant = np.column_stack([design, np.ones(len(design))])
+    if authors.nunique() > 1 and determines(with_constant[is_known], encode(authors[is_known])):
+        _refuse_as_author(columns)
     return design
 
 
-def _require_other_than_author(
-    meta: pd.DataFrame, design: np.ndarray, columns: list[str], is_used: pd.Series
-) -> None:
-    authors = read_variable(meta, "author").where(is_used)
-    is_known = authors.notna().to_numpy()
-    if authors.nunique() < 2 or not design.size:
-        return
-    with_constant = np.column_stack([design, np.ones(len(design))])
-    if determines(with_constant[is_known], encode(authors[is_known])):
-        raise ValueError(
-            f"In these texts {join_with_and(columns)} coincides with the author, so taking it out would take out "
-            "the authors too. Choose a column whose values several authors share."
-        )
+def _refuse_as_author(columns: Sequence[str]) -> NoReturn:
+    raise ValueError(
+        f"In these texts {join_with_and(columns)} coincides with the author, so taking it out would take out "
+        "the authors too. Choose a column whose values several authors share."
+    )
 
 
 def project_out(values: np.ndarray, reference: np.ndarray, design: np.ndarray) -> np.ndarray:
     """Take out of `values` the directions in which the `reference` vectors vary with their `design`."""
-    directions = find_basis(reference.T @ design)
+    covariances = reference.T @ design
+    directions = find_basis(covariances / (np.abs(covariances).max() or 1))
     if directions.shape[1] >= min(values.shape[1], len(reference) - 1):
         raise ValueError("Taking that out would leave nothing. Take more features, or fewer categories.")
     mean = reference.mean(axis=0)

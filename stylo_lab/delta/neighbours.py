@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.checks import check_whole_number, require_memory
-from ..core.counts import Counts, require_counts
+from ..core.counts import Counts, override_meta, require_counts
 from ..core.independence import get_works
 from ..core.recording import describe, recorded
 from ..core.result_meta import attach_meta
@@ -25,6 +25,7 @@ def neighbours(
     n_mfw: MfwOption = "default",
     other_works: bool = False,
     reference: Counts | None = None,
+    meta: pd.DataFrame | None = None,
     n_jobs: int = -1,
     **stages: Any,
 ) -> pd.DataFrame:
@@ -47,6 +48,8 @@ def neighbours(
         Pass over the pieces and the copies of a text's own work.
     reference : Counts, optional
         Another table that supplies the ranking of the features and fits the scaling.
+    meta : DataFrame, optional
+        Metadata to use in place of the texts' own.
     n_jobs : int
         How many workers run at once; -1 uses every core. The result is the same with any number.
     **stages
@@ -76,7 +79,7 @@ def neighbours(
     require_memory(
         100 * len(counts) * k, f"A list of {k:,} neighbours for each of {len(counts):,} texts", "Lower k."
     )
-    counts, reference = cut_to_mfw(counts, resolved.resolve_n_mfw(n_mfw), reference)
+    counts, reference = cut_to_mfw(override_meta(counts, meta), resolved.resolve_n_mfw(n_mfw), reference)
     works = pd.factorize(get_works(counts.meta))[0] if other_works else None
     nearest, distances = find_nearest(counts, resolved, k, groups=works, reference=reference, n_jobs=n_jobs)
     if (nearest < 0).all():

@@ -16,7 +16,6 @@ from ..core.result_meta import get_meta
 from ..core.wording import describe_labels, quote_names
 from .clustering import cluster
 
-SCORES = ("ari", "errors", "separation", "accuracy")
 _TIE = 1e-10  # of the largest distance
 
 

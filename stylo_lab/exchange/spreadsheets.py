@@ -98,6 +98,8 @@ def export(table: pd.DataFrame | pd.Series, path: PathLike, *, for_excel: bool =
     True
     """
     suffix = check_choice("file type", Path(path).suffix.lower(), [".xlsx", ".csv", ".tsv"])
+    if hasattr(table, "TABLES"):
+        raise TypeError(f"This result has several tables. Export one, such as result.{table.TABLES[0]}.")
     frame = pd.DataFrame(table)
     labelled = frame.index.name is not None or not pd.api.types.is_integer_dtype(frame.index)
     with write_atomically(path) as scratch:

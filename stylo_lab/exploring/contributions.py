@@ -26,6 +26,7 @@ def contributions(
     measure: str | None = None,
     *,
     n_mfw: MfwOption = "default",
+    meta: pd.DataFrame | None = None,
     **stages: Any,
 ) -> pd.DataFrame:
     """Show which features make two texts differ, and which habits they share.
@@ -40,6 +41,8 @@ def contributions(
         A named measure, such as "burrows". The default is "cosine"; docs/measures.md lists all.
     n_mfw : int or None
         How many of the most frequent features to use: 2,000 by default, and all for None.
+    meta : DataFrame, optional
+        Metadata to use in place of the texts' own.
     **stages
         `scaling`, `adjust_for`, `transform`, `metric` and `p`, as in `sl.distances`.
 
@@ -65,7 +68,7 @@ def contributions(
     rows = np.concatenate([find_rows(require_counts(counts).meta, name) for name in (first, second)])
     if resolved.rotates or metric.split is None:
         raise ValueError('This measure cannot be broken down by feature. Try "cosine", "burrows" or "chi2".')
-    counts = counts.take_first(resolved.resolve_n_mfw(n_mfw))
+    counts = override_meta(counts, meta).take_first(resolved.resolve_n_mfw(n_mfw))
     vectors = compute_vectors(counts, resolved)
     pair = vectors[rows]
     ngrams = counts.ngrams

@@ -11,6 +11,7 @@ from ..core.independence import get_originals
 from ..core.metadata import mask_group
 from ..core.recording import describe, recorded
 from ..core.sums import average_by_group
+from ..core.wording import pluralize
 from ..features.counting import count
 from ..features.sampling import sample
 from ..inference.groups import TwoGroups
@@ -42,7 +43,7 @@ def zeta(
         Where the labels are not authors, as with gender, take an author's texts together. With False, each
         work is a witness, and any label that goes with the author looks detectable.
     size : int
-        The words in a segment of a corpus.
+        The words in a segment of a corpus. A shorter text is left out.
     meta : DataFrame, optional
         Metadata to use in place of the texts' own.
 
@@ -66,12 +67,10 @@ def zeta(
     is_original = get_originals(meta).isna()
     in_first = is_original & mask_group(meta, first, by)
     in_second = is_original & mask_group(meta, second, by)
-    named_by = by if np.isscalar(first) else None
-    groups = TwoGroups(meta, in_first.to_numpy(), in_second.to_numpy(), named_by, across_authors)
     texts = data.subset(in_first | in_second)
     facts: dict[str, Any] = {}
     if isinstance(texts, Corpus):
-        segments = count(sample(texts, size), lowercase=True)
+        segments = count(sample(texts, size, drop_short=True), lowercase=True)
         sources = segments.meta["source"]
         counted = f"{len(segments):,} segments of {size:,} lower-cased words"
         facts = segments.history[-1].facts | {"segment_words": size}
@@ -79,6 +78,14 @@ def zeta(
         segments = texts
         sources = segments.meta.index
         counted = f"{len(segments):,} segments"
+    has_segments = meta.index.isin(sources)
+    n_short = int(((in_first | in_second) & ~has_segments).sum())
+    if n_short:
+        counted += f", without {pluralize(n_short, 'shorter text')}"
+    sides = [(side & has_segments).to_numpy() for side in (in_first, in_second)]
+    if not all(side.any() for side in sides):
+        raise ValueError(f"One of the groups has no text of {size:,} words. Lower the size.")
+    groups = TwoGroups(meta, sides[0], sides[1], by if np.isscalar(first) else None, across_authors)
 
     def measure_spread(owners: np.ndarray) -> np.ndarray:
         """Return the share of each owner's segments that have each feature (owners, features)."""

@@ -1,197 +1,24 @@
 """Author, genre or date? Divide the variation among texts between the columns of their metadata."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ..core.checks import check_whole_number
-from ..core.distance_tables import check_distances, order_by_name
-from ..core.independence import get_authors_or_works, get_originals, get_works
-from ..core.kinds import determines, encode, find_basis, list_columns, read_variable, remove_span
+from ..core.counts import Counts, override_meta
+from ..core.distance_tables import check_distances
+from ..core.kinds import (
+    list_columns,
+)
 from ..core.recording import describe, recorded
 from ..core.result_meta import get_meta
-from ..core.sums import average_by_group
-from ..core.wording import join_with_and, pluralize
-from .permanova import compute_gram_matrix, measure_share, permute_residuals
-
-_KINDS = ("author", "form", "genre", "year")
-_BOOKKEEPING = ("work", "title", "copy_of", "source", "folder", "role", "note", "heading")
-_LEAST_FILLED = 0.8
-_CLOSE = 0.9  # a share is about as large as another from this part of it on
-_ALPHA = 0.05
-Designs = dict[str, np.ndarray]
-
-
-class _Level(NamedTuple):
-    """One way to permute: each text's unit, and the stratum that the unit stays in."""
-
-    name: str
-    units: np.ndarray
-    strata: np.ndarray
-
-
-def _list_levels(meta: pd.DataFrame, column: str) -> list[_Level]:
-    """Pieces belong to a work, and works to an author. A column is not tested against its own level."""
-    groupings = {
-        "the corpus": pd.Series(0, meta.index),
-        "authors": get_authors_or_works(meta),
-        "works": get_works(meta),
-        "texts": meta.index,
-    }
-    groupings.pop(f"{column}s", None)
-    numbers = {name: pd.factorize(labels)[0] for name, labels in groupings.items()}
-    names = list(numbers)
-    return [
-        _Level(f"{unit} within {stratum}", numbers[unit], numbers[stratum])
-        for stratum, unit in zip(names, names[1:])
-    ]
-
-
-def _measure_variation(design: np.ndarray, level: _Level) -> float:
-    """Return the sum of squares of a design between the units of a level, within their strata."""
-    unit_means = average_by_group(level.units, design)[level.units]
-    stratum_means = average_by_group(level.strata, design)[level.strata]
-    return np.square(unit_means - stratum_means).sum()
-
-
-def _join(designs: Sequence[np.ndarray], n_texts: int) -> np.ndarray:
-    return np.hstack([np.zeros((n_texts, 0)), *designs])
-
-
-def _test_column(
-    gram: np.ndarray, meta: pd.DataFrame, designs: Designs, column: str, permutations: int, seed: int
-) -> dict[str, object]:
-    """Test a column at the level where it varies most, beside the others that leave something of it."""
-    design = designs[column]
-    others = _join([other for other in designs.values() if not determines(other, design)], len(gram))
-    own_part = remove_span(design, find_basis(others))
-    level = max(_list_levels(meta, column), key=lambda level: _measure_variation(own_part, level))
-
-    def pool(rows: np.ndarray) -> np.ndarray:
-        return average_by_group(level.units, rows)
-
-    strata = level.strata[np.unique(level.units, return_index=True)[1]]
-    p = permute_residuals(pool(pool(gram).T), pool(design), pool(others), strata, permutations, seed)
-    return {"p": p, "permuted": level.name.removesuffix(" within the corpus")}
-
-
-def _find_confounders(designs: Designs, column: str) -> list[str]:
-    """Name the other columns that leave nothing of this one: each alone if possible, or else all together."""
-    others = {name: design for name, design in designs.items() if name != column}
-    alone = [name for name, design in others.items() if determines(design, designs[column])]
-    together = determines(_join(list(others.values()), len(designs[column])), designs[column])
-    return alone or (list(others) if together else [])
-
-
-def list_factors(meta: pd.DataFrame) -> tuple[str, ...]:
-    """List the columns worth comparing: author, form, genre, year, and categories that authors share."""
-    authors = encode(read_variable(meta, "author"))
-    columns = []
-    for column in meta.columns:
-        if not isinstance(column, str) or column in _BOOKKEEPING:
-            continue
-        values = read_variable(meta, column)
-        is_usable = values.nunique() > 1 and values.notna().mean() >= _LEAST_FILLED
-        if values.dtype == float:
-            is_usable &= column.casefold() == "year"
-        else:
-            is_usable &= not values.dropna().is_unique
-        if is_usable and column.casefold() not in _KINDS:
-            is_usable = values.nunique() <= len(meta) / 3 and not (
-                authors.size and determines(encode(values), authors)
-            )
-        if is_usable:
-            columns.append(column)
-    return tuple(
-        sorted(columns, key=lambda column: _KINDS.index(column) if column in _KINDS else len(_KINDS))
-    )
-
-
-def _read_columns(meta: pd.DataFrame, columns: tuple[str, ...]) -> pd.DataFrame:
-    """Keep the texts that have all the values, and are no copies."""
-    if not columns:
-        raise ValueError(
-            "There is nothing to compare. Give the texts their authors, and a form, genre or year."
-        )
-    table = pd.DataFrame({column: read_variable(meta, column) for column in columns})
-    complete = table[get_originals(meta).isna()].dropna()
-    if len(complete) < 3:
-        emptiest = table.count().idxmin()
-        raise ValueError(
-            f"Too few texts have a value in each of {join_with_and(columns)}: {len(complete)}. "
-            f"The column {emptiest} is filled for {table[emptiest].count()} of {len(table)}."
-        )
-    for column, values in complete.items():
-        if values.nunique() < 2:
-            raise ValueError(f"All these texts have one {column}, so it accounts for nothing. Leave it out.")
-        if values.dtype != float and values.is_unique:
-            raise ValueError(
-                f"No two of these texts share their {column}, so it cannot be tested. Leave it out."
-            )
-    return complete
-
-
-def divide_variation(
-    d: pd.DataFrame, meta: pd.DataFrame, columns: tuple[str, ...], permutations: int, seed: int
-) -> pd.DataFrame:
-    """Return the table of `factors`, and the number of its texts in `attrs`. Without permutations it has no p."""
-    variables = _read_columns(meta, columns)
-    variables = variables.iloc[order_by_name(variables.index)]
-    rows = meta.index.get_indexer(variables.index)
-    gram = compute_gram_matrix(check_distances(d)[np.ix_(rows, rows)])
-    if not gram.any():
-        raise ValueError("All these distances are 0, so there is no variation to divide.")
-    designs = {column: encode(variables[column]) for column in columns}
-    together = measure_share(gram, _join(list(designs.values()), len(gram)))
-    if np.isnan(together):
-        raise ValueError(
-            f"There are too few texts for all the values of {join_with_and(columns)}. Leave a column out."
-        )
-
-    table = {}
-    for column, design in designs.items():
-        others = _join([designs[other] for other in columns if other != column], len(gram))
-        confounders = _find_confounders(designs, column)
-        row: dict[str, object] = {
-            "alone": measure_share(gram, design),
-            "unique": 0.0 if confounders else together - measure_share(gram, others),
-        }
-        if permutations:
-            row |= _test_column(gram, meta.iloc[rows], designs, column, permutations, seed)
-        row["note"] = f"cannot be told apart from {join_with_and(confounders)}" if confounders else ""
-        table[column] = row
-    result = pd.DataFrame.from_dict(table, "index").rename_axis("factor")
-    result.attrs["texts"] = len(gram)
-    return result
-
-
-def _compare_largest(table: pd.DataFrame) -> str:
-    shares = table["alone"].sort_values(ascending=False, kind="stable")
-    first = shares.index[0]
-    if shares.iloc[0] < 0.005:
-        return f"Next to nothing in these distances goes with {' or '.join(shares.index)}."
-    if len(shares) == 1:
-        return f"{first.capitalize()} accounts for {shares.iloc[0]:.0%} of these distances."
-    second = shares.index[1]
-    figures = f"({shares.iloc[0]:.0%} against {max(shares.iloc[1], 0):.0%})"
-    if shares.iloc[1] >= _CLOSE * shares.iloc[0]:
-        return f"{first.capitalize()} and {second} account for about as much of these distances {figures}."
-    return f"{first.capitalize()} accounts for more of these distances than {second} does {figures}."
-
-
-def summarize_factors(table: pd.DataFrame, n_left_out: int = 0) -> str:
-    """Say which factor accounts for most, and which results are not to be trusted."""
-    sentences = [_compare_largest(table)]
-    sentences += [f"{str(name).capitalize()} {note}." for name, note in table["note"].items() if note]
-    if "p" in table:
-        for name, p in table["p"].items():
-            if p > _ALPHA:
-                sentences.append(f"What {name} adds could be chance (p = {p:.2f}).")
-    if n_left_out:
-        sentences.append(f"Left out, as copies or for lack of a value: {pluralize(n_left_out, 'text')}.")
-    return " ".join(sentences)
+from ..core.wording import join_with_and
+from ..delta.distances import require_pairs
+from ..delta.measures import resolve_measure
+from ..delta.phrases import phrase_measure
+from ..delta.sweeps import as_list, compute_distances_by_size, resolve_sizes
+from .variation import divide_variation, list_factors, summarize_factors
 
 
 @recorded
@@ -227,7 +54,7 @@ def factors(
     -------
     DataFrame
         A row for each column. `alone` is its share of the variation, and `unique` what it adds to the others.
-        Both are adjusted for the number of categories, so that chance gives about 0. `p` tests what it adds,
+        Both are adjusted for the number of categories. `p` tests what it adds,
         `permuted` says what was shuffled for that, and `note` names the columns that it cannot be told apart
         from. `attrs["summary"]` says it in words, and `sl.plot.factors` draws it.
 
@@ -258,3 +85,59 @@ def factors(
         seed=seed,
     )
     return table
+
+
+@recorded
+def sweep_factors(
+    counts: Counts,
+    columns: str | Sequence[str] | None = None,
+    *,
+    n_mfw: Any = (30, 100, 300, 1000, 2000, 5000),
+    meta: pd.DataFrame | None = None,
+    **stages: Any,
+) -> pd.DataFrame:
+    """Show how each factor's share of the distances changes with the number of features.
+
+    Parameters
+    ----------
+    counts : Counts
+        The table, from `sl.count`, `sl.load_counts` or `sl.read_table`.
+    columns : str or list, optional
+        Names of metadata columns, as in `sl.factors`.
+    n_mfw : list of int
+        Numbers of most frequent features.
+    meta : DataFrame, optional
+        Metadata to use in place of the texts' own.
+    **stages
+        `measure`, `scaling`, `adjust_for`, `transform`, `metric` and `p`, as in `sl.distances`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each `n_mfw` and `factor`, with the shares of `sl.factors`. `sl.plot.curves` draws it.
+
+    References
+    ----------
+    McArdle and Anderson (2001), Fitting multivariate models to community data.
+
+    Examples
+    --------
+    >>> table = sl.sweep_factors(sl.load_counts("irish"), ["author", "genre"], n_mfw=[100, 1000])
+    >>> ax = sl.plot.curves(table, y="unique", by="factor")
+    """
+    require_pairs(counts)
+    counts = override_meta(counts, meta)
+    names = list_factors(counts.meta) if columns is None else list_columns(columns, "sl.sweep_factors")
+    measure = resolve_measure(**stages)
+    sizes = sorted(set(resolve_sizes(counts, measure, as_list(n_mfw))))
+    tables = {}
+    for size, matrix in zip(sizes, compute_distances_by_size(counts, measure, sizes)):
+        d = pd.DataFrame(matrix, counts.meta.index, counts.meta.index)
+        tables[size] = divide_variation(d, counts.meta, names, permutations=0, seed=0)[["alone", "unique"]]
+    phrase = phrase_measure(measure, counts, sizes=sizes)
+    describe(
+        f"We divided the variation between {join_with_and(names)} by PERMANOVA (Anderson 2001), with adjusted R², "
+        f"under {phrase.description}.",
+        caption=f"PERMANOVA of {phrase.caption}",
+    )
+    return pd.concat(tables, names=["n_mfw"]).reset_index()

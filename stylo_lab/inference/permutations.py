@@ -10,6 +10,7 @@ from ..core.checks import check_whole_number
 from ..core.counts import Counts, override_meta, require_counts
 from ..core.distance_tables import check_distances
 from ..core.independence import get_authors_or_works, get_independent_labels, get_originals, get_works
+from ..core.kinds import read_years
 from ..core.metadata import get_labels, mask_group
 from ..core.parallel import map_parallel
 from ..core.recording import describe, recorded
@@ -183,7 +184,7 @@ def drift_test(
     d : DataFrame
         Distances, from `sl.distances`.
     when : str or numbers
-        The metadata column that holds the dates as numbers, or a number for each text.
+        The metadata column that holds the years or dates, or a number for each text.
     within : str or labels, optional
         A column such as "author". Only pairs that share it count, and dates are shuffled within it.
     across_authors : bool
@@ -213,7 +214,7 @@ def drift_test(
     """
     permutations = check_whole_number("permutations", permutations)
     meta = get_meta(d, meta, by=within if isinstance(within, str) else when)
-    dates = pd.to_numeric(get_labels(meta, when), errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+    dates = read_years(get_labels(meta, when)).to_numpy()
     if np.isnan(dates).any():
         raise ValueError(f"{meta.index[np.isnan(dates)][0]!r} has no number for its date.")
     shuffles = f"{permutations:,} permutations"

@@ -241,12 +241,19 @@ def breaks(
     handles = ax.plot(scores.index, scores["score"], color=pick_style(0).colour, marker="o", markersize=3)
     handles.append(ax.axhline(table.attrs["threshold"], color=GREY, linestyle="--", linewidth=1))
     labels = ["a cut here", "beyond drift"]
-    if len(table):
-        heights = np.interp(table["position"], scores.index, scores["score"])
-        handles += ax.plot(
-            table["position"], heights, "v", color=pick_style(1).colour, markersize=10, zorder=4
-        )
-        labels.append("a break")
+    positions = table["position"]
+    is_first = positions == table.attrs["first"]
+    for label, found, fill in (("a break", is_first, "full"), ("a break within one side", ~is_first, "none")):
+        if found.any():
+            heights = np.interp(positions[found], scores.index, scores["score"])
+            style: dict[str, Any] = {
+                "color": pick_style(1).colour,
+                "fillstyle": fill,
+                "markersize": 10,
+                "zorder": 4,
+            }
+            handles += ax.plot(positions[found], heights, "v", **style)
+            labels.append(label)
     ax.set(xlabel="position in the text (words)", ylabel="sharpness of the change (z)")
     add_legend(ax, handles, labels)
     add_caption_and_numbers(ax, scores, get_history(table), title)

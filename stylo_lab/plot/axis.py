@@ -8,6 +8,8 @@ _AXIS_LABELS = {
     "n_mfw": "most frequent features (nMFW)",
     "p": "Minkowski exponent p",
     "ari": "adjusted Rand index",
+    "alone": "share of the variation",
+    "unique": "share of the variation, beside the other factors",
     "errors": "clustering errors",
     "length": "length of the passage (words, or the table's own units)",
 }

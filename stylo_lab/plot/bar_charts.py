@@ -12,7 +12,7 @@ from ..core.recording import recorded
 from ..core.result_history import get_history, get_settings
 from .axis import show_as_percent, spell_out
 from .figures import ensure_axes
-from .margins import add_caption_and_numbers, add_legend, footnote
+from .margins import add_caption_and_numbers, add_legend
 from .page import get_page
 from .style import styled
 from .text import format_feature, measure_widest, shorten
@@ -296,10 +296,12 @@ def factors(table: pd.DataFrame, *, title: str | None = None, ax: Axes | None = 
     >>> ax = sl.plot.factors(sl.factors(sl.distances(sl.load_counts("irish")), ["author", "genre"]))
     """
     shares = table[["alone", "unique"]].set_axis(["alone", "beside the others"], axis=1)
-    tests = ["no test" if np.isnan(p) else f"p = {p:.2g}" for p in table["p"]]
-    shares.index = pd.Index([f"{name}  ({test})" for name, test in zip(table.index, tests)])
+    labels = []
+    for name, row in table.iterrows():
+        test = "no test" if np.isnan(row["p"]) else f"p = {row['p']:.2g}"
+        labels.append(f"{name}{'*' if row['note'] else ''}  ({test})")
+    shares.index = pd.Index(labels)
     label = "share of the variation"
-    ax = draw_horizontal_bars(shares, get_history(table), label=label, title=title, ax=ax)
-    return footnote(
-        ax, " ".join(f"{str(name).capitalize()} {note}." for name, note in table["note"].items() if note)
-    )
+    if (table["note"] != "").any():
+        label += " (* cannot be told apart from another)"
+    return draw_horizontal_bars(shares, get_history(table), label=label, title=title, ax=ax)

@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.text import Text
 
-from ..core.kinds import read_years
+from ..core.kinds import holds_dates, read_categories, read_years
 from ..core.metadata import get_labels
 from ..core.ordering import make_natural_key
 
@@ -61,17 +61,23 @@ def pick_linestyle(number: int) -> Any:
     return _LINESTYLES[number % len(_LINESTYLES)]
 
 
+def _keep_known(values: pd.Series) -> pd.Series:
+    """Make "?" missing, and among dates whatever has no year."""
+    readings = read_years(values) if holds_dates(values) else read_categories(values)
+    return values.where(readings.notna())
+
+
 def rank_values(values: pd.Series) -> pd.Series:
-    """Number the values from 0 in their order: that of numbers, of an ordered Categorical, or 2 before 10 in words."""
-    if isinstance(values.dtype, pd.CategoricalDtype) and values.cat.ordered:
-        in_order = values.cat.remove_unused_categories().cat.categories.tolist()
-    elif pd.api.types.is_numeric_dtype(values):
-        in_order = sorted(values.dropna().unique())
-    elif values.name == "year":
-        years = read_years(values).groupby(values).first()
-        in_order = years.sort_values(kind="stable").index.tolist()
+    """Number the values from 0 in their order: that of numbers, dates or an ordered Categorical, or 2 before 10."""
+    known = _keep_known(values).dropna()
+    if isinstance(known.dtype, pd.CategoricalDtype) and known.cat.ordered:
+        in_order = known.cat.remove_unused_categories().cat.categories.tolist()
+    elif pd.api.types.is_numeric_dtype(known):
+        in_order = sorted(known.unique())
     else:
-        in_order = sorted(values.dropna().unique(), key=make_natural_key)
+        in_order = sorted(known.unique(), key=make_natural_key)
+        if holds_dates(known):
+            in_order.sort(key=dict(zip(known, read_years(known))).__getitem__)
     return values.astype(object).map({value: rank for rank, value in enumerate(in_order)}).astype(float)
 
 
@@ -81,9 +87,9 @@ def is_ordered(values: pd.Series) -> bool:
         return False
     if isinstance(values.dtype, pd.CategoricalDtype):
         return values.cat.ordered
-    return pd.api.types.is_numeric_dtype(values) or all(
-        _NUMBERED.match(str(value)) for value in values.dropna()
-    )
+    if pd.api.types.is_numeric_dtype(values) or holds_dates(values):
+        return True
+    return all(_NUMBERED.match(str(value)) for value in _keep_known(values).dropna())
 
 
 def _write(value: Any) -> str:
@@ -104,13 +110,15 @@ def assign_groups(meta: pd.DataFrame, by: Any) -> tuple[pd.Series, dict[str, Gro
     group_of = values[ranks.index].astype(object).map(_write)
     if is_ordered(values):
         if ranks.nunique() > _MAX_STEPS:
+            if holds_dates(values):
+                group_of = read_years(values)[ranks.index].map(_write)
             group_of = group_of.groupby(ranks * _N_RANGES // ranks.nunique()).transform(_name_range)
         groups = group_of.unique()
         ramp = colormaps["plasma"](np.linspace(0, _RAMP_END, len(groups)))
         styles = {group: GroupStyle(to_hex(colour), MARKERS[0]) for group, colour in zip(groups, ramp)}
     else:
         styles = {group: pick_style(number) for number, group in enumerate(group_of.unique())}
-    if values.hasnans:
+    if len(ranks) < len(values):
         styles[UNKNOWN_GROUP] = UNKNOWN_STYLE
     return group_of.astype(object).reindex(meta.index, fill_value=UNKNOWN_GROUP), styles
 

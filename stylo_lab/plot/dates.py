@@ -45,6 +45,8 @@ def dates(result: Dating, *, title: str | None = None, ax: Axes | None = None) -
     ax = ensure_axes(ax, 8.5, 5)
     works = result.held_out
     span = [works["year"].min(), works["year"].max()]
+    if title is None and not result.follows_date:
+        title = "Style does not follow the date closely enough"
     handles = ax.plot(works["year"], works["estimate"], "o", color="black", markersize=4, zorder=3)
     handles += ax.plot(span, span, color=GREY, linewidth=0.8)
     labels = ["a dated work, held out", "no error"]

@@ -158,6 +158,11 @@ def heatmap(
     groups = group_of.to_numpy()
     if len(d) <= _MAX_NAMED_TEXTS:
         names = get_page().name_texts(meta).to_numpy()
+        if order is not None:
+            steps = get_labels(meta, order).astype(object).fillna("?")
+            names = np.array(
+                [name if str(step) in name else f"{step}  {name}" for step, name in zip(steps, names)]
+            )
         labels = [_Label(position, names[row], groups[row]) for position, row in enumerate(rows)]
     else:
         labels = _label_groups(groups[rows])

@@ -201,7 +201,7 @@ def curves(
     if log:
         _use_log_axis(ax, table[x])
     ax.set(xlabel=spell_out(x), ylabel=spell_out(y))
-    if y == "accuracy" or y.startswith("share "):
+    if y == "accuracy" or spell_out(y).startswith("share "):
         show_as_percent(ax.yaxis)
     ax.grid(color="#E5E5E5", linewidth=0.6)
     labels = list(lines)

@@ -103,6 +103,12 @@ def test_what_gets_no_year_or_a_warning(known):
     verdicts = estimates.verdict
     assert "outside" not in verdicts["middle"]
     assert all("outside the known span of 1850 to 1888" in verdicts[name] for name in ("late", "early"))
+    assert (
+        sl.date(known, sl.Corpus({name: texts[name] for name in ("late", "early")})).summary.count(
+            "may lie outside"
+        )
+        == 2
+    )
     assert estimates.year[["stranger", "note", "copy"]].isna().all()
     assert (
         "unlike" in verdicts["stranger"]

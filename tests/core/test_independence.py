@@ -200,4 +200,5 @@ def test_two_authors_poems_are_two_works():
 def test_drift_counts_a_work_once():
     meta = CORPUS.meta.assign(year=np.arange(16))
     d = sl.distances(sl.count(sl.sample(sl.Corpus(TEXTS, meta), 500)))
-    assert sl.drift_test(d, permutations=9)["pairs"] == 16 * 15 / 2
+    assert sl.drift_test(d, permutations=9)["pairs"] == 4 * 3 / 2
+    assert sl.drift_test(d, across_authors=False, permutations=9)["pairs"] == 16 * 15 / 2

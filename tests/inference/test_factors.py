@@ -11,6 +11,7 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.linear_model import LinearRegression
 
 import stylo_lab as sl
+from stylo_lab.core.kinds import read_years
 
 
 def make_case(seed=0, authors=8, works=4, habit=1.0, form=0.0, dimensions=6):
@@ -200,3 +201,45 @@ def test_years_that_only_go_with_authors_are_no_drift():
         for across, values in p.items():
             values.append(sl.drift_test(d, years, across_authors=across, permutations=99, meta=meta)["p"])
     assert np.mean(np.array(p[True]) <= 0.05) < 0.15 < 0.5 < np.mean(np.array(p[False]) <= 0.05)
+
+
+@pytest.mark.parametrize(
+    ("typed", "year"),
+    [("c. 1850", 1850), ("1,850", 1850), ("1850-53", 1850), ("12 March 1850", 1850), (18500312, 1850), ("1850?", 1850),
+     ("431 BC", -431), ("44 B.C.", -44), ("-431", -431), ("c. 850", 850), ("198?", None), ("198-", None), ("n.d.", None)],
+)  # fmt: skip
+def test_years_as_people_type_them(typed, year):
+    np.testing.assert_equal(read_years(pd.Series([typed], dtype=object))[0], np.nan if year is None else year)
+
+
+def test_dates_under_any_name_are_a_trend_and_a_slip_is_named():
+    _, d, meta = make_case()
+    dated = meta.assign(written=[f"{year}-03-12" for year in meta.year])
+    assert sl.factors(d, "written", meta=dated).alone.item() == sl.factors(d, "year", meta=meta).alone.item()
+    assert sl.drift_test(d, "written", meta=dated).equals(sl.drift_test(d, meta=meta))
+    with pytest.raises(ValueError, match="The year of 'a1_b' is 0"):
+        sl.factors(d, "year", meta=meta.assign(year=meta.year.mask(meta.index == "a1_b", 0)))
+
+
+def test_authors_are_kept_apart_whatever_meta_calls_them_or_leaves_out(novels):
+    d = sl.distances(novels)
+    meta = novels.meta.assign(coin=next(deal_coins(novels)))
+    expected = sl.score(d, by="coin", meta=meta)
+    assert sl.score(d, by="coin", meta=meta[["coin"]]).equals(expected)
+    assert sl.score(d, by="coin", meta=meta.rename(columns={"author": "Author"})).equals(expected)
+
+
+def test_corrected_authors_are_tested_as_authors_and_cannot_be_taken_out(novels):
+    first, second = novels.meta.author.unique()[:2]
+    meta = novels.meta.assign(fixed=novels.meta.author.replace(first, second))
+    row = sl.factors(sl.distances(novels), "fixed", meta=meta).iloc[0]
+    assert (row["p"], row["permuted"], row["note"]) == (0.001, "works", "cannot be told apart from author")
+    with pytest.raises(ValueError, match="coincides with the author"):
+        sl.distances(novels, adjust_for="fixed", meta=meta)
+
+
+def test_a_sweep_has_the_shares_of_each_size(novels):
+    swept = sl.sweep_factors(novels, n_mfw=[50, 200], measure="burrows").query("n_mfw == 200")
+    assert swept.unique.tolist() == pytest.approx(
+        sl.factors(sl.distances(novels, "burrows", n_mfw=200)).unique.tolist()
+    )

@@ -20,6 +20,13 @@ def test_years_get_a_ramp_and_a_short_sorted_legend():
     assert labels[0].startswith("1864") and labels[-1].endswith("1903")
     assert len({handle.get_marker() for handle in handles}) == 1
     assert (np.diff([np.dot(to_rgb(handle.get_color()), (0.3, 0.6, 0.1)) for handle in handles]) > 0).all()
+    typed = (
+        counts.meta.year.astype(object)
+        .mask(counts.meta.year == 1880, "n.d.")
+        .mask(counts.meta.year == 1877, "c. 1877")
+    )
+    labels, _ = read_legend(sl.plot.projection(sl.mds(d), by=typed))
+    assert len(labels) == 9 and labels[-1] == "unknown"
     rows = sl.plot.heatmap(d, by="year", order="year").numbers.index
     assert counts.meta.year[rows].is_monotonic_increasing
 

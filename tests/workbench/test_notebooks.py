@@ -116,7 +116,15 @@ def test_a_run_can_be_packed_and_made_again(runs, tmp_path, capsys):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "name", ["01_start_here", "08_who_wrote_this", "11_did_this_person_write_it", "12_who_wrote_which_part"]
+    "name",
+    [
+        "01_start_here",
+        "08_who_wrote_this",
+        "11_did_this_person_write_it",
+        "12_who_wrote_which_part",
+        "13_author_genre_or_date",
+        "14_when_was_it_written",
+    ],
 )
 def test_the_other_kinds_of_run_can_be_packed_and_made_again(name, tmp_path, capsys):
     run_offline(tmp_path, name)

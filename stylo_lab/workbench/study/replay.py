@@ -93,7 +93,7 @@ class Replay:
         options = {name: self._value(function, name, value) for name, value in stored.items()}
         if function == PART:
             rows, columns = (
-                [tuple(one) if isinstance(one, list) else one for one in options[axis]]
+                [tuple(label) if isinstance(label, list) else label for label in options[axis]]
                 for axis in ("rows", "columns")
             )
             return subject[0].loc[rows, columns] if subject[0].ndim == 2 else subject[0].loc[rows]

@@ -10,7 +10,7 @@ from ...core.corpus import Corpus
 from ...core.counts import Counts
 from ...delta.measures import MEASURES
 from ...features.splitting import ANNOTATIONS
-from ...inference.factors import list_factors
+from ...inference.variation import list_factors
 from ...reading.check import UNSPACED, find_script
 from .controls import STANDARD, Control
 from .fields import SUBJECT

@@ -17,7 +17,7 @@ from ...exploring.concordance import concordance
 from ...exploring.consensus import consensus_network, consensus_tree
 from ...exploring.contributions import contributions, distinctive
 from ...exploring.projection import mds, pca
-from ...inference.factors import divide_variation, list_factors, summarize_factors
+from ...inference.variation import divide_variation, list_factors, summarize_factors
 from ...plot.colours import is_ordered
 
 TWO_TEXTS = "these two texts"
