@@ -43,6 +43,7 @@ _MARKS = [
     (regex.compile(r"\b[\p{Latin}_]*+\d(?:[\p{Latin}\d_]|\.\d)*+"), r"\b{}\b"),
 ]
 _NUMBER = re.compile(r"\d{1,9}")
+_CODE = re.compile(r"[A-Za-z]{4,}\d+[A-Za-z]+\d+")
 _DIGIT_OR_SIGN = re.compile(r"[\d#<]")  # every label has one, and few lines of prose do
 _SPEAKER = regex.compile(rf"^{_NAME}:[ \t]", regex.MULTILINE)
 _KEY = regex.compile(r"^\p{Lu}[\w .'-]{0,30}:(?=[ \t])", regex.MULTILINE)
@@ -82,10 +83,12 @@ def _is_heading(line: str) -> bool:
     return read_heading(0, line)[0].kind != SECTION
 
 
-def _counts_up(marks: list[str]) -> bool:
+def _are_marks(marks: list[str]) -> bool:
     """Say whether these marks number pages or lines, which the numbers in a sentence do not."""
     if len(marks) < _LEAST_USES:
         return False
+    if _CODE.fullmatch(marks[0]):  # no word looks so, even where its numbers stand still
+        return True
     numbers = [tuple(map(int, _NUMBER.findall(mark))) for mark in marks]
     are_dates = all(own[0] in _YEARS or own[-1] in _YEARS for own in numbers)
     if are_dates or len(set(numbers)) < _LEAST_USES or 2 * len(set(marks)) < len(marks):
@@ -105,7 +108,7 @@ def _find_numbered_marks(lines: list[str]) -> Iterator[str]:
         for line in numbered:
             for mark in filter(WORD.search, finder.findall(line)):
                 marks[_generalize(mark)].append(mark)
-        yield from (frame.format(shape) for shape, alike in marks.items() if _counts_up(alike))
+        yield from (frame.format(shape) for shape, alike in marks.items() if _are_marks(alike))
 
 
 def _find_running_heads(lines: list[str]) -> Iterator[str]:
