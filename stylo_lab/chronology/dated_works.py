@@ -15,6 +15,7 @@ from ..core.counts import Counts
 from ..core.independence import get_authors_or_works, get_originals, get_works
 from ..core.kinds import read_years, require_plausible_years
 from ..core.metadata import get_labels
+from ..core.names import explain_numbered
 
 N_FEATURES = 3000  # of the words, and of the pairs
 LEAST_WORKS = 8
@@ -119,6 +120,7 @@ def _require_enough(dated: pd.DataFrame, n_texts: int) -> None:
         raise ValueError(
             f"Dating needs {LEAST_WORKS} known works from {LEAST_FOLDS} different years, and these {n_texts:,} texts "
             f"have {n_works} from {dated['year'].nunique()}. Put the year in each file's name, or in the metadata."
+            + explain_numbered(dated)
         )
     if n_works > _MOST_WORKS:
         raise ValueError(

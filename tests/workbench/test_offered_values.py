@@ -14,7 +14,14 @@ import pandas as pd
 import pytest
 import synthetic
 from files import NOTEBOOK_FOLDER
-from notebook_cells import NOTEBOOKS, add_needed_cells, read_code_cells, read_notebook, select_dependent_cells
+from notebook_cells import (
+    NOTEBOOKS,
+    add_needed_cells,
+    find_assigned_names,
+    read_code_cells,
+    read_notebook,
+    select_dependent_cells,
+)
 
 import stylo_lab as sl
 from stylo_lab.workbench import cli
@@ -242,7 +249,7 @@ def list_values_to_try(name):
     return values
 
 
-def write_texts(folder):
+def write_texts(folder, *, as_career=False):
     """Write texts for which every spelling matters, and whose folders and names give different authors."""
     corpus = synthetic.corpus(authors=8, works=4, words=1000, habit=0.3)
     variants = [("haue", "have"), ("adfert", "affert"), ("καὶ", "καί"), ("IŞIK", "ışık")]
@@ -263,7 +270,10 @@ def write_texts(folder):
             role = "questioned"
         else:
             role = ""
-        rows.append({"file": name, "role": role})
+        row = {"file": name, "role": role, "work": name}
+        if as_career:
+            row |= {"author": "roe", "role": "", "year": 1850 + len(rows)}
+        rows.append(row)
     pd.DataFrame(rows).to_csv(folder / "metadata.csv", index=False)
 
 
@@ -272,7 +282,8 @@ def write_shortened_notebook(name, parameters, path):
     cells = read_code_cells(name)
     notebook = read_notebook(name)
     notebook.cells = add_needed_cells(cells, select_dependent_cells(cells, parameters))
-    for number, cell in enumerate(notebook.cells):
+    is_recorded = any("record" in find_assigned_names(cell) for cell in cells)  # a study saves its own views
+    for number, cell in enumerate(notebook.cells if is_recorded else []):
         saved = rf'record.figure("live_{number}", \1)'
         cell.source = re.sub(r"(?m)^(sl\.live\(.*\))$", saved, cell.source)
     nbformat.write(notebook, path)
@@ -305,7 +316,7 @@ def test_every_value_in_the_comments_runs_and_changes_the_numbers(name, tmp_path
     write_shortened_notebook(name, to_try, notebook)
     chosen = {}
     if "source" in defaults:
-        write_texts(tmp_path / "texts")
+        write_texts(tmp_path / "texts", as_career=name.startswith("14"))
         chosen["source"] = str(tmp_path / "texts")
     if "questioned_labels" in defaults:
         chosen["questioned_labels"] = "a02"

@@ -291,7 +291,7 @@ class Model:
         meta.loc["unknown_letter", "role"] = "questioned"
         for (name, column), value in self.corrections[self.case].items():
             meta.loc[name, column] = value
-        corpus = sl.Corpus(texts, meta[["author"]])
+        corpus = sl.Corpus(texts, meta[["author"]].assign(work=meta.index))  # as the files were read
         d = sl.distances(sl.count(corpus.subset(meta.role != "left out")), n_mfw=self.n_mfw)
         known, questioned = (corpus.subset(meta.role == role) for role in ("known", "questioned"))
         return sl.linkage(d)[:, 2], sl.attribute(known, questioned, prior=self.prior)

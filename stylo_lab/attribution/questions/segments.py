@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
+from ...core.names import explain_numbered
 from ..inputs import SOMEONE_ELSE, make_comparable
 from ..model import Model, Weighing
 from ..trials import WORK, weigh_equally
@@ -100,6 +101,7 @@ def find_stretches(model: Model, course: Course, prior: float) -> pd.DataFrame:
         raise ValueError(
             "Finding handovers needs two candidates with two known works each, to learn how much an author "
             "varies. With fewer, result.rolling shows the scores along the text."
+            + explain_numbered(model.known.data.meta)
         )
     if not can_find_stretches(model):
         raise ValueError(
