@@ -45,7 +45,10 @@ _MARKS = [
 _NUMBER = re.compile(r"\d{1,9}")
 _CODE = re.compile(r"[A-Za-z]{4,}\d+[A-Za-z]+\d+")
 _DIGIT_OR_SIGN = re.compile(r"[\d#<]")  # every label has one, and few lines of prose do
-_SPEAKER = regex.compile(rf"^{_NAME}:[ \t]", regex.MULTILINE)
+_SPEAKERS = [
+    rf"^{_NAME}:[ \t]",
+    r"^[ \t]*(?:\p{Lu}{2,3}\. )?\p{Lu}[\p{Lu} '’-]{1,30}\p{Lu}(?:\.(?=\s)|(?= ?[(\[]))",  # MRS. DOE.
+]
 _KEY = regex.compile(r"^\p{Lu}[\w .'-]{0,30}:(?=[ \t])", regex.MULTILINE)
 
 
@@ -127,9 +130,9 @@ def _find_running_heads(lines: list[str]) -> Iterator[str]:
                 yield rf"^[\d \t\f]*{_generalize(line)}[\d \t]*$"
 
 
-def _has_speakers(sample: str) -> bool:
+def _has_speakers(sample: str, pattern: str) -> bool:
     """Say whether recurring names open most lines, or most paragraphs."""
-    names = _SPEAKER.findall(sample)
+    names = regex.findall(f"(?m){pattern}", sample)
     n_paragraphs = sample.count("\n\n")
     n_turns = n_paragraphs if n_paragraphs >= _LEAST_USES else sample.count("\n")
     return len(names) >= max(_LEAST_USES, n_turns / 2, 2 * len(set(names)))
@@ -162,7 +165,8 @@ def _propose_patterns(samples: list[str]) -> list[str]:
         marked_lines += marked
     labels = _keep_recurring(_LABELS, "\n".join(marked_lines))
     brackets = _keep_recurring(_BRACKETS, "\n".join(samples))
-    keys = [_SPEAKER.pattern] if any(map(_has_speakers, samples)) else _find_header_lines(samples)
+    speakers = [pattern for pattern in _SPEAKERS if any(_has_speakers(sample, pattern) for sample in samples)]
+    keys = speakers or _find_header_lines(samples)
     return list(dict.fromkeys([*labels, *heads, *marks, *brackets, *keys]))
 
 

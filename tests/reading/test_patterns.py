@@ -126,13 +126,14 @@ def test_the_authors_own_words_are_no_pattern(lines):
     assert sl.check_corpus(sl.Corpus({"a": "\n".join(lines)})).attrs["patterns"] == []
 
 
-def test_speakers_go_without_the_words_before_another_colon():
+@pytest.mark.parametrize("mark", [": ", ".  ", ".\n", " (aside). "])
+def test_speakers_go_without_the_words_before_another_colon(mark):
     speeches = [
-        f"{'ANN' if number % 2 else 'MR. DOE'}: {line}\n{line}\n{line}" for number, line in enumerate(LINES)
+        f"{'ANN' if number % 2 else 'MR. DOE'}{mark}{line}\n{line}\n{line}" for number, line in enumerate(LINES)
     ]
     files = zipped({"a.txt": "\n\n".join([*speeches, "At last both slept: all was still"])})
     text = sl.read_corpus(files, strip=sl.check_corpus(sl.read_corpus(files)).attrs["patterns"]).texts["a"]
-    assert "ANN" not in text and "DOE" not in text and "At last both slept" in text
+    assert not any(name in text for name in ("ANN", "MR", "DOE")) and "At last both slept" in text
 
 
 def test_page_marks_are_offered_apart_from_other_brackets():
