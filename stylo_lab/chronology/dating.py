@@ -258,8 +258,7 @@ def date(
 
     References
     ----------
-    Klaussner and Vogel (2015), Stylochronometry: timeline prediction in stylometric analysis; Seminck et al. (2022),
-    The evolution of the idiolect over the lifetime.
+    Klaussner and Vogel (2015), for a writer's own change against the language's.
 
     Examples
     --------

@@ -48,6 +48,18 @@ def normalize_joint_authors(labels: pd.Series) -> pd.Series:
     return labels.map(lambda label: changed.get(label, label)) if changed else labels
 
 
+def unify_authors(labels: pd.Series) -> pd.Series:
+    """Give each author one label. Of spellings that differ only in capitals or spaces, the commonest stands."""
+    uses = Counter(label for label in labels if isinstance(label, str))
+    usual_by_letters: dict[str, str] = {}
+    changed = {}
+    for label in sorted(uses, key=lambda label: (-uses[label], label)):
+        usual = usual_by_letters.setdefault(" ".join(label.casefold().split()), label)
+        if usual != label:
+            changed[label] = usual
+    return normalize_joint_authors(labels.map(lambda label: changed.get(label, label)) if changed else labels)
+
+
 def keep_single_authors(labels: pd.Series) -> pd.Series:
     """Keep the labels that name one known author, and make the rest missing."""
     labels = normalize_joint_authors(labels)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from .authors import normalize_joint_authors
+from .authors import unify_authors
 from .copy_marking import mark_copies
 from .divisions import make_text
 from .history import History, Step
@@ -108,7 +108,7 @@ def mark_works_and_copies(
     numbered: what a bare number in a name means, as in `read_corpus`.
     """
     notes = []
-    meta = meta.assign(author=normalize_joint_authors(meta["author"]))
+    meta = meta.assign(author=unify_authors(meta["author"]))
     if "work" not in meta:
         meta["work"] = find_works(meta, numbered)
         remark = explain_numbered(meta).strip() if numbered is None and not meta["work"].is_unique else ""

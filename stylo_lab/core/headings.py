@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from .numerals import ROMAN, convert_roman, parse_number
+from .numerals import NUMBER_WORD, ORDINAL, ROMAN, convert_roman, parse_number
 
 SECTION = "section"  # a division of no known kind
 RANKS = {"book": 0, "act": 1, "chapter": 1, "scene": 2}
@@ -17,16 +17,8 @@ DIVISION_WORDS = {
     "scene": "sc(?:[ao]?e|[æœè])n[ae]?|szene|auftritt|escena|toneel|явление",
 }
 _KIND = "|".join(f"(?P<{kind}>{names})" for kind, names in DIVISION_WORDS.items())
-_ORDINAL = (
-    r"(?:\w+-)?(?:first|second|third|last|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th)"
-    r"|premi[eè]re?|\w+ième|(?:ers|zwei|drit|vier|fünf|sechs|sieb(?:en)?|ach|neun|\w*zehn|ei?lf|zwölf|\w+igs|letz)te[rs]?"
-)
-_NUMBER_AFTER = (
-    rf"\d+|{ROMAN}|(?:the )?(?:{_ORDINAL})|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
-    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:-\w+)?"
-    r"|(?:prim|secund|terti|quart|quint|sext|septim|octav)(?:us|[aio]|ero?)"
-)
-_NAMED = rf"(?i:(?:{_KIND})\.? *(?P<number>{_NUMBER_AFTER})|(?:the )?(?P<number>{_ORDINAL}) (?:{_KIND}))\b"
+_NUMBER_AFTER = rf"\d+|{ROMAN}|{NUMBER_WORD}"
+_NAMED = rf"(?i:(?:{_KIND})\.? *(?P<number>{_NUMBER_AFTER})|(?:the )?(?P<number>{ORDINAL}) (?:{_KIND}))\b"
 _A_KIND = regex.compile(_KIND, regex.IGNORECASE)
 _NAMED_DIVISION = regex.compile(rf"\W*{_NAMED}")
 # In plain text it fills a short line, or a title follows it: after a mark, or else with a capital.

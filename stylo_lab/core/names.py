@@ -9,7 +9,7 @@ import regex
 
 from .authors import is_nobody
 from .headings import DIVISION_WORDS
-from .numerals import ROMAN, convert_roman
+from .numerals import NUMBER_WORD, ROMAN, convert_roman
 from .wording import quote_names
 
 NUMBERINGS = ("pieces", "works")
@@ -24,12 +24,13 @@ _INNER_SUFFIX = regex.compile(r"\.(?:epub|pdf|docx?|html?|xml|tei|txt)$")  # as 
 _DIVISION = "|".join([*DIVISION_WORDS.values(), "ch|kap|pt|vol|section|segment|chunk"])
 _EXPLICIT = regex.compile(
     rf"(?:^|{_GAP}+|(?<=\p{{Ll}})(?=\p{{Lu}}))(?i:(?P<kind>{_DIVISION})"
-    rf"(?:{_GAP}*0*\d{{1,3}}(?!\d)|{_GAP}+{ROMAN}))(?!\p{{L}}{{2}})"  # "Stamp Act 1765" has a year
+    rf"(?:{_GAP}*0*\d{{1,3}}(?!\d)"  # "Stamp Act 1765" has a year
+    rf"|{_GAP}+(?:{ROMAN}|(?:{NUMBER_WORD})(?!\p{{L}}))))(?!\p{{L}}{{2}})"
 )
 _A_CHAPTER = regex.compile(rf"(?i)(?:{DIVISION_WORDS['chapter']})_\d+")
 _A_BOOK = regex.compile("(?i)book|buch|livre|libro|liber")
 _BARE = regex.compile(
-    rf"{_GAP}*(?:(?<![^\W_])(?P<number>\d{{1,2}})[-_.]\d+"  # book and chapter
+    rf"{_GAP}*(?:(?<![^\W_])(?P<number>\d{{1,2}})(?:[-_.]|{_GAP}of{_GAP})\d+"  # book and chapter, or "1 of 3"
     rf"|(?P<number>\d+)|(?<={_GAP})(?P<number>(?i:{ROMAN})))\)?$"
 )
 

@@ -3,6 +3,15 @@
 import regex
 
 ROMAN = r"(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,4})(?<=[ivxlc])"
+ORDINAL = (
+    r"(?:\w+-)?(?:first|second|third|last|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th)"
+    r"|premi[eè]re?|\w+ième|(?:ers|zwei|drit|vier|fünf|sechs|sieb(?:en)?|ach|neun|\w*zehn|ei?lf|zwölf|\w+igs|letz)te[rs]?"
+)
+NUMBER_WORD = (
+    rf"(?:the )?(?:{ORDINAL})|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
+    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:-\w+)?"
+    r"|(?:prim|secund|terti|quart|quint|sext|septim|octav)(?:us|[aio]|ero?)"
+)
 _A_NUMERAL = regex.compile(ROMAN, regex.IGNORECASE)
 # How the words for 1, 2, 3 and so on begin, in English, Latin, German and French.
 _UNITS = [

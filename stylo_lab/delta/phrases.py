@@ -111,8 +111,9 @@ def _name_range(sizes: Sequence[int]) -> str:
 
 def _name_features(counts: Counts, reference: Counts | None, how_many: str) -> str:
     ranked = counts if reference is None else reference
-    which = "first" if "word_list" in ranked.settings else "most frequent"
-    return f"the {how_many} {which} {counts.kind}"
+    if "word_list" in ranked.settings:
+        return f"{how_many} of the listed {counts.kind}"
+    return f"the {how_many} most frequent {counts.kind}"
 
 
 def _remark_on_fit(measure: Measure, reference: Counts | None) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..core.authors import normalize_joint_authors
+from ..core.authors import unify_authors
 from ..core.checks import check_choice
 from ..core.counts import Data, override_meta
 from ..core.independence import get_works
@@ -65,7 +65,7 @@ def relabel(data: Data, **columns: Mapping[str, Any]) -> Data:
             meta[column] = meta[column].astype("Int64")  # a year stays a whole number
     if changes:
         describe(f"We set {join_with_and(changes)}.")
-    meta["author"] = normalize_joint_authors(meta["author"])
+    meta["author"] = unify_authors(meta["author"])
     if "author" in columns and "work" in data.meta:
         meta["work"] = _find_works_anew(meta, data.meta)
     return override_meta(data, meta)

@@ -145,8 +145,6 @@ def _problems(meta: pd.DataFrame, table: pd.DataFrame, words: Counts) -> dict[st
     usual_script = Counter(table["script"]).most_common(1)[0][0]
     authors = keep_single_authors(meta["author"])
     n_works = table["work"].groupby(authors).transform("nunique")
-    named = authors.dropna().astype(str)
-    spellings = named.groupby(named.str.casefold()).transform("nunique")
     unspaced = table["script"].isin(UNSPACED)
     problems = {
         f"short: under {TRUSTED_WORDS:,} words": (table["words"] < TRUSTED_WORDS) & ~unspaced,
@@ -155,7 +153,6 @@ def _problems(meta: pd.DataFrame, table: pd.DataFrame, words: Counts) -> dict[st
         "odd language: few of the other texts' commonest words": _odd_language(words)
         & (table["words"] >= 200),
         "the only text by this author, or a piece of their only work": n_works.reindex(table.index) == 1,
-        "this author is also spelled with other capitals": spellings.reindex(table.index) > 1,
         "author unknown": meta["author"].isna(),
     }
     for name, values in meta.drop(columns=["author", "work", "copy_of"], errors="ignore").items():

@@ -4,11 +4,6 @@ import synthetic
 import stylo_lab as sl
 
 
-def test_an_author_in_two_spellings_is_flagged():
-    flags = sl.check_corpus(sl.Corpus({"Austen_1": "one", "austen_2": "two", "eliot_1": "three"}))["flags"]
-    assert list(flags.str.contains("other capitals")) == [True, True, False]
-
-
 def test_text_in_a_column_of_numbers_is_flagged():
     table = pd.DataFrame({"text": list("abcd"), "year": ["1890", "c. 1895", "1900", "1901"]})
     assert list(sl.check_corpus(sl.read_corpus(table))["flags"].str.contains("year is not")) == [

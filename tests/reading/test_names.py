@@ -67,8 +67,8 @@ def test_a_year_is_a_year_and_never_an_author():
         ["Doe", 1860],
     ]
     assert read("1885_Germinal", "1876_Son_Excellence").author.isna().all()
-    assert read("1890s/Roe/a", "1900s/Doe/b", "01_roe_c").author.to_dict() == {
-        "01_roe_c": "roe",
+    assert read("1890s/Roe/a", "1900s/Doe/b", "01_poe_c").author.to_dict() == {
+        "01_poe_c": "poe",
         "a": "Roe",
         "b": "Doe",
     }
@@ -92,6 +92,24 @@ def test_authors_are_taken_as_they_are(layout):
     authors = ["Das", "Early", "French", "Tom"]
     meta = read(*(layout.format(author, number) for author in authors for number in (1, 2)))
     assert sorted(set(meta.author)) == authors and meta.work.is_unique
+
+
+def test_capitals_and_spaces_make_no_second_author():
+    assert list(read("ROE_a", "doe_b", "roe_c", "roe_d").author) == ["roe", "doe", "roe", "roe"]
+    corpus = sl.Corpus({"Jo Roe_a": "one", "Jo Roe_b": "two", "unknown_c": "three"})
+    assert set(sl.relabel(corpus, author={"unknown_c": "jo  roe "}).meta.author) == {"Jo Roe"}
+
+
+@pytest.mark.parametrize(
+    "pieces", [("part_one", "part_two"), ("Chapter Twenty-One", "Chapter the Last"), ("1_of_2", "2_of_2")]
+)
+def test_pieces_are_numbered_in_words_too(pieces):
+    meta = read(*(f"roe_{title}_{piece}" for title in ("war", "peace") for piece in pieces))
+    assert sorted(meta.work) == ["roe_peace", "roe_peace", "roe_war", "roe_war"]
+
+
+def test_a_word_that_only_opens_like_a_number_marks_no_piece():
+    assert read("roe_my_part_oneiric", "roe_my_part_tender", "roe_my_part_tent").work.is_unique
 
 
 def test_a_genre_is_no_joint_author():
