@@ -6,10 +6,11 @@ The arrays that are called designs are (texts, columns), as `encode` gives them.
 import numpy as np
 
 from ..core.kinds import find_basis, remove_span
-from ..core.parallel import map_parallel
+from ..core.parallel import make_chunks, map_parallel
 from .groups import compute_p, shuffle_within
 
 _THREADS_FROM = 400  # units; with fewer, a permutation is over before a thread has started
+_CELLS_AT_ONCE = 30_000  # of a permuted table; more would not stay in the processor's cache
 
 
 def compute_gram_matrix(distances: np.ndarray) -> np.ndarray:
@@ -53,8 +54,11 @@ def permute_residuals(
     observed = np.vdot(added_hat, residuals) / total
     weights = added_hat + observed * (reduced @ reduced.T)
 
+    chunks = make_chunks(len(gram), _CELLS_AT_ONCE // len(gram))
+
     def weigh(order: np.ndarray) -> float:
-        return np.vdot(weights, residuals.take(order, axis=0).take(order, axis=1)) / total
+        permuted = (residuals.take(order[rows], axis=0).take(order, axis=1) for rows in chunks)
+        return sum(np.vdot(weights[rows], part) for rows, part in zip(chunks, permuted)) / total
 
     random = np.random.default_rng(seed)
     orders = [shuffle_within(np.arange(len(gram)), strata, random) for _ in range(permutations)]
