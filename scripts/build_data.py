@@ -12,7 +12,7 @@ import pandas as pd
 import regex
 
 import stylo_lab as sl
-from stylo_lab.core.corpus import Texts
+from stylo_lab.core.corpus import TextsByName
 from stylo_lab.core.files import find_bundled, write_text
 from stylo_lab.core.text import Text
 from stylo_lab.core.words import WORD
@@ -111,7 +111,7 @@ def in_blocks(parts: sl.Corpus) -> sl.Corpus:
     meta = (
         parts.meta.loc[sources].assign(source=sources, order=range(1, len(sources) + 1)).set_axis(list(texts))
     )
-    return sl.Corpus(Texts(texts, parts.spelling, parts.history), meta.drop(columns="heading"))
+    return sl.Corpus(TextsByName(texts, parts.spelling, parts.history), meta.drop(columns="heading"))
 
 
 def plays() -> Tables:

@@ -85,6 +85,11 @@ def limit_by_isolation(isolation: np.ndarray) -> np.ndarray:
     return _DECADES_PER_ISOLATION * np.maximum(MOST_ISOLATION - isolation, 0)
 
 
+def make_priors(n_candidates: int, prior: float) -> np.ndarray:
+    """Return each candidate's probability beforehand, and then that of someone else."""
+    return np.append(np.full(n_candidates, (1 - prior) / n_candidates), prior)
+
+
 def interpolate_lengths(tested: list[int], lengths: Any) -> np.ndarray:
     """Return the share that each tested length has in the answer for each length (lengths, tested)."""
     return np.column_stack([np.interp(np.log(lengths), np.log(tested), unit) for unit in np.eye(len(tested))])
@@ -170,7 +175,6 @@ class LeadCalibration:
 
     def compute_probabilities(self, log_ratios: np.ndarray, prior: float) -> np.ndarray:
         """Apply Bayes's rule. Returns (passages, candidates and then someone else)."""
-        n_candidates = log_ratios.shape[1]
-        priors = np.append(np.full(n_candidates, (1 - prior) / n_candidates), prior)
+        priors = make_priors(log_ratios.shape[1], prior)
         odds = priors * 10 ** np.pad(log_ratios.clip(-100, 100), ((0, 0), (0, 1)))
         return (1 - self.doubt) * odds / odds.sum(axis=1, keepdims=True) + self.doubt * priors

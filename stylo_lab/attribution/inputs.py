@@ -9,11 +9,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from ..core.checks import check_choice
 from ..core.copies import CopyIndex
 from ..core.corpus import Corpus
-from ..core.counts import Counts, require_same_units
+from ..core.counts import Counts, Texts, require_same_units
 from ..core.independence import get_independent_labels, get_independent_units, get_originals, get_works
 from ..core.kinds import read_categories, read_years
+from ..core.metadata import add_usual_names
 from ..core.sketches import sketch_rows
 from ..core.spelling import require_same_spelling
 from ..core.text import Sketch
@@ -21,7 +23,6 @@ from ..core.wording import quote_names
 from ..features.counting import count
 from ..features.normalizing import normalize_like
 
-Texts = Corpus | Counts
 SOMEONE_ELSE = "someone else"
 KIND_COLUMNS = ("form", "genre", "year")
 
@@ -77,8 +78,7 @@ def make_comparable(*sets: Any) -> list[Any]:
 
 def read_kinds(meta: pd.DataFrame) -> pd.DataFrame:
     """Return each text's form, genre and year, as far as the metadata knows them."""
-    typed = meta.rename(columns=lambda name: str(name).strip().casefold())
-    typed = typed.loc[:, ~typed.columns.duplicated()].reindex(columns=list(KIND_COLUMNS))
+    typed = add_usual_names(meta).reindex(columns=list(KIND_COLUMNS))
     kinds = {column: read_categories(typed[column]) for column in KIND_COLUMNS}
     return pd.DataFrame(kinds | {"year": read_years(typed["year"])})
 
@@ -93,7 +93,7 @@ class KnownTexts:
     table : for each of them the numbers of its `author` and `work`, and its form, genre and year
     authors : the authors' names by number. The candidates come first, and then the background's authors.
     n_left_out : how many of the given texts are copies or lack a single author
-    held_out : what the column `work` holds: "work", or "author" where the candidates are genders or the like
+    unit : what the column `work` holds: "work", or "author" where the candidates are genders or the like
     unused : the authors who were taken out of the background
     """
 
@@ -103,7 +103,7 @@ class KnownTexts:
     n_candidates: int
     n_left_out: int
     candidate_works: frozenset[str]
-    held_out: str = "work"
+    unit: str = "work"
     unused: tuple = ()
 
     @property
@@ -115,8 +115,13 @@ class KnownTexts:
         return len(self.authors) - self.n_candidates
 
     @property
-    def is_candidates(self) -> np.ndarray:
+    def is_by_candidate(self) -> np.ndarray:
         return self.table["author"].to_numpy() < self.n_candidates
+
+    def find_candidate(self, name: object, what: str = "candidate") -> int:
+        """Return the number of the candidate that a user has named."""
+        names = [str(candidate) for candidate in self.candidates]
+        return names.index(check_choice(what, str(name), names))
 
     def keep_authors(self, is_kept: np.ndarray) -> "KnownTexts":
         """Take the other authors out of the background."""

@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.sparse.csgraph import connected_components
 
 from ..core.sums import average_by_group, sum_by_group
 from .inputs import KIND_COLUMNS
 from .representation.passages import Passages
 from .representation.vectorizer import choose_widespread, take_roots
+from .scorers.base import KnownPieces
 
 SAME_PERIOD = 30  # years
 MOST_ISOLATION = 2  # times the usual distinctness; an author beyond it has no rival of the same kind
@@ -78,14 +80,15 @@ def compare_kinds(
 class AuthorMap:
     """Each author's mean use of the most widespread features, and how much of that mean is noise."""
 
-    def __init__(self, pieces: Passages, authors: np.ndarray, works: np.ndarray, piece_length: float) -> None:
-        columns = choose_widespread(pieces.counts[0], works, _N_FEATURES)
+    def __init__(self, known: KnownPieces, piece_length: float) -> None:
+        pieces = known.passages
+        columns = choose_widespread(pieces.counts[0], known.works, _N_FEATURES)
         roots = take_roots(pieces.counts[0][:, columns], pieces.totals[:, 0]).toarray()
         roots -= roots.mean(axis=0)
         roots /= np.maximum(roots.std(axis=0), 1e-6) ** _POWER
 
-        work_means, work_scatter, n_pieces = _average(roots, works)
-        author_of_work = authors[np.unique(works, return_index=True)[1]]
+        work_means, work_scatter, n_pieces = _average(roots, known.works)
+        author_of_work = known.author_of_work
         means, scatter, n_works = _average(work_means, author_of_work)
         # The mean of several works shows its own noise. A single work is taken to vary as the others' works do.
         piece_variance = work_scatter.sum() / max((n_pieces - 1).sum(), 1)
@@ -130,28 +133,29 @@ class AuthorMap:
         """An estimate from little text is uncertain, and must not pass for a large one."""
         return (values + noise / 4) / (usual + noise / 4 + 1e-12)
 
+    def _measure_distances(self) -> np.ndarray:
+        """Return the squared distances between the authors, without their noise."""
+        squares = self._products.diagonal() - self._noise
+        return np.maximum(squares[:, None] + squares - 2 * self._products, 0)
+
     def order_by_likeness(self, authors: np.ndarray) -> np.ndarray:
         """Return an order of these authors in which those of one kind stand together."""
         from scipy.cluster.hierarchy import leaves_list, linkage
 
-        squares = (self._products.diagonal() - self._noise)[authors]
-        distances = squares[:, None] + squares - 2 * self._products[np.ix_(authors, authors)]
-        pairs = np.sqrt(np.maximum(distances[np.triu_indices(len(authors), 1)], 0))
+        distances = self._measure_distances()[np.ix_(authors, authors)]
+        pairs = np.sqrt(distances[np.triu_indices(len(authors), 1)])
         return leaves_list(linkage(pairs, "average", optimal_ordering=True))
 
     def find_linked(self, n_candidates: int) -> np.ndarray:
         """Say which authors a chain of near neighbours links to a candidate."""
-        squares = self._products.diagonal() - self._noise
-        distances = np.maximum(squares[:, None] + squares - 2 * self._products, 0)
+        distances = self._measure_distances()
         np.fill_diagonal(distances, np.inf)
         usual = (
             np.median(distances.min(axis=1)) if len(distances) >= _ENOUGH_AUTHORS else 2 * self._assumed_usual
         )
         is_near = self._relate(distances, usual, self._noise[:, None] + self._noise) <= MOST_ISOLATION
-        is_linked = np.arange(len(is_near)) < n_candidates
-        while (is_near[is_linked].any(axis=0) & ~is_linked).any():
-            is_linked |= is_near[is_linked].any(axis=0)
-        return is_linked
+        _, chains = connected_components(is_near, directed=False)
+        return np.isin(chains, chains[:n_candidates])
 
 
 def _average(rows: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -167,10 +171,10 @@ def _average(rows: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarr
 class Profiles:
     """Each author's use of the commonest features. A text far from all of them is of a kind that nobody is known in."""
 
-    def __init__(self, pieces: Passages, authors: np.ndarray, works: np.ndarray) -> None:
-        self.columns = np.argsort(-pieces.counts[0].sum(axis=0), kind="stable")[:_N_COMMONEST]
-        self.by_work = sum_by_group(works, self._count(pieces))
-        self.author_of_work = authors[np.unique(works, return_index=True)[1]]
+    def __init__(self, known: KnownPieces) -> None:
+        self.columns = np.argsort(-known.passages.counts[0].sum(axis=0), kind="stable")[:_N_COMMONEST]
+        self.by_work = sum_by_group(known.works, self._count(known.passages))
+        self.author_of_work = known.author_of_work
         self.by_author = sum_by_group(self.author_of_work, self.by_work)
 
     def _count(self, passages: Passages) -> np.ndarray:
@@ -178,13 +182,13 @@ class Profiles:
         common = passages.counts[0][:, self.columns].toarray()
         return np.column_stack([common, np.maximum(passages.totals[:, 0] - common.sum(axis=1), 0)])
 
-    def measure_distance(self, passages: Passages, held_out: np.ndarray | None = None) -> np.ndarray:
-        """Return the Hellinger distance to the nearest author. `held_out` gives the works of known passages."""
+    def measure_distance(self, passages: Passages, own_works: np.ndarray | None = None) -> np.ndarray:
+        """Return the Hellinger distance to the nearest author. `own_works` gives the works of known passages."""
         roots = _to_roots(self._count(passages))
         likeness = roots @ _to_roots(self.by_author).T
-        if held_out is not None:
-            authors = self.author_of_work[held_out]
-            other_works = self.by_author[authors] - self.by_work[held_out]
+        if own_works is not None:
+            authors = self.author_of_work[own_works]
+            other_works = self.by_author[authors] - self.by_work[own_works]
             likeness[np.arange(len(roots)), authors] = (roots * _to_roots(other_works)).sum(axis=1)
         return np.sqrt(np.maximum(1 - likeness.max(axis=1), 0))
 

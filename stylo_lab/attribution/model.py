@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from ..core.counts import Texts
 from .calibration import LeadCalibration, limit_by_isolation
-from .inputs import KIND_COLUMNS, KnownTexts, Texts, has_lengths, read_kinds
+from .inputs import KIND_COLUMNS, KnownTexts, has_lengths, read_kinds
 from .kinds import AuthorMap, KindsCompared, Profiles, compare_kinds
 from .reader import Questioned, Reader
 from .representation.passages import cut_into_pieces
@@ -64,7 +65,13 @@ class Model:
     """
 
     def __init__(
-        self, known: KnownTexts, scorer: Scorer, as_typed: bool, seed: int, most_pieces: int = MOST_PIECES
+        self,
+        known: KnownTexts,
+        scorer: Scorer,
+        *,
+        as_typed: bool = False,
+        seed: int = 0,
+        most_pieces: int = MOST_PIECES,
     ) -> None:
         self.known = known
         self.scorer = scorer
@@ -76,10 +83,9 @@ class Model:
         self.texts = reader.texts.assign(**{"most tests": reader.share_out(_TESTS_AT_EACH_LENGTH)})
         self._text_of_piece = spans["text"].to_numpy()
 
-        self._author_map = AuthorMap(*self.pieces, reader.piece_length)
-        self.isolation = self._author_map.measure_isolation(np.arange(len(known.authors)))[
-            : known.n_candidates
-        ]
+        self._author_map = AuthorMap(self.pieces, reader.piece_length)
+        everyone = np.arange(len(known.authors))
+        self.isolation = self._author_map.measure_isolation(everyone)[: known.n_candidates]
 
         self.tested_lengths: list[int] = []
         self.trials: Any = None
@@ -90,7 +96,8 @@ class Model:
         is_linked = self._author_map.find_linked(self.known.n_candidates)
         if is_linked.all():
             return self
-        return Model(self.known.keep_authors(is_linked), self.scorer, self.reader.as_typed, self.reader.seed)
+        known = self.known.keep_authors(is_linked)
+        return Model(known, self.scorer, as_typed=self.reader.as_typed, seed=self.reader.seed)
 
     def fit(self) -> "Model":
         """Fit the scorer without trying it. That gives a ranking only."""
@@ -116,7 +123,7 @@ class Model:
         self.trials = Trials.collect(table, folds, results)
         self.calibration = LeadCalibration(self.trials, n_candidates)
 
-        self._profiles = Profiles(*self.pieces)
+        self._profiles = Profiles(self.pieces)
         passages = (
             self.pieces.passages.keep_first_set().concatenate(tests.extra.keep_first_set()).add_up(pool)
         )
@@ -159,7 +166,10 @@ class Model:
         is_limited = log_ratios > highest
         # Among many candidates, few strangers are of any one's kind. So the kind alone counts for something.
         for_kind_alone = np.log10(n_candidates / 2)
-        log_ratios = log_ratios.clip(_LOWEST_UNTESTED - highest, np.maximum(highest, for_kind_alone))
+        ceiling = np.maximum(highest, for_kind_alone)
+        # The lack of rivals that limits the support for a candidate also limits the support against them.
+        floor = _LOWEST_UNTESTED - highest
+        log_ratios = log_ratios.clip(floor, ceiling)
 
         distances = self._profiles.measure_distance(pieces.keep_first_set().add_up(pool))
         usual = np.interp(np.log(lengths), np.log(self._usual_distances.index), self._usual_distances)

@@ -99,7 +99,7 @@ class PairModel:
         self._authors = pieces.authors
 
         rivals = np.arange(known.n_candidates, len(known.authors))
-        author_map = AuthorMap(*pieces, reader.piece_length)
+        author_map = AuthorMap(pieces, reader.piece_length)
         self.isolation = author_map.measure_isolation(rivals)[: known.n_candidates]
         in_order = rivals[author_map.order_by_likeness(rivals)]
         self._splits = split_authors(pieces.authors, pieces.works, in_order, self.in_halves)

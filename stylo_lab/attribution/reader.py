@@ -9,10 +9,10 @@ import pandas as pd
 from scipy import sparse
 
 from ..core.corpus import Corpus
-from ..core.counts import Counts
+from ..core.counts import Counts, Texts
 from ..core.tokens import Tokens, concatenate_tokens
 from ..core.wording import quote_names
-from .inputs import KnownTexts, Texts, has_lengths
+from .inputs import KnownTexts, has_lengths
 from .representation.feature_sets import FeatureSet, make_counted_set
 from .representation.masking import Lexicon, SharedRuns, drop_words
 from .representation.passages import (
@@ -45,6 +45,11 @@ class Questioned(NamedTuple):
     lengths: np.ndarray
     full_lengths: np.ndarray
     quoted_from: list[np.ndarray]
+
+    def find_most_quoted(self, number: int | np.integer) -> int:
+        """Return the number of the known text that a questioned one shares most words with."""
+        origins = self.quoted_from[number]
+        return int(np.bincount(origins[origins >= 0]).argmax())
 
     @property
     def is_mostly_quoted(self) -> np.ndarray:
@@ -87,9 +92,9 @@ class Reader:
             self.lexicon = Lexicon.fit(
                 self.source, self.texts["work"].to_numpy(), self.texts["author"].to_numpy()
             )
-        is_candidates = self.texts["author"] < known.n_candidates
+        is_by_candidate = self.texts["author"] < known.n_candidates
         self.piece_length = int(
-            min(LONGEST_PIECE, self.texts.groupby(is_candidates)["length"].median().min())
+            min(LONGEST_PIECE, self.texts.groupby(is_by_candidate)["length"].median().min())
         )
 
     def split(self, texts: Texts) -> Source:
@@ -118,9 +123,9 @@ class Reader:
 
     def share_out(self, total: int) -> np.ndarray:
         """Say how many passages each text may give. However large the background, the candidates keep half."""
-        is_candidates = self.texts["author"] < self.known.n_candidates
-        n_peers = is_candidates.groupby(is_candidates).transform("size").to_numpy()
-        return np.maximum(total // (n_peers * is_candidates.nunique()), 1)
+        is_by_candidate = self.texts["author"] < self.known.n_candidates
+        n_peers = is_by_candidate.groupby(is_by_candidate).transform("size").to_numpy()
+        return np.maximum(total // (n_peers * is_by_candidate.nunique()), 1)
 
     def make_counter(self, feature_sets: Sequence[FeatureSet]) -> FeatureCounter:
         if not isinstance(self.known.data, Corpus):
@@ -156,8 +161,7 @@ class Reader:
         """Name the known text that each one is a copy of, or mostly quotes. A method would only recognize it."""
         overlaps = self.known.find_copies(texts)
         for number in np.flatnonzero(questioned.is_mostly_quoted & overlaps.isna()):
-            origins = questioned.quoted_from[number]
-            overlaps.iloc[number] = self.known.table.index[np.bincount(origins[origins >= 0]).argmax()]
+            overlaps.iloc[number] = self.known.table.index[questioned.find_most_quoted(number)]
         return overlaps
 
     def count_in_pieces(

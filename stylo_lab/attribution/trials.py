@@ -30,7 +30,10 @@ def weigh_equally(trials: pd.DataFrame) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Trials:
-    """`table` has each passage's author, work and length, and what was `held out`. `leads` is (passages, authors)."""
+    """`table` has each passage's author, work, length and handicap, and what was `held_out`.
+
+    `leads` is (passages, authors).
+    """
 
     table: pd.DataFrame
     leads: np.ndarray

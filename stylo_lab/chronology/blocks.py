@@ -24,7 +24,7 @@ _SLICE = 100  # words; a break lies between two slices
 _MOST_SLICES = 4000
 _N_FEATURES = 300
 _N_COUNTED = 2000
-_N_REGISTERS = 3
+N_REGISTERS = 3
 
 
 class Slices:
@@ -100,7 +100,7 @@ class Blocks:
         counts, totals = self.slices.sum_counts(self.stretch, self.slices.group(self.stretch, 2 * len(self)))
         halves = standardize(take_roots(counts[:, columns], totals).toarray().astype(float), roots)
         _, axes = find_principal_axes(normalize_length(np.diff(halves, axis=0)))
-        registers = axes[:, : min(_N_REGISTERS, len(columns) // 10)]
+        registers = axes[:, : min(N_REGISTERS, len(columns) // 10)]
         return vectors - vectors @ registers @ registers.T
 
     def locate(self, sides: tuple[int, int, int]) -> tuple[int, np.ndarray]:

@@ -7,17 +7,17 @@ import numpy as np
 import pandas as pd
 
 from ..attribution.explanation.verdicts import format_times, grade_ratio
-from ..attribution.inputs import Texts, make_comparable
+from ..attribution.inputs import make_comparable
 from ..attribution.questions.course import Course, make_course
 from ..attribution.questions.likelihood import likelihood_ratio
 from ..core.authors import keep_single_authors
 from ..core.checks import check_share
-from ..core.counts import Counts, override_meta
+from ..core.counts import Counts, Texts, override_meta
 from ..core.independence import get_works
 from ..core.ordering import sort_in_reading_order
 from ..core.recording import describe, recorded
 from ..core.wording import join_with_and, pluralize, quote_names
-from .blocks import LEAST_BLOCK, LEAST_BLOCKS, Blocks, Slices
+from .blocks import LEAST_BLOCK, LEAST_BLOCKS, MOST_BLOCKS, N_REGISTERS, Blocks, Slices
 from .cuts import Cuts, score_cuts
 
 _NEAR_DIVISION = 250  # words; a break so near to a division's start is put there
@@ -168,7 +168,9 @@ def breaks(
     """
     if check_share("alpha", alpha) < _LEAST_ALPHA:
         raise ValueError(f"The test cannot show a p below {_LEAST_ALPHA:g}, so alpha must be at least that.")
-    text, background = make_comparable(text, background)
+    comparable, background = make_comparable(text, background)
+    # Beside a table, running text is counted only when it has been cut.
+    text = comparable if isinstance(comparable, type(text)) else text
     text = _take_as_one_work(override_meta(text, meta))
     course = make_course(text.subset(text.meta.index[sort_in_reading_order(text.meta)]))
     slices = Slices(course)
@@ -189,9 +191,9 @@ def breaks(
 
     method = (
         f"We sought breaks in a text of {course.length:,} tokens by binary segmentation, on the most widespread "
-        "features of up to 40 blocks, without the three directions in which neighbours differ most. Each cut was "
-        "tested against fitted drift and a fixed likeness between neighbours, by flipping the signs of the whitened "
-        f"blocks, at the level {alpha:g} for the whole text."
+        f"features of up to {MOST_BLOCKS} blocks, without the {N_REGISTERS} directions in which neighbours differ most. "
+        "Each cut was tested against fitted drift and a fixed likeness between neighbours, by flipping the signs "
+        f"of the whitened blocks, at the level {alpha:g} for the whole text."
     )
     if background is not None:
         author = next(iter(keep_single_authors(text.meta["author"]).dropna()), "the first side's author")

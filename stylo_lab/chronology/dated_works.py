@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..attribution.inputs import Texts, label_known_texts
+from ..attribution.inputs import label_known_texts
 from ..attribution.reader import Reader, join_tokens
 from ..attribution.representation.feature_sets import COMMON_WORDS, WORD_PAIRS
 from ..attribution.representation.passages import Passages, make_spans, measure_lengths
 from ..attribution.representation.vectorizer import take_roots
 from ..core.authors import keep_single_authors
-from ..core.counts import Counts
+from ..core.counts import Counts, Texts
 from ..core.independence import get_authors_or_works, get_originals, get_works
 from ..core.kinds import read_years, require_plausible_years
 from ..core.metadata import get_labels
@@ -41,10 +41,10 @@ def list_dated(meta: pd.DataFrame, when: Any) -> pd.DataFrame:
 def _assign_folds(works: pd.DataFrame, by_author: bool) -> np.ndarray:
     """Deal whole authors, or else whole years, into folds in order of date. A work is never in two."""
     if by_author:
-        groups = works["year"].groupby(works["author"]).transform("mean")
+        keys = [works["year"].groupby(works["author"]).transform("mean"), works["author"].map(str)]
     else:
-        groups = works["year"].groupby(works["work"]).transform("min")
-    return np.unique(groups, return_inverse=True)[1] % _MOST_FOLDS
+        keys = [works["year"].groupby(works["work"]).transform("min")]
+    return works.groupby(keys).ngroup().to_numpy() % _MOST_FOLDS
 
 
 class DatedWorks:
@@ -53,7 +53,7 @@ class DatedWorks:
     Attributes
     ----------
     table : each work's author, year, length and fold
-    held_out : what a fold holds, "authors" or "years"
+    fold_unit : what a fold holds, "authors" or "years"
     features, roots : the words and pairs, and their root frequencies (works, features)
     """
 
@@ -67,7 +67,7 @@ class DatedWorks:
         row_of = dated.groupby(["year", "work"]).ngroup()
         # With the works in the place of authors, a name is what few works have, even where there is one author.
         labelled = label_known_texts(self.data, row_of, least=1, across_authors=False)
-        self.reader = Reader(labelled, False, seed, most_texts=len(dated))
+        self.reader = Reader(labelled, as_typed=False, seed=seed, most_texts=len(dated))
         rows = row_of[labelled.table.index].to_numpy()
         pieces: Any = self.reader.source
         self.source = [
@@ -76,12 +76,12 @@ class DatedWorks:
 
         self.table = dated.groupby(row_of).first().assign(length=measure_lengths(self.source))
         has_several_authors = keep_single_authors(self.data.meta["author"]).nunique() > 1
-        self.held_out = "authors" if has_several_authors else "years"
+        self.fold_unit = "authors" if has_several_authors else "years"
         self.table["fold"] = _assign_folds(self.table, has_several_authors)
         if self.table["fold"].nunique() < LEAST_FOLDS:
             advice = " Keep one author's works, or add other authors." if has_several_authors else ""
             raise ValueError(
-                f"Dating is tested on held-out {self.held_out}. That needs {LEAST_FOLDS}, and the dated works have "
+                f"Dating is tested on held-out {self.fold_unit}. That needs {LEAST_FOLDS}, and the dated works have "
                 f"{self.table['fold'].nunique()}.{advice}"
             )
 

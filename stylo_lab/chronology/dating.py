@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..attribution.inputs import Texts, make_comparable
+from ..attribution.inputs import make_comparable
 from ..core.corpus import require_corpus
-from ..core.counts import override_meta
+from ..core.counts import Texts, override_meta
 from ..core.history import History
 from ..core.metadata import get_labels
 from ..core.recording import describe, recorded, recorded_attribute
@@ -21,6 +21,7 @@ from .trends import OWN, PER, SHARED, DatedRoots, list_trends, read_contemporari
 from .trials import LEVEL, WHOLE, CrossValidation, Trials, choose_tested_length
 
 _MOST_NAMED = 3
+_MAY_BE_OUTSIDE = "may lie outside"  # the summary counts the verdicts that say so
 _STRANGE_ABOVE = 1.1  # times the greatest distance of any held-out text
 
 
@@ -95,7 +96,7 @@ class Dating:
         if not trials.follows_date:
             return f"The text is too short: at its length the method is {_word_errors(trials)}."
         if distance > _STRANGE_ABOVE * trials.table["distance"].max():
-            return f"It is unlike all the dated works. It may lie outside {self._span}, or be of another author or genre."
+            return f"It is unlike all the dated works. It {_MAY_BE_OUTSIDE} {self._span}, or be of another author or genre."
         return ""
 
     def _word_year(self, years: np.ndarray, trials: Trials, distance: float) -> str:
@@ -105,16 +106,16 @@ class Dating:
         sides = {"earlier": earliest < self._years.min(), "later": latest > self._years.max()}
         open_sides = " or ".join(side for side, is_open in sides.items() if is_open)
         if open_sides:
-            return f"It may lie outside {self._span}, and be any amount {open_sides}. If inside, {dated}."
+            return f"It {_MAY_BE_OUTSIDE} {self._span}, and be any amount {open_sides}. If inside, {dated}."
         if distance > trials.table["distance"].quantile(LEVEL):
-            return f"Few dated works are so unusual: it may lie outside {self._span}, or be another's. If not, {dated}."
+            return f"Few dated works are so unusual: it {_MAY_BE_OUTSIDE} {self._span}, or be another's. If not, {dated}."
         return f"{dated.capitalize()} with a probability of {LEVEL:.0%}."
 
     @property
     def summary(self) -> str:
         """The answer and its error in a few sentences."""
         errors = _word_errors(self._validation.run(WHOLE))
-        tested = f"With whole {self.works.held_out} held out, the method is {errors}."
+        tested = f"With whole {self.works.fold_unit} held out, the method is {errors}."
         if not self.follows_date:
             return f"Style does not follow the date closely enough in these works, so no text gets a year. {tested}"
         verdicts = self.estimates["verdict"]
@@ -123,7 +124,7 @@ class Dating:
         lines = [f"{name}: {verdict}" for name, verdict in verdicts.items()]
         if len(lines) > _MOST_NAMED:
             n_dated = self.estimates["year"].count()
-            n_doubtful = verdicts.str.contains("may lie outside").sum()
+            n_doubtful = verdicts.str.contains(_MAY_BE_OUTSIDE).sum()
             lines = [
                 f"Of {len(lines):,} texts, {n_dated:,} get a year, and {n_doubtful:,} may lie outside the known span."
             ]
@@ -285,10 +286,10 @@ def date(
     describe(
         f"We fitted a ridge regression of the year on {dated}, with the root frequencies of {len(works.features):,} "
         f"features that stand in half of them, each weighted by its correlation with the year.{left_out} With whole "
-        f"{works.held_out} held out, its root mean square error was {result.error:.1f} years, against "
+        f"{works.fold_unit} held out, its root mean square error was {result.error:.1f} years, against "
         f"{result.error_of_guessing:.1f} for the mean year. Intervals came from the errors on held-out texts of about "
         "the questioned text's length.",
-        caption=f"ridge regression on {dated}; whole {works.held_out} held out",
+        caption=f"ridge regression on {dated}; whole {works.fold_unit} held out",
         seed=seed,
     )
     return result

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from ..attribution.inputs import Texts
+from ..core.counts import Texts
 from ..core.wording import quote_names
 from .dated_works import DatedWorks, list_dated, span_whole
 from .regression import YearRegression

@@ -39,7 +39,7 @@ class Note(NamedTuple):
 COPIES_ARE_GIVEN = Note("", "the metadata says which texts are copies", DECIDED)
 
 
-class Texts(Mapping[str, str]):
+class TextsByName(Mapping[str, str]):
     """Name -> text. The texts of a large corpus stay on disk and are read when asked for.
 
     The spelling and the history are here, so that they survive `sl.Corpus(corpus.texts, other_meta)`.
@@ -65,7 +65,7 @@ class Texts(Mapping[str, str]):
         return len(self.records)
 
     def __repr__(self) -> str:
-        return f"<Texts: {quote_names(self, 5)}>"
+        return f"<TextsByName: {quote_names(self, 5)}>"
 
     def load_in_turn(self, label: str, *, split: bool = True) -> Iterator[tuple[str, Text]]:
         """Yield each text in memory. `split` finds the words, which is quicker for a batch at once."""
@@ -83,7 +83,7 @@ def _make_batch(strings: list[str]) -> list[Text]:
     return texts
 
 
-def _make_texts(strings: Mapping[str, str]) -> Texts:
+def _make_texts(strings: Mapping[str, str]) -> TextsByName:
     bad = [name for name, text in strings.items() if not (isinstance(name, str) and isinstance(text, str))]
     if bad:
         raise ValueError(f"Names and texts must be strings; these are not: {quote_names(bad)}.")
@@ -96,7 +96,7 @@ def _make_texts(strings: Mapping[str, str]) -> Texts:
         outline.update(sketch.digest)
     options = {"texts": {"own": outline.hexdigest()[:16]}}
     step = Step("Corpus", options, sentence=f"We took {pluralize(len(records), 'text')}.", starts=True)
-    return Texts(records, spelling=None, history=History([step]))
+    return TextsByName(records, spelling=None, history=History([step]))
 
 
 def mark_works_and_copies(
@@ -166,9 +166,9 @@ class Corpus:
         if meta is not None and not meta.index.isin(list(texts)).any():
             raise ValueError(f"meta must be indexed by text name, such as {next(iter(texts))!r}.")
         self.notes = tuple(Note(*note) for note in notes)
-        self.texts: Texts = texts if isinstance(texts, Texts) else _make_texts(texts)
+        self.texts: TextsByName = texts if isinstance(texts, TextsByName) else _make_texts(texts)
         self.meta = complete_meta(texts, meta)
-        if isinstance(texts, Texts):
+        if isinstance(texts, TextsByName):
             self.meta = add_work_and_copy_columns(self.meta)
             options = {} if meta is None else {"meta": {"own": "table"}}
             self.history = texts.history.then(Step("Corpus", options, starts=not texts.history))
@@ -183,7 +183,7 @@ class Corpus:
 
     @history.setter
     def history(self, history: History) -> None:
-        self.texts = Texts(self.texts.records, self.spelling, history)
+        self.texts = TextsByName(self.texts.records, self.spelling, history)
 
     @property
     def spelling(self) -> Spelling:
@@ -202,7 +202,7 @@ class Corpus:
 
     def derive(self, records: Mapping[str, Text], meta: pd.DataFrame, notes: Sequence[Note] = ()) -> "Corpus":
         """Make a corpus of texts that come from these, and so have their spelling."""
-        return Corpus(Texts(records, self.spelling), meta, notes=notes)
+        return Corpus(TextsByName(records, self.spelling), meta, notes=notes)
 
     def list_annotated(self, unit: str) -> list[str]:
         """Name the texts that have annotations of a unit, such as "pos"."""

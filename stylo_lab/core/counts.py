@@ -238,6 +238,9 @@ class Counts:
 Data = TypeVar("Data", Corpus, Counts)
 
 
+Texts = Corpus | Counts
+
+
 def override_meta(data: Any, meta: Any) -> Any:
     """Return the same texts with the user's `meta=`, if there is one, in place of their own."""
     if meta is None:

@@ -18,13 +18,6 @@ _CUMULATIVE: dict[str, Callable[[Any, Any], Any]] = {
     "stop_words": operator.add,
     "culling": max,
 }
-# Facts that a later step may change, so that only the last value is told: the sentence, and the caption.
-_TOLD_LAST = {
-    "prior": (
-        "The prior probability of an author outside the candidates was {:g}%.",
-        "prior {:g}% for someone else",
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -74,16 +67,16 @@ class History(tuple[Step, ...]):
                 facts[name] = value
         return {name: value for name, value in facts.items() if value is not None}
 
-    def word_last_facts(self) -> list[tuple[str, str]]:
-        settings = self.settings
-        told = [name for name in _TOLD_LAST if isinstance(settings.get(name), int | float)]
-        return [
-            (
-                _TOLD_LAST[name][0].format(100 * settings[name]),
-                _TOLD_LAST[name][1].format(100 * settings[name]),
-            )
-            for name in told
-        ]
+    def word_prior(self) -> tuple[str, str]:
+        """Return its sentence and its caption, if any. A later step may change it, so only the last value is told."""
+        prior = self.settings.get("prior")
+        if not isinstance(prior, int | float):
+            return "", ""
+        percent = f"{100 * prior:g}%"
+        return (
+            f"The prior probability of an author outside the candidates was {percent}.",
+            f"prior {percent} for someone else",
+        )
 
     @property
     def caption(self) -> str:
@@ -93,7 +86,8 @@ class History(tuple[Step, ...]):
         is_subset = [step.function.endswith(".subset") for step in steps]
         is_superseded = [this and following for this, following in zip(is_subset, [*is_subset[1:], False])]
         captions = [step.caption for step, is_out in zip(steps, is_superseded) if not is_out]
-        line = "; ".join([*captions, *(caption for _, caption in self.word_last_facts())])
+        _, prior = self.word_prior()
+        line = "; ".join(filter(None, [*captions, prior]))
         return line[:1].upper() + line[1:]
 
     def to_json(self) -> list[dict[str, Any]]:

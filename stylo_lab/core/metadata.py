@@ -12,7 +12,7 @@ from .names import parse_authors, parse_years
 from .wording import quote_names
 
 
-def _add_usual_names(meta: pd.DataFrame) -> pd.DataFrame:
+def add_usual_names(meta: pd.DataFrame) -> pd.DataFrame:
     """A column "Author" is the author. It stays under its own name too."""
     usual = {str(column).strip().casefold(): column for column in meta.columns}
     names = [
@@ -24,7 +24,7 @@ def _add_usual_names(meta: pd.DataFrame) -> pd.DataFrame:
 def complete_meta(names: Iterable[str], meta: pd.DataFrame | None = None) -> pd.DataFrame:
     """Return a row for each name, with the `author` and the `year` that the names give, if it has no authors."""
     index = pd.Index(list(names), name="text")
-    table = pd.DataFrame(index=index) if meta is None else _add_usual_names(meta.reindex(index))
+    table = pd.DataFrame(index=index) if meta is None else add_usual_names(meta.reindex(index))
     if "author" not in table:
         table.insert(0, "author", pd.Series(parse_authors(index.tolist()), index=index))
         years = pd.Series(parse_years(index.tolist()), index, dtype="Int64")
@@ -59,7 +59,7 @@ def check_meta(meta: Any, names: pd.Index, own: pd.DataFrame | None = None) -> p
         raise ValueError(
             f"meta= has no row for {quote_names(missing, 3)}. Its index must hold the texts' names."
         )
-    rows = _add_usual_names(meta.reindex(names.rename("text")))
+    rows = add_usual_names(meta.reindex(names.rename("text")))
     if "author" not in rows and own is not None:
         kept = [column for column in ("author", "work", "copy_of") if column in own and column not in rows]
         rows = rows.join(own[kept])

@@ -19,7 +19,7 @@ Options = ParamSpec("Options")
 Result = TypeVar("Result")
 
 RECORDED: dict[str, Callable[..., Any]] = {}  # each function under its name in a history, once it is imported
-_NO_PART_IN_THE_RESULT = ("n_jobs", "ax", "cache")
+NO_PART_IN_THE_RESULT = ("n_jobs", "ax", "cache")
 _running: ContextVar[Step] = ContextVar("running")
 
 
@@ -106,7 +106,7 @@ def _get_given_options(call: inspect.BoundArguments) -> dict[str, Any]:
             given |= value
         else:
             given[name] = value
-    return {name: value for name, value in given.items() if name not in _NO_PART_IN_THE_RESULT}
+    return {name: value for name, value in given.items() if name not in NO_PART_IN_THE_RESULT}
 
 
 def _record(

@@ -16,7 +16,7 @@ from .parallel import make_batches, map_parallel
 from .text import Sketch, Text, split_words
 from .tokens import concatenate_tokens, get_bytes
 
-SHINGLE_WORDS = 6
+SHINGLE_WORDS = 6  # as _hash_shingles joins them
 ONE_IN = 8  # so many shingles of a long text are kept
 SAMPLED_BELOW = 2**32 // ONE_IN
 ALL_SHINGLES_UP_TO = 200  # words; a sample of a shorter text's shingles would say too little

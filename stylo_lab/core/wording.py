@@ -32,9 +32,15 @@ def quote_names(items: Iterable[object], most: int = MOST_LISTED) -> str:
     return shown
 
 
+def _format_item(item: object) -> str:
+    if isinstance(item, float):
+        return f"{item:,g}"
+    return f"{item:,}" if isinstance(item, int) else str(item)
+
+
 def join_with_and(items: Iterable[object]) -> str:
     """Return "a, b and c". The end of a long list is counted instead."""
-    words = [f"{item:,g}" if isinstance(item, int | float) else str(item) for item in items]
+    words = [_format_item(item) for item in items]
     if len(words) > MOST_LISTED:
         words[MOST_LISTED:] = [f"{len(words) - MOST_LISTED:,} more"]
     if len(words) < 2:

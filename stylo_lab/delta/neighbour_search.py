@@ -1,6 +1,6 @@
 """An exact search for each text's nearest others, for corpora whose table of distances would not fit in memory.
 
-The texts are cut into blocks, and every two blocks are compared once. No other stage depends on this file.
+The texts are cut into blocks, and every two blocks are compared once. `neighbours` and the consensus network use it.
 """
 
 from collections.abc import Callable, Iterator

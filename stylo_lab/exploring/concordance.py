@@ -188,7 +188,7 @@ def concordance(
         n_found += len(starts)
 
     in_any_case = ", in any letter case" if ignore_case and isinstance(search, _PhraseSearch) else ""
-    describe(f"We listed the uses of “{word}”{in_any_case}.")
+    describe(f"We listed the uses of “{word}”{in_any_case}.", quotes=True)
     table = pd.DataFrame(rows, range(n_skipped, n_skipped + len(rows)), ["text", "left", "word", "right"])
     table.attrs["total"] = n_found
     if per_text:

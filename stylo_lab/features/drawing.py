@@ -26,12 +26,6 @@ class Urn(NamedTuple):
         """Return how many of each there are in one sample without replacement."""
         return self.random.multivariate_hypergeometric(self.amounts, min(size, self.amounts.sum()))
 
-    def deal(self, stretches: list[tuple[int, int]]) -> Iterator[np.ndarray]:
-        """Yield the same for each (start, length) of one shuffle, so that stretches apart share no token."""
-        tokens = self.random.permutation(np.repeat(np.arange(len(self.amounts)), self.amounts))
-        for start, length in stretches:
-            yield np.bincount(tokens[start : start + length], minlength=len(self.amounts))
-
 
 def make_urns(counts: Counts, seed: int) -> Iterator[Urn]:
     alphabetical_rank = counts.ngrams.rank_by_spelling()  # the ranks by count depend on the other texts

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..core.characters import clean, lower, straighten
 from ..core.checks import check_choice
 from ..core.copy_marking import mark_copies
-from ..core.corpus import COPIES_ARE_GIVEN, Corpus, Texts, require_corpus
+from ..core.corpus import COPIES_ARE_GIVEN, Corpus, TextsByName, require_corpus
 from ..core.files import PathLike
 from ..core.progress import show_progress
 from ..core.recording import describe, record_option, recorded
@@ -128,7 +128,7 @@ def normalize(corpus: Corpus, spelling: str | PathLike | Mapping[str, str]) -> C
         for respelling in passes:
             text = respelling.apply(text)
         records[name] = text
-    result = Corpus(Texts(records, all_applied), corpus.meta, notes=corpus.notes)
+    result = Corpus(TextsByName(records, all_applied), corpus.meta, notes=corpus.notes)
 
     # Two editions may be alike only now. But samples may overlap by design.
     is_search_forbidden = COPIES_ARE_GIVEN in corpus.notes and corpus.meta["copy_of"].isna().all()

@@ -8,6 +8,7 @@ import pandas as pd
 from ..core.independence import get_authors_or_works, get_independent_units, get_works
 from ..core.parallel import make_chunks
 
+_N_SPLITS = 999
 _SPLITS_AT_ONCE = 100
 
 
@@ -65,17 +66,17 @@ class TwoGroups:
     def describe_significant(p: np.ndarray) -> str:
         return f"; authors weighed equally and permuted whole, {np.count_nonzero(p <= 0.05):,} features significant at 5%"
 
-    def compare_means(self, values: np.ndarray, n_splits: int = 999, seed: int = 0) -> dict[str, np.ndarray]:
+    def compare_means(self, values: np.ndarray) -> dict[str, np.ndarray]:
         """Return each group's mean of the units' `values` (units, features), and a p for each feature.
 
         The p is that of the largest difference in any feature, and so allows for their number (Westfall and Young 1993).
         """
         first = values[self.is_first].mean(axis=0)
         second = values[~self.is_first].mean(axis=0)
-        splits = self.draw_splits(n_splits, seed)
+        splits = self.draw_splits(_N_SPLITS, seed=0)
         contrasts = np.where(splits, 1 / self.is_first.sum(), -1 / (~self.is_first).sum())
         largest = [
-            np.abs(contrasts[chunk] @ values).max(axis=1) for chunk in make_chunks(n_splits, _SPLITS_AT_ONCE)
+            np.abs(contrasts[chunk] @ values).max(axis=1) for chunk in make_chunks(_N_SPLITS, _SPLITS_AT_ONCE)
         ]
         return {
             "first": first,

@@ -10,7 +10,7 @@ from ..core.checks import check_whole_number
 from ..core.counts import Counts, override_meta, require_counts
 from ..core.distance_tables import check_distances
 from ..core.independence import get_authors_or_works, get_independent_labels, get_originals, get_works
-from ..core.kinds import read_years
+from ..core.kinds import read_years, require_plausible_years
 from ..core.metadata import get_labels, mask_group
 from ..core.parallel import map_parallel
 from ..core.recording import describe, recorded
@@ -214,7 +214,7 @@ def drift_test(
     """
     permutations = check_whole_number("permutations", permutations)
     meta = get_meta(d, meta, by=within if isinstance(within, str) else when)
-    dates = read_years(get_labels(meta, when)).to_numpy()
+    dates = require_plausible_years(read_years(get_labels(meta, when))).to_numpy()
     if np.isnan(dates).any():
         raise ValueError(f"{meta.index[np.isnan(dates)][0]!r} has no number for its date.")
     shuffles = f"{permutations:,} permutations"

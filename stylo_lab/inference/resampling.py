@@ -20,7 +20,6 @@ from ..core.recording import describe, recorded
 from ..delta.sweeps import list_settings, sweep
 
 LEAST_AUTHORS = 8
-_SHARE_LEFT_OUT = 0.5
 # "errors" is missing: it is a sum, which shrinks with the corpus.
 _SCORE_RANGES = {"ari": (-1, 1), "separation": (-np.inf, np.inf), "accuracy": (0, 1)}
 
@@ -39,7 +38,7 @@ class _Jackknife(NamedTuple):
     degrees_of_freedom: int
 
     def get_critical_t(self, level: float) -> float:
-        return stats.t.ppf((1 + check_share("level", level)) / 2, self.degrees_of_freedom)
+        return stats.t.ppf((1 + level) / 2, self.degrees_of_freedom)
 
 
 def _score_without(
@@ -83,7 +82,7 @@ def _run_jackknife(
     for (counts, grid), table in zip(settings, tables):
         in_use = counts.take_first(table["n_features"].max())
         fixed_settings.append(_Setting(replace(in_use, fixed_order=True), grid))
-    n_left_out = round(_SHARE_LEFT_OUT * len(names))
+    n_left_out = round(len(names) / 2)
     random = np.random.default_rng(seed)
     if units.name == "author":
         label_numbers = pd.factorize(labels.groupby(authors).first()[names])[0]
@@ -156,6 +155,7 @@ def uncertainty(
     >>> (band.low < band.high).all()
     True
     """
+    check_share("level", level)
     setting = _Setting(override_meta(counts, meta), grid | {"measure": measure})
     jackknife = _run_jackknife([setting], by, score, resamples, seed, n_jobs)
     (table,) = jackknife.tables
@@ -167,6 +167,7 @@ def uncertainty(
         f"jackknife over {resamples} random halves of the authors.",
         caption=f"{counts.kind}; {band} band",
         band=band,
+        seed=seed,
     )
     return table.assign(
         low=(table[score] - margins).clip(*_SCORE_RANGES[score]),
@@ -232,6 +233,7 @@ def compare(
     >>> sl.compare(sl.simulate(habit=0.2), {"n_mfw": 100}, {"n_mfw": 10}, resamples=20)["p"] < 0.05
     True
     """
+    check_share("level", level)
     settings = []
     for side in (first, second):
         grid = shared | ({"measure": side} if isinstance(side, str) else dict(side))

@@ -59,8 +59,11 @@ def dividing_spellings(words: Counts) -> str | None:
     for column, word in enumerate(features):
         key = _by_letters(word)
         if spelling == "early-modern":  # elsewhere a doubled letter or a final e makes another word
-            key = re.sub(r"(.)\1", r"\1", key).removesuffix("e") + "h" * ("th" in word)
-        alike[key] += [column] * (len(word) > 1)
+            key = re.sub(r"(.)\1", r"\1", key).removesuffix("e")
+            if "th" in word:
+                key += "h"
+        if len(word) > 1:
+            alike[key].append(column)
     pairs = {}
     for usual, other in ((columns[0], other) for columns in alike.values() for other in columns[1:]):
         # Greek's grave accent follows the next word, so every text has both forms.

@@ -81,7 +81,8 @@ def divided(text: str, read: Callable[[int, str], list[Heading]]) -> Document:
         gap += after[: len(after) - len(after.lstrip())]
         content = after.strip()
         if content:  # the white space around the marks becomes what it would have been without them
-            gap = "\n" * min(gap.count("\n"), 2) or gap[:1] if size else ""
+            line_ends = "\n" * min(gap.count("\n"), 2)
+            gap = (line_ends or gap[:1]) if size else ""
             start = size + len(gap)
             for own_mark in waiting:
                 headings += read(start, own_mark)

@@ -8,7 +8,7 @@ import pandas as pd
 import regex
 
 from ..core.checks import check_choice
-from ..core.corpus import DECIDED, FILE, REMARK, SKIPPED, Corpus, Note, Texts, mark_works_and_copies
+from ..core.corpus import DECIDED, FILE, REMARK, SKIPPED, Corpus, Note, TextsByName, mark_works_and_copies
 from ..core.divisions import KINDS
 from ..core.names import NUMBERINGS
 from ..core.recording import describe, recorded_start
@@ -135,11 +135,11 @@ def read_corpus(
     if split is None:
         describe(sentence)
     else:
-        records, meta, notes = in_divisions(Corpus(Texts(records), meta, notes=notes), split)
+        records, meta, notes = in_divisions(Corpus(TextsByName(records), meta, notes=notes), split)
         describe(
             f"{sentence} {word_division(split, len(records))}", caption=f"divided into {split}s", split=split
         )
-    return Corpus(Texts(records), meta, notes=notes)
+    return Corpus(TextsByName(records), meta, notes=notes)
 
 
 def _as_list(option: Any) -> list[Any]:

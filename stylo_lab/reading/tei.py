@@ -73,8 +73,9 @@ def _stylesheet(namespace: str | None, keep: frozenset[str], speech_only: bool) 
         f"""<when test="@{name}"><value-of select="translate(@{name}, ' #', '_')"/></when>"""
         for name in ("pos", "upos", "ana", "type")
     )
+    inner_speeches = "sp//t:sp" if speech_only else ""
     templates = f"""
-        {_template(_NEVER + " " + left_out + " sp//t:sp" * speech_only, priority=4, content=False)}
+        {_template(" ".join([_NEVER, left_out, inner_speeches]), priority=4, content=False)}
         {_template(apart, " ", priority=5, content=False) if apart else ""}
         {_template(_PARAGRAPHS, PARAGRAPH, PARAGRAPH, priority=1)}
         {TEMPLATES * (not speech_only)}

@@ -34,9 +34,14 @@ _OTHER_NAME = re.compile(r"\bpen|pseud|alias|[(\[]", re.IGNORECASE)
 
 
 def _plain(element: Any) -> str:
-    inner = [(_plain(child) * (local_name(child) not in _NOT_THE_NAME), child.tail) for child in element]
-    gap = " " * (local_name(element) in _NAME_PARTS or local_name(element) == "lb")
-    return gap + (element.text or "") + "".join(text + (tail or "") for text, tail in inner) + gap
+    text = element.text or ""
+    for child in element:
+        if local_name(child) not in _NOT_THE_NAME:
+            text += _plain(child)
+        text += child.tail or ""
+    if local_name(element) in _NAME_PARTS or local_name(element) == "lb":
+        return f" {text} "
+    return text
 
 
 def _spaced(text: str) -> str:

@@ -1,37 +1,15 @@
 """The `stylo-lab` command: open a study, run notebooks headless, and pack or rerun a study."""
 
 import argparse
-import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..core.files import find_bundled
-from .study.file import NAME, StudyFile
+from .study.creating import make_study
+from .study.file import NAME
 from .study.running import print_in_utf8, run_notebooks
 
 USUAL_FOLDER = "my_study"
-
-
-def make_study(folder: Path, *, quiet: bool = False) -> None:
-    """Copy the notebooks, and the modules that they import, overwriting nothing."""
-    folder.mkdir(parents=True, exist_ok=True)
-    installed = find_bundled("notebooks")
-    for original in sorted([*installed.glob("*.ipynb"), *installed.glob("*.py")]):
-        target = folder / original.name
-        try:
-            with target.open("xb") as copy, original.open("rb") as content:
-                shutil.copyfileobj(content, copy)
-            report = f"wrote {target}"
-        except FileExistsError:
-            report = f"kept  {target} (it was already there)"
-        if not quiet:
-            print(report)
-    if not (folder / NAME).exists():
-        with StudyFile(folder).changing():
-            pass
-    if not quiet:
-        print(f'Open them with: stylo-lab lab "{folder}"')
 
 
 def open_pages(options: Sequence[str]) -> None:

@@ -196,6 +196,14 @@ def test_kinds_are_read_as_people_type_them(typed, remark):
     assert remark in verdict if remark else "The text's" not in verdict
 
 
+def test_a_corrected_year_wins_over_the_column_that_it_came_from():
+    few = KNOWN.subset(KNOWN.meta.author < "a02")
+    text = QUESTIONED.subset("a00_w04")
+    known = sl.Corpus(few.texts, few.meta.assign(year=1870))
+    corrected = sl.relabel(sl.Corpus(text.texts, text.meta.assign(Year=1870)), year={"a00_w04": 1950})
+    assert "year, 1950, is over" in sl.attribute(known, corrected).verdicts.verdict.item()
+
+
 def test_a_tie_names_nobody():
     noise = synthetic.corpus(authors=2, works=6, words=500, habit=0, drift=0, seed=1)
     twins = sl.Corpus(
@@ -205,7 +213,7 @@ def test_a_tie_names_nobody():
     verdict = sl.attribute(
         twins, sl.Corpus({"q": noise.texts["a01_w00"]}), method="centroid", prior=0
     ).verdicts
-    assert verdict.nearest.isna().item() and "a0" not in verdict.verdict.item()
+    assert verdict.nearest.isna().item() and verdict.verdict.item().endswith("tie (50% each).")
 
 
 @pytest.mark.parametrize("method", ["delta", "centroid"])

@@ -127,3 +127,11 @@ def test_what_is_refused():
     with pytest.raises(ValueError, match="12 pieces"):
         sl.breaks(sl.count(as_text(splice((0, 9000)))))
     assert sl.breaks(as_text(["same"] * 9000)).empty
+
+
+def test_running_text_beside_a_background_of_counts():
+    texts = synthetic.corpus(authors=10, works=2, words=5000)
+    background = texts.subset(texts.meta.author > "a01")
+    text = sl.Corpus({"text": f"{texts.texts['a00_w00']} {texts.texts['a01_w00']}"})
+    table = sl.breaks(text, sl.count(background))
+    assert table.position.tolist() == sl.breaks(text).position.tolist() and table["log10 LR"].item() < 0

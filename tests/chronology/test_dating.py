@@ -168,3 +168,8 @@ def test_too_little_to_date_by(known):
         sl.date(known.subset(known.meta.index[:7]))
     with pytest.raises(ValueError, match="Keep one author's works"):
         sl.date(known, meta=known.meta.assign(author=["roe", "doe"] * 10))
+
+
+def test_authors_with_one_mean_year_are_held_out_apart():
+    result = sl.date(sl.simulate(authors=4, works=4), when=[1850, 1860, 1870, 1880] * 4)
+    assert result.works.table.groupby("fold").author.nunique().tolist() == [1] * 4

@@ -219,6 +219,8 @@ def test_dates_under_any_name_are_a_trend_and_a_slip_is_named():
     assert sl.drift_test(d, "written", meta=dated).equals(sl.drift_test(d, meta=meta))
     with pytest.raises(ValueError, match="The year of 'a1_b' is 0"):
         sl.factors(d, "year", meta=meta.assign(year=meta.year.mask(meta.index == "a1_b", 0)))
+    with pytest.raises(ValueError, match="The year of 'a1_b' is 9999"):
+        sl.drift_test(d, meta=meta.assign(year=meta.year.mask(meta.index == "a1_b", 9999)))
 
 
 def test_authors_are_kept_apart_whatever_meta_calls_them_or_leaves_out(novels):

@@ -118,3 +118,14 @@ def test_a_control_without_effect_is_disabled():
     disabled = {name for name, widget in explorer.controls.items() if widget.disabled}
     assert {"measure", "p", "method", "contractions", "sampling"} <= disabled
     assert not {"n_mfw", "scaling", "culling"} & disabled
+
+
+@pytest.mark.parametrize(("n", "separator"), [(1, ", "), (2, "\n")])
+def test_words_are_left_out_of_a_table_from_stylo(n, separator, tmp_path):
+    sl.write_table(sl.count(synthetic.corpus(), n=n), tmp_path / "table.txt")
+    table = sl.read_table(tmp_path / "table.txt")
+    left_out = list(table.features[:2])
+    explorer = sl.explore(table, view="heat map", n_mfw=50)
+    explorer.controls["stop_words"].value = separator.join(left_out)
+    expected = sl.distances(sl.select(table, stop_words=left_out), n_mfw=50)
+    assert explorer.drawn.numbers.loc[expected.index, expected.columns].equals(expected)

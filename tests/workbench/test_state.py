@@ -274,6 +274,12 @@ def test_a_fit_is_kept_outside_the_study_and_only_for_the_same_texts(tmp_path, m
     (place / "unknown_letter.txt").write_text(make_case(seed=5)["a00_w00.txt"], encoding="utf-8")
     assert not ask().scores.empty and count_fits() == 3
 
+    counts = synthetic.counts()
+    meta = counts.meta[["author"]].assign(other=np.resize(["x", "y"], len(counts)))
+    for columns in (["author", "other"], ["other", "author"]):
+        named = meta.set_axis(columns, axis=1)
+        assert sl.cached(sl.sweep)(counts, meta=named).equals(sl.sweep(counts, meta=named))
+
 
 class Model:
     """What the user has done so far, kept apart from the product, and the answers that follow from it."""

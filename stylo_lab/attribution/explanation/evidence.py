@@ -7,8 +7,8 @@ import pandas as pd
 from scipy import sparse
 
 from ...core.corpus import Corpus
+from ...core.counts import Texts
 from ...core.progress import show_progress
-from ..inputs import Texts
 from ..model import Model
 from ..questions.course import RunningText
 from ..reader import Questioned, Reader
@@ -90,7 +90,13 @@ def vary_features(model: Model, questioned: Texts) -> pd.DataFrame:
     nearest = {}
     for feature_set in show_progress(feature_sets, "Trying other features"):
         scorer = replace(model.scorer, feature_sets=(feature_set,), n_features=max(_SIZES_FOR_STABILITY))
-        other = Model(model.known, scorer, model.reader.as_typed, model.reader.seed, _PIECES_FOR_STABILITY)
+        other = Model(
+            model.known,
+            scorer,
+            as_typed=model.reader.as_typed,
+            seed=model.reader.seed,
+            most_pieces=_PIECES_FOR_STABILITY,
+        )
         pieces, pool = other.reader.count_in_pieces(other.counter, model.reader.read(questioned))
         for size in sorted({min(size, len(other.counter.features[0])) for size in _SIZES_FOR_STABILITY}):
             scores = replace(scorer, n_features=size).fit(other.pieces).predict_pooled(pieces, pool)

@@ -29,5 +29,4 @@ def remark_on_crossings(
 def remark_on_quotation(known: KnownTexts, questioned: Questioned, number: int) -> Iterator[str]:
     n_words = questioned.full_lengths[number] - questioned.lengths[number]
     if n_words >= _QUOTATION_WORTH_A_REMARK * questioned.full_lengths[number]:
-        origins = questioned.quoted_from[number]
-        yield word_quotation(n_words, known.table.index[np.bincount(origins[origins >= 0]).argmax()])
+        yield word_quotation(n_words, known.table.index[questioned.find_most_quoted(number)])

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ...core.wording import join_with_and, pluralize
-from .verdicts import SCALE
+from .verdicts import BY_NONE, BY_ONE, BY_SEVERAL, SCALE
 
 _MOST_TOLD = 3  # verdicts that are given in full
 
@@ -16,9 +16,9 @@ def _count_by_name(names: pd.Series, preposition: str) -> str:
 def summarize_attribution(verdicts: pd.DataFrame) -> str:
     if len(verdicts) <= _MOST_TOLD:
         return "\n".join(f"{name}: {verdict}" for name, verdict in verdicts["verdict"].items())
-    is_stranger = verdicts["verdict"].str.startswith("Probably none of these")
-    is_named = verdicts["verdict"].str.startswith("Probably ") & ~is_stranger
-    is_shared = verdicts["verdict"].str.startswith("It seems to be")
+    is_stranger = verdicts["verdict"].str.startswith(BY_NONE)
+    is_named = verdicts["verdict"].str.startswith(BY_ONE) & ~is_stranger
+    is_shared = verdicts["verdict"].str.startswith(BY_SEVERAL)
     is_open = ~(is_stranger | is_named | is_shared)
 
     findings = {

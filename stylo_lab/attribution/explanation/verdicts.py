@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ...core.wording import join_with_and
+from ...core.wording import format_share, join_with_and
 from ..inputs import SOMEONE_ELSE
 from ..kinds import SAME_PERIOD
 
@@ -14,8 +14,13 @@ CONFIDENT = 0.9
 SCALE = {2: "weak", 10: "moderate", 100: "moderately strong"}
 _TIE = 0.98  # of the leader's probability: the two would print alike
 
-RANKING_ONLY = "Cannot tell: ranking only. Calibration needs at least two candidates with two works each."
-STRANGE = "Cannot tell: it is unlike all the known texts. Is it another author, genre or language?"
+# How each kind of verdict opens. A summary counts them by that.
+BY_ONE = "Probably"
+BY_NONE = "Probably none of these"
+BY_SEVERAL = "It seems to be"
+NO_VERDICT = "Cannot tell"
+RANKING_ONLY = f"{NO_VERDICT}: ranking only. Calibration needs at least two candidates with two works each."
+STRANGE = f"{NO_VERDICT}: it is unlike all the known texts. Is it another author, genre or language?"
 
 
 def is_tie(probabilities: np.ndarray) -> np.ndarray:
@@ -24,29 +29,24 @@ def is_tie(probabilities: np.ndarray) -> np.ndarray:
     return (first >= probabilities[..., -1]) & (second >= _TIE * first)
 
 
-def _format_percent(probability: float) -> str:
-    """Rounding must not show certainty, nor a verdict's probability where there is none."""
-    return f"{min(round(probability * 100), 99 if probability >= CONFIDENT else 89)}%"
-
-
 def word_probabilities(
     probabilities: pd.Series, nearest: object, *, may_name: bool, may_exclude: bool
 ) -> str:
     """`may_name` and `may_exclude` say whether the likeliest candidate, and "none of these", can be a verdict."""
     likeliest = probabilities.idxmax()
-    percent = _format_percent(probabilities.max())
+    percent = format_share(probabilities.max())
     is_confident = probabilities.max() >= CONFIDENT
     if likeliest == SOMEONE_ELSE:
         if is_confident and may_exclude:
-            return f"Probably none of these ({percent})."
-        return f"Cannot tell. The likeliest is {SOMEONE_ELSE} ({percent})."
+            return f"{BY_NONE} ({percent})."
+        return f"{NO_VERDICT}. The likeliest is {SOMEONE_ELSE} ({percent})."
     if is_confident and may_name:
-        return f"Probably {likeliest} ({percent})."
+        return f"{BY_ONE} {likeliest} ({percent})."
     if pd.isna(nearest):
-        return f"Cannot tell. The likeliest candidates tie ({percent} each)."
+        return f"{NO_VERDICT}. The likeliest candidates tie ({percent} each)."
     if may_name and probabilities[nearest] >= CONFIDENT * (1 - probabilities[SOMEONE_ELSE]):
-        return f"Cannot tell. Probably {nearest} if it is one of these, but someone else is not ruled out."
-    return f"Cannot tell. The nearest is {nearest} ({_format_percent(probabilities[nearest])})."
+        return f"{NO_VERDICT}. Probably {nearest} if it is one of these, but someone else is not ruled out."
+    return f"{NO_VERDICT}. The nearest is {nearest} ({format_share(probabilities[nearest])})."
 
 
 def grade_ratio(log_ratio: float) -> str:
@@ -72,15 +72,15 @@ def format_times(log_ratio: float) -> str:
 
 
 def word_overlap(known_text: str) -> str:
-    return f"Cannot tell: it overlaps the known text {known_text}. Leave that out, and ask again."
+    return f"{NO_VERDICT}: it overlaps the known text {known_text}. Leave that out, and ask again."
 
 
 def word_too_short(shortest: int) -> str:
-    return f"Cannot tell: it is shorter than the {shortest} words that were tested."
+    return f"{NO_VERDICT}: it is shorter than the {shortest} words that were tested."
 
 
 def word_several_hands(hands: Sequence[object], *, is_sure: bool) -> str:
-    opening = "It seems to be" if is_sure else "Cannot tell. It may be"
+    opening = BY_SEVERAL if is_sure else f"{NO_VERDICT}. It may be"
     return f"{opening} by several hands: {join_with_and(map(str, hands))}. Its segments show the stretches of each."
 
 

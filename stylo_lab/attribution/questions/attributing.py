@@ -4,11 +4,11 @@ from typing import Any
 
 import pandas as pd
 
-from ...core.counts import Counts, override_meta
+from ...core.counts import Counts, Texts, override_meta
 from ...core.progress import announce_step
 from ...core.recording import describe, recorded
 from ...core.wording import join_with_and, pluralize
-from ..inputs import Texts, label_known_texts, make_comparable
+from ..inputs import label_known_texts, make_comparable
 from ..model import Model
 from ..representation.masking import SHARED_RUN
 from ..scorers.methods import make_scorer
@@ -86,7 +86,7 @@ def attribute(
         known.require_raw("Vogel's test")
     announce_step(1, 3, "counting the known texts")
     labelled = label_known_texts(known, by, background, across_authors=across_authors)
-    model = Model(labelled, scorer, as_typed, seed)
+    model = Model(labelled, scorer, as_typed=as_typed, seed=seed)
     announce_step(2, 3, "testing the method on held-out works")
     model = model.drop_other_kinds().fit_and_calibrate(n_jobs)
     announce_step(3, 3, "weighing the questioned texts")
@@ -99,8 +99,8 @@ def _describe_attribution(result: Attribution) -> None:
     model = result.model
     known = model.known
     n_background = known.n_background_authors
-    n_works = known.table.loc[known.is_candidates, "work"].nunique()
-    units = "works by" if known.held_out == "work" else "authors' texts, grouped into"
+    n_works = known.table.loc[known.is_by_candidate, "work"].nunique()
+    units = "works by" if known.unit == "work" else "authors' texts, grouped into"
     compared = (
         f"We compared {pluralize(len(result.questioned), 'questioned text')} with {n_works:,} {units} "
         f"{known.n_candidates} candidates ({join_with_and(map(str, known.candidates))})"
@@ -122,7 +122,7 @@ def _describe_attribution(result: Attribution) -> None:
         )
     sentences.append("Vocabulary, scaling and weights were fitted without the questioned texts.")
     if result.calibrated:
-        held_out = f"whole {known.held_out}s"
+        held_out = f"whole {known.unit}s"
         if known.n_candidates + n_background > 2:
             held_out += ", and whole candidates for the answer “someone else”"
         sentences.append(f"Scores became probabilities by cross-validation that held out {held_out}.")

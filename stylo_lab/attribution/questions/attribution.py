@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...core.checks import check_choice, check_share, check_whole_number
 from ...core.corpus import Corpus, require_corpus
-from ...core.counts import Counts
+from ...core.counts import Counts, Texts
 from ...core.history import History
 from ...core.names import explain_numbered
 from ...core.recording import describe, recorded, recorded_attribute
@@ -17,7 +17,7 @@ from ..explanation.evidence import list_shared_passages, vary_features, weigh_fe
 from ..explanation.limits import list_attribution_limits
 from ..explanation.summaries import summarize_attribution
 from ..explanation.verdicts import word_overlap
-from ..inputs import SOMEONE_ELSE, Texts, has_lengths, make_comparable
+from ..inputs import SOMEONE_ELSE, has_lengths, make_comparable
 from ..model import Model, Weighing
 from ..trials import WORK
 from .course import Course, make_course
@@ -313,16 +313,15 @@ class Attribution:
         )
         return self._attach_course(table, course)
 
-    def _choose_candidate(self, text: str, candidate: Any, what: str, how: str) -> int:
+    def _choose_candidate(self, text: str, candidate: Any, what: str, how: str, **facts: Any) -> int:
         """Return the number of a text's candidate, by default the nearest, and describe the weighing."""
         check_choice("questioned text", text, self.scores.index)
-        names = [str(name) for name in self.known.candidates]
-        name = check_choice(
-            "candidate", str(self.scores.loc[text].idxmax() if candidate is None else candidate), names
-        )
+        number = self.known.find_candidate(self.scores.loc[text].idxmax() if candidate is None else candidate)
+        name = str(self.known.candidates[number])
         sentence = f"We weighed the {what} of {text} for and against {name}, by {how}."
-        describe(sentence, caption=f"{text}, for and against {name}", text=text, candidate=name, prior=None)
-        return names.index(name)
+        caption = f"{text}, for and against {name}"
+        describe(sentence, caption=caption, text=text, candidate=name, prior=None, **facts)
+        return number
 
     @recorded
     def evidence(self, text: str, candidate: Any = None) -> pd.DataFrame:
@@ -380,7 +379,7 @@ class Attribution:
         >>> result.coloured("cbronte_jane", words=30).shape
         (10, 2)
         """
-        number = self._choose_candidate(text, candidate, "phrases", "leaving out each in turn")
+        number = self._choose_candidate(text, candidate, "phrases", "leaving out each in turn", quotes=True)
         total = self.lengths[text]
         if not 0 <= start < total:
             raise ValueError(f"{text} has {total:,} words, so start must be from 0 to {total - 1:,}.")

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from ...core.corpus import Corpus
-from ...core.counts import Counts
+from ...core.counts import Counts, Texts
 from ...core.divisions import find_divisions, format_division, select_main_sections
 from ...core.headings import RANKS
 from ...core.independence import get_works
 from ...core.text import Text
 from ...core.wording import quote_names
 from ...features.joining import join, join_groups
-from ..inputs import Texts, read_kinds
+from ..inputs import read_kinds
 from ..representation.tokens import locate_word_starts
 
 

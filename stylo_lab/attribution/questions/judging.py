@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 
 from ...core.corpus import Corpus
+from ...core.counts import Texts
 from ...core.independence import get_works
 from ...core.names import explain_numbered
 from ..explanation import verdicts as words
 from ..explanation.remarks import remark_on_crossings, remark_on_quotation
-from ..inputs import SOMEONE_ELSE, Texts, has_lengths, read_kinds
+from ..inputs import SOMEONE_ELSE, has_lengths, read_kinds
 from ..model import Model, Weighing
 from ..trials import WORK
 from .course import RunningText
@@ -16,6 +17,7 @@ from .segments import can_find_stretches, find_stretches
 
 _LEADS_A_PIECE = 0.6  # the probability at which a piece suggests its author
 _SHARE_OF_A_HAND = 0.15  # of the words
+_CROSSED_SHARE = 1 / 3  # of the candidates; among many, a few are always of another kind than the text
 _TESTED_ON = {
     WORK: "other known works",
     "form": "works in another form",
@@ -40,9 +42,8 @@ def _describe_trials(model: Model, weighing: Weighing) -> list[tuple[float, floa
     accuracies: dict[tuple[str, int], dict[str, float]] = {}
     rows = []
     for crossed, length in zip(weighing.kinds.crossed, model.get_tested_length(weighing.questioned.lengths)):
-        # Among many candidates, some are always of another kind. What most of them need is what counts.
         columns = [column for column in crossed if column]
-        held_out = max(columns, key=columns.count) if 3 * len(columns) >= len(crossed) else WORK
+        held_out = max(columns, key=columns.count) if len(columns) / len(crossed) >= _CROSSED_SHARE else WORK
         if held_out not in model.calibration.curves:
             rows.append((np.nan, np.nan, f"nothing: no author has {_TESTED_ON[held_out]}"))
             continue
@@ -117,10 +118,10 @@ def _word_verdict(
     verdict = words.word_probabilities(
         probabilities,
         name,
-        may_name=bool(has_rival[nearest] and 3 * is_untested.sum() < len(is_untested)),
+        may_name=bool(nearest >= 0 and has_rival[nearest] and is_untested.mean() < _CROSSED_SHARE),
         may_exclude=not is_crossed.any(),
     )
-    if verdict.startswith("Cannot tell") and not is_crossed[nearest]:
+    if verdict.startswith(words.NO_VERDICT) and nearest >= 0 and not is_crossed[nearest]:
         column = weighing.kinds.alone[number, nearest]
         if column or not has_rival[nearest] or weighing.is_limited[number, nearest]:
             verdict += f" {words.word_lack_of_rival(name, column, model.isolation[nearest])}"

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...core.checks import check_choice
 from ...core.corpus import require_corpus
-from ...core.counts import Counts, override_meta
+from ...core.counts import Counts, Texts, override_meta
 from ...core.history import History
 from ...core.progress import announce_step
 from ...core.recording import describe, recorded, recorded_attribute
@@ -19,7 +19,7 @@ from ..explanation.limits import list_ratio_limits
 from ..explanation.remarks import remark_on_crossings, remark_on_quotation
 from ..explanation.summaries import summarize_ratios
 from ..explanation.verdicts import word_lack_of_rival, word_overlap, word_ratio
-from ..inputs import Texts, label_known_texts, make_comparable, read_kinds
+from ..inputs import label_known_texts, make_comparable, read_kinds
 from ..kinds import compare_kinds
 from ..pair_model import METHODS, PairModel
 from ..pairing import PairCalibration
@@ -102,8 +102,7 @@ class LikelihoodRatios:
         elif log_ratio == self._highest[text, suspect]:
             sentences.append("That is the most that this background can support.")
         crossed = np.where(np.arange(self.known.n_candidates) == suspect, self._kinds.crossed[text], "")
-        if self._kinds.crossed[text, suspect]:
-            sentences += remark_on_crossings(self.known, kinds.iloc[text], crossed)
+        sentences += remark_on_crossings(self.known, kinds.iloc[text], crossed)
         sentences += remark_on_quotation(self.known, self._read, text)
         return " ".join(sentences)
 
@@ -162,11 +161,9 @@ class LikelihoodRatios:
         """
         texts = self.log10_lr.index
         text = texts[0] if text is None else check_choice("questioned text", text, texts)
-        names = [str(name) for name in self.known.candidates]
-        name = check_choice(
-            "suspect", str(self.log10_lr.loc[text].idxmax() if suspect is None else suspect), names
-        )
-        cell = (texts.get_loc(text), names.index(name))
+        suspect = self.log10_lr.loc[text].idxmax() if suspect is None else suspect
+        name = str(suspect)
+        cell = (texts.get_loc(text), self.known.find_candidate(suspect, "suspect"))
         calibration = self._get_calibration(*cell)
         describe(
             caption=f"trials of the size of {text} and {name}; Cllr {calibration.cllr:.2f}",

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import softmax
 
 from ...core.names import explain_numbered
+from ..calibration import make_priors
 from ..inputs import SOMEONE_ELSE, make_comparable
 from ..model import Model, Weighing
 from ..trials import WORK, weigh_equally
@@ -121,7 +122,7 @@ def find_stretches(model: Model, course: Course, prior: float) -> pd.DataFrame:
         np.maximum(windows.strangeness - _ORDINARY_UP_TO, -0.02) * _STRANGENESS_WEIGHT * words
     )
 
-    hand_prior = np.append(np.full(n_candidates, (1 - prior) / n_candidates), prior)
+    hand_prior = make_priors(n_candidates, prior)
     posteriors = []
     while True:
         decoding = decode_hands(leads, unquoted_words, opens_division, lead_model, hand_prior, for_stranger)

@@ -5,20 +5,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...core.checks import check_choice, check_whole_number
-from ...core.counts import override_meta
+from ...core.checks import check_whole_number
+from ...core.counts import Texts, override_meta
 from ...core.recording import describe, recorded
 from ..explanation.verdicts import word_overlap
-from ..inputs import Texts, has_lengths, label_known_texts, make_comparable
+from ..inputs import has_lengths, label_known_texts, make_comparable
 from ..model import Model, Weighing
 from ..representation.feature_sets import WORDS_AND_MARKS
-from ..scorers.impostors import Impostors
+from ..scorers.impostors import MOST_IN_A_ROUND, Impostors
 from ..scorers.methods import METHODS, make_scorer
 from .attribution import Attribution
 
 _LEAST_IMPOSTORS = 5
 _MOST_PIECES = 1500
-_DECISIVE = np.log10(4)  # the likelihood ratio from which the answer is yes; its inverse gives no
+_DECISIVE = 4  # the likelihood ratio from which the answer is yes; its inverse gives no
 
 
 def _make_impostors() -> Impostors:
@@ -30,14 +30,14 @@ def _decide(model: Model, weighing: Weighing, candidate: int) -> np.ndarray:
     if model.calibration is None:
         return np.full(len(weighing.leads), "cannot tell")
     log_ratios = np.minimum(weighing.log_ratios, weighing.highest)[:, candidate]
-    is_yes = log_ratios >= _DECISIVE
+    is_yes = log_ratios >= np.log10(_DECISIVE)
     is_nearest = weighing.leads.argmax(axis=1) == candidate
     verdicts = {
         "nearest, but too few impostors to say yes": is_yes & (model.known.n_candidates <= _LEAST_IMPOSTORS),
         "yes": is_yes,
         "nearest, but the impostors are too distant to say yes": is_nearest
         & weighing.is_limited[:, candidate],
-        "no": (log_ratios <= -_DECISIVE)
+        "no": (log_ratios <= -np.log10(_DECISIVE))
         & (weighing.kinds.crossed[:, candidate] == "")
         & ~weighing.is_strange,
     }
@@ -100,16 +100,15 @@ def verify(
     labelled = label_known_texts(known, by)
     names = [str(name) for name in labelled.candidates]
     asked = candidate if isinstance(candidate, list) else [candidate]
-    numbers = [names.index(check_choice("candidate", str(name), names)) for name in asked]
+    numbers = [labelled.find_candidate(name) for name in asked]
     # The verdict comes from rounds that are always the same, so that no seed can turn it.
     impostors = _make_impostors()
-    model = Model(labelled, impostors, False, 0, _MOST_PIECES).fit_and_calibrate(1)
+    model = Model(labelled, impostors, most_pieces=_MOST_PIECES).fit_and_calibrate(n_jobs=1)
     weighing = model.weigh(questioned)
     impostors.rounds = rounds
     impostors.seed = seed
-    scores = impostors.predict_pooled(*model.reader.count_in_pieces(model.counter, weighing.questioned))[
-        :, numbers
-    ]
+    pieces, pool = model.reader.count_in_pieces(model.counter, weighing.questioned)
+    scores = impostors.predict_pooled(pieces, pool)[:, numbers]
 
     lengths = weighing.questioned.full_lengths if has_lengths(questioned) else np.nan
     overlaps = model.reader.find_overlaps(questioned, weighing.questioned).map(
@@ -124,8 +123,9 @@ def verify(
     facts: dict[str, Any] = {"rounds": rounds, "impostor authors": n_impostors, "seed": seed}
     describe(
         f"We ran General Impostors (Koppel and Winter 2014) with {n_impostors} impostor authors, in {rounds} rounds "
-        "that each took half of the features and half of the works as impostors, 20 at most. The verdict was yes from a "
-        "likelihood ratio of 4 and no from one of 1/4, calibrated on held-out works and authors.",
+        f"that each took half of the features and half of the works as impostors, {MOST_IN_A_ROUND} at most. The "
+        f"verdict was yes from a likelihood ratio of {_DECISIVE} and no from one of 1/{_DECISIVE}, "
+        "calibrated on held-out works and authors.",
         caption=f"General Impostors with {n_impostors} impostor authors",
         **facts,
     )
@@ -158,23 +158,21 @@ def second_opinions(result: Attribution) -> pd.DataFrame:
     reader = result.model.reader
     nearest = result.scores.idxmax(axis=1)
     table = pd.DataFrame({result.model.scorer.name: nearest})
+    others = []
     for name in METHODS:
         if name != result.model.scorer.name and (name != "vogel" or has_lengths(known.data)):
-            model = Model(known, make_scorer(name), False, reader.seed).fit()
+            model = Model(known, make_scorer(name), seed=reader.seed).fit()
             table[name] = known.candidates[model.weigh(result.questioned).leads.argmax(axis=1)]
+            others.append(model.scorer.description)
     dissents = table.iloc[:, 1:].ne(nearest, axis=0)
 
-    scores = (
-        Model(known, _make_impostors(), False, reader.seed, _MOST_PIECES)
-        .fit()
-        .weigh(result.questioned)
-        .scores
-    )
+    model = Model(known, _make_impostors(), seed=reader.seed, most_pieces=_MOST_PIECES).fit()
+    scores = model.weigh(result.questioned).scores
     table["impostors"] = scores[np.arange(len(table)), known.candidates.get_indexer(nearest)]
     table["dissent"] = [", ".join(dissents.columns[row]) for row in dissents.to_numpy()]
     describe(
-        "The same texts were attributed by each of the other methods (ridge regression, Cosine Delta to the nearest "
-        "text and to each author's mean, and Vogel's test), and checked by the impostors method.",
+        f"The same texts were attributed by each of the other methods ({'; '.join(others)}), and checked by the "
+        "impostors method.",
         prior=None,
     )
     return table

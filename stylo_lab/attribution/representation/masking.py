@@ -86,8 +86,11 @@ def _hash_runs(tokens: Tokens) -> np.ndarray:
     lowered = pc.utf8_lower(tokens.vocabulary).to_numpy(zero_copy_only=False)
     is_word = np.diff(tokens.starts, prepend=-1) > 0
     hashes = pd.util.hash_array(lowered, categorize=False).take(tokens.ids[is_word])
-    for half in (1, 2, 4):  # each pass joins two runs into one of twice the length
-        hashes = hashes[:-half] * np.uint64(0x9E3779B97F4A7C15 + 2 * half) + hashes[half:]
+    length = 1
+    while length < SHARED_RUN:  # each pass joins two runs into a longer one
+        step = min(length, SHARED_RUN - length)
+        hashes = hashes[:-step] * np.uint64(0x9E3779B97F4A7C15 + 2 * step) + hashes[step:]
+        length += step
     return hashes
 
 

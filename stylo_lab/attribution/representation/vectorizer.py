@@ -125,7 +125,7 @@ Vectors = list[CentredRows]  # the same passages in each feature set; end to end
 
 
 class Vectorizer:
-    """Fitted on known passages. A feature must be spread over the `groups`, which are their works or authors."""
+    """Fitted on known passages. A feature must be spread over their works, which `groups` numbers."""
 
     def __init__(
         self, known: Passages, groups: np.ndarray, n_features: int, weights: Sequence[float]

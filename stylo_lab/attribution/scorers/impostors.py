@@ -12,7 +12,7 @@ from ..representation.vectorizer import Vectorizer, average_vectors
 from .base import Fold, HeldOutScores, KnownPieces, Scorer, Tests
 
 _N_BLOCKS = 32  # a round takes half of these blocks of features, so their products are computed once
-_MOST_IN_A_ROUND = 20  # against very many impostors, even the true author would seldom be nearest
+MOST_IN_A_ROUND = 20  # against very many impostors, even the true author would seldom be nearest
 
 
 @dataclass
@@ -73,7 +73,7 @@ class Impostors(Scorer):
             likeness[is_hidden] = -np.inf
             order = random.permutation(len(self.authors))
             first_rival = np.argmax(self.authors[order] != self.authors[order[0]])  # everyone must have one
-            n_impostors = max(min(len(order) // 2, _MOST_IN_A_ROUND), int(first_rival) + 1)
+            n_impostors = max(min(len(order) // 2, MOST_IN_A_ROUND), int(first_rival) + 1)
             is_impostor = np.argsort(order) < n_impostors
             as_impostor = find_nearest_by_author(np.where(is_impostor, likeness, -np.inf))
             second, first = np.partition(as_impostor, -2, axis=1)[:, -2:].T

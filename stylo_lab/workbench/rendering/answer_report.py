@@ -126,7 +126,7 @@ def write_report(result: Attribution | LikelihoodRatios, path: PathLike) -> None
     results = [
         Result("", name, parts, methods="") for name, parts in (*findings, *_list_common_parts(result))
     ]
-    code = Script().ending_in(result.history.without_folders())
+    code = Script().render(result.history.without_folders())
     results.append(Result("", "Methods and code", (), methods(result), code))
     remarks = []
     if len(result.lengths) > _MOST_EXPLAINED:

@@ -1,5 +1,6 @@
 """A history as Python. Every value goes through repr, so a user's text stays a string."""
 
+import itertools
 import keyword
 import math
 import re
@@ -40,24 +41,27 @@ class Script:
         self._taken = {"sl", *(re.split(r"\W", expression)[0] for _, expression in given)}
         self._own: dict[tuple[str, str], str] = {}
 
-    def _fresh(self, wanted: str) -> str:
+    def _make_name(self, wanted: str) -> str:
         base = wanted if wanted.isidentifier() and not keyword.iskeyword(wanted) else "own"
-        name = next(name for n in range(1, 10**6) if (name := base + f"_{n}" * (n > 1)) not in self._taken)
+        name = base
+        numbers = itertools.count(2)
+        while name in self._taken:
+            name = f"{base}_{next(numbers)}"
         self._taken.add(name)
         return name
 
-    def _kind(self, history: History) -> str:
+    def _choose_stem(self, history: History) -> str:
         step = next(
             step for step in reversed(history) if step.function not in _KEEP_THEIR_KIND or step.starts
         )
         return _VARIABLES.get(step.function, "table" if step.starts else "result")
 
-    def variable(self, history: History) -> str:
-        """The name of what a history makes, after the lines that make it."""
+    def define_variable(self, history: History) -> str:
+        """Add the lines that make a history's result, and return its name."""
         if found := [name for made, name in self._made if made == history]:
             return found[0]
-        expression = None if cannot_be_redone(history[-1]) else self.expression(history)
-        name = self._fresh(self._kind(history))
+        expression = None if cannot_be_redone(history[-1]) else self.write_call(history)
+        name = self._make_name(self._choose_stem(history))
         if expression is None:
             self.needed.append(name)
         else:
@@ -65,45 +69,49 @@ class Script:
         self._made.append((history, name))
         return name
 
-    def expression(self, history: History) -> str:
+    def write_call(self, history: History) -> str:
         step = history[-1]
         if cannot_be_redone(step):
-            return self.variable(history)
+            return self.define_variable(history)
         if not all(name.isidentifier() for name in (*step.function.split("."), *step.options)):
             raise ValueError(f"The history holds a step that stylo_lab does not make: {step.function!r}.")
-        subject = [] if step.starts else [self.variable(History(history[:-1]))]
+        subject = [] if step.starts else [self.define_variable(History(history[:-1]))]
         if step.function == PART:
-            return f"{subject[0]}.loc[{self._value('', step.options['rows'])}, {self._value('', step.options['columns'])}]"
-        options = [f"{name}={self._value(name, value)}" for name, value in step.options.items()]
+            rows = self._write_value("", step.options["rows"])
+            columns = self._write_value("", step.options["columns"])
+            return f"{subject[0]}.loc[{rows}, {columns}]"
+        options = [f"{name}={self._write_value(name, value)}" for name, value in step.options.items()]
         owner, _, member = step.function.rpartition(".")
         if owner not in ("", "plot"):
             return f"{subject[0]}.{member}" + ("" if step.is_attribute else f"({', '.join(options)})")
         subject = [f"{subject[0]}.texts"] if step.function == "Corpus" else subject
         return f"sl.{step.function}({', '.join([*subject, *options])})"
 
-    def _value(self, option: str, value: Any) -> str:
+    def _write_value(self, option: str, value: Any) -> str:
         match value:
             case {"history": steps}:
-                return self.variable(History.from_json(steps))
+                return self.define_variable(History.from_json(steps))
             case {"path": path}:
                 return repr(path)
             case {"own": name}:
                 if (option, name) not in self._own:
-                    self._own[option, name] = self._fresh(f"own_{option}")
+                    self._own[option, name] = self._make_name(f"own_{option}")
                     self.needed.append(f"{self._own[option, name]} ({name!r})")
                 return self._own[option, name]
             case {"dict": items} if isinstance(items, Mapping):
                 return (
-                    "{" + ", ".join(f"{key!r}: {self._value(key, item)}" for key, item in items.items()) + "}"
+                    "{"
+                    + ", ".join(f"{key!r}: {self._write_value(key, item)}" for key, item in items.items())
+                    + "}"
                 )
             case list():
-                return f"[{', '.join(self._value(option, item) for item in value)}]"
+                return f"[{', '.join(self._write_value(option, item) for item in value)}]"
             case float() if not math.isfinite(value):
                 return f"float('{value}')"
         return repr(value)
 
-    def ending_in(self, history: History) -> str:
-        last = self.expression(history)
+    def render(self, history: History) -> str:
+        last = self.write_call(history)
         needs = [f"# This needs your own {', '.join(self.needed)}."] if self.needed else []
         return "\n".join(["import stylo_lab as sl", "", *needs, *self.lines, last])
 
@@ -130,4 +138,4 @@ def code(result: Any) -> str:
     counts = sl.load_counts(source='irish')
     sl.distances(counts, measure='burrows', n_mfw=200)
     """
-    return Script().ending_in(get_history(result))
+    return Script().render(get_history(result))

@@ -71,5 +71,6 @@ def methods(result: Any) -> str:
     True
     """
     history = get_history(result)
-    sentences = list_sentences(history, []) + [sentence for sentence, _ in history.word_last_facts()]
-    return " ".join([*sentences, f"The software was stylo_lab {__version__}."])
+    prior, _ = history.word_prior()
+    sentences = [*list_sentences(history, []), prior, f"The software was stylo_lab {__version__}."]
+    return " ".join(filter(None, sentences))

@@ -60,10 +60,11 @@ def _write_methods(result: Result, told: list[History]) -> str:
     continues = History(history[:1]) in told
     sentences = list_sentences(history, told)
     if sentences:
-        sentences += [sentence for sentence, _ in history.word_last_facts()]
+        prior, _ = history.word_prior()
+        sentences.append(prior)
     if sentences and continues:
         sentences.insert(0, "After the steps above:")
-    return " ".join(sentences)
+    return " ".join(filter(None, sentences))
 
 
 def render_report(title: str, chapters: Sequence[Chapter], remarks: Sequence[str] = ()) -> str:

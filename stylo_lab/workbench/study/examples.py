@@ -40,7 +40,8 @@ def _federalist() -> Counts:
 
 def _lincoln() -> Counts:
     """One message is Lincoln's and one his successor's, whose other messages are left out."""
-    speeches, asked = load_counts("speeches"), ["1863_abraham-lincoln", "1865_andrew-johnson"]
+    speeches = load_counts("speeches")
+    asked = ["1863_abraham-lincoln", "1865_andrew-johnson"]
     period = speeches.meta["year"].between(1817, 1912) & (speeches.meta["author"] != "Andrew Johnson")
     texts = speeches.subset(period | speeches.meta.index.isin(asked))
     others = texts.meta.index[texts.meta["author"] != "Abraham Lincoln"]

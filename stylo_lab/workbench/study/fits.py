@@ -37,6 +37,8 @@ def _describe_texts(texts: Corpus | Counts) -> str:
         return digest.hexdigest()
     for text in texts.texts.records.values():
         digest.update(ascii([text.size, text.divisions]).encode())
+        if text.annotations:
+            digest.update(joblib.hash(text.annotations).encode())
         while text is not None:  # with the spellings that it had before
             digest.update(text.read().encode("utf-8", "replace"))
             text = text.original and text.original.text  # type: ignore[assignment]
@@ -50,7 +52,7 @@ def _describe_input(value: Any) -> Any:
     if isinstance(value, pd.DataFrame | pd.Series):
         return [
             joblib.hash(value.to_numpy()),
-            ascii(value.axes[0].tolist()),
+            ascii([axis.tolist() for axis in value.axes]),
             value.attrs.get("meta"),
             get_history(value).to_json(),
         ]

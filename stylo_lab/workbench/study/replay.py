@@ -9,7 +9,7 @@ from typing import Any
 import stylo_lab
 
 from ...core.history import PART, History
-from ...core.recording import RECORDED
+from ...core.recording import NO_PART_IN_THE_RESULT, RECORDED
 from ...exchange.bundled import bundled_tables
 from ...features.normalizing import SPELLINGS
 from ..rendering.code import cannot_be_redone
@@ -25,7 +25,6 @@ _HARMLESS: dict[tuple[str, str], Callable[[Any], Any]] = {
     ),
     ("read_table", "path"): lambda value: False,
 }
-_NEVER_STORED = ("cache", "ax", "n_jobs")
 
 
 class NotRedoable(ValueError):
@@ -33,9 +32,9 @@ class NotRedoable(ValueError):
 
 
 def make_storable(history: History, source_of: Mapping[str, str]) -> Steps:
-    """The steps from the last fresh start. `source_of` gives the study's name for a path that it has read."""
+    """Return the steps from the last fresh start. `source_of` gives the study's name for a path that it has read."""
 
-    def value(option: Any) -> Any:
+    def store_option(option: Any) -> Any:
         match option:
             case {"history": steps}:
                 return {"history": make_storable(History.from_json(steps), source_of)}
@@ -46,9 +45,9 @@ def make_storable(history: History, source_of: Mapping[str, str]) -> Steps:
             case {"path": _} | {"own": _}:
                 raise NotRedoable("it uses a file, a table or a function that is not the study's")
             case {"dict": items}:
-                return {"dict": {key: value(item) for key, item in items.items()}}
+                return {"dict": {key: store_option(item) for key, item in items.items()}}
             case list():
-                return list(map(value, option))
+                return list(map(store_option, option))
         return option
 
     first = max(number for number, step in enumerate(history) if step.starts)
@@ -58,7 +57,7 @@ def make_storable(history: History, source_of: Mapping[str, str]) -> Steps:
         raise NotRedoable("a notebook's own code made it")
     return [
         {"function": step.function}
-        | ({"options": value({"dict": step.options})["dict"]} if step.options else {})
+        | ({"options": store_option({"dict": step.options})["dict"]} if step.options else {})
         for step in history[first:]
         if step.function != "Corpus"
     ]
@@ -88,9 +87,9 @@ class Replay:
         owner, _, member = function.partition(".")
         if subject and type(subject[0]).__name__ == owner and member in getattr(subject[0], "TABLES", ()):
             return getattr(subject[0], member)
-        if (function not in RECORDED and function != PART) or set(stored) & set(_NEVER_STORED):
+        if (function not in RECORDED and function != PART) or set(stored) & set(NO_PART_IN_THE_RESULT):
             raise ValueError(f"The study holds a step that stylo_lab does not run: {function!r}.")
-        options = {name: self._value(function, name, value) for name, value in stored.items()}
+        options = {name: self._load_option(function, name, value) for name, value in stored.items()}
         if function == PART:
             rows, columns = (
                 [tuple(label) if isinstance(label, list) else label for label in options[axis]]
@@ -111,7 +110,7 @@ class Replay:
             warnings.simplefilter("ignore", UserWarning)  # the corpus check lists the same remarks
             return RECORDED[function](*subject, **options)
 
-    def _value(self, function: str, option: str, value: Any) -> Any:
+    def _load_option(self, function: str, option: str, value: Any) -> Any:
         if function == "read_corpus" and option in ("source", "metadata") and value is not None:
             if not (isinstance(value, dict) and isinstance(value.get("texts"), str)):
                 raise ValueError("The study would read a path that is not one of its sources.")
@@ -120,9 +119,9 @@ class Replay:
             case {"history": steps}:
                 return self(steps)
             case {"dict": dict(items)}:
-                return {key: self._value("", "", item) for key, item in items.items()}
+                return {key: self._load_option("", "", item) for key, item in items.items()}
             case list():
-                return [self._value("", "", item) for item in value]
+                return [self._load_option("", "", item) for item in value]
             case dict():
                 raise ValueError("The steps are damaged.")
         return value

@@ -2,7 +2,6 @@
 
 import tempfile
 import zipfile
-from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -133,7 +132,6 @@ def _check_package(
     file: StudyFile,
     state: State,
     own_texts: PathLike | None,
-    say: Callable[[str], None],
 ) -> bool:
     outside = [name for name in state["results"] if not stays_inside(name)]
     if outside:
@@ -149,11 +147,13 @@ def _check_package(
         if not agree:
             problems.append(f"{name}: the numbers differ.")
         elif not names:
-            say(f"{name}: not compared, since it has no numbers.")
+            print(f"{name}: not compared, since it has no numbers.")
         elif entry.get("added"):
-            say(f"{name}: the numbers match, but for what the notebook added: {quote_names(entry['added'])}.")
+            print(
+                f"{name}: the numbers match, but for what the notebook added: {quote_names(entry['added'])}."
+            )
         else:
-            say(f"{name}: the numbers match.")
+            print(f"{name}: the numbers match.")
     if not n_compared:
         problems.append("Nothing was compared: the package holds no numbers that can be made again.")
 
@@ -161,18 +161,16 @@ def _check_package(
     contents = Contents([], file.read()["results"], [*problems, *left_out])
     Saver(file).save_text(REPORT, render_contents(file, contents))
     for line in (*left_out, *problems):
-        say(line)
+        print(line)
     if not problems:
-        say(
+        print(
             f"All numbers match, in {pluralize(n_compared, 'file')}. A picture was compared by its numbers, and a "
             f"sentence outside a table was not compared. The figures, tables and {REPORT} are in {file.folder}."
         )
     return not problems
 
 
-def rerun(
-    path: PathLike, out: PathLike, *, texts: PathLike | None = None, say: Callable[[str], None] = print
-) -> bool:
+def rerun(path: PathLike, out: PathLike, *, texts: PathLike | None = None) -> bool:
     """Make every result again in the folder `out`, and say whether all is as in the zip."""
     file = StudyFile(out)
     if file.folder.exists() and any(file.folder.iterdir()):
@@ -183,7 +181,7 @@ def rerun(
             raise ValueError(f"{str(path)!r} is no packed study: it has no {NAME}.")
         state = parse_state(unpack(archive, NAME))
         try:
-            if _check_package(archive, file, state, texts, say):
+            if _check_package(archive, file, state, texts):
                 return True
         except (KeyError, TypeError, AttributeError) as error:
             raise ValueError(f"The {NAME} in {str(path)!r} is damaged ({error!r}).") from None
@@ -194,5 +192,5 @@ def rerun(
         if then.get(name, now) != now
     ]
     if other:
-        say(f"The study was made with {', '.join(other)}.")
+        print(f"The study was made with {', '.join(other)}.")
     return False

@@ -1,4 +1,4 @@
-"""The only writer of a study's files. Nothing of the user's is overwritten, and each result keeps its steps."""
+"""Writes a study's results and uploads. Nothing of the user's is overwritten, and each result keeps its steps."""
 
 import io
 import itertools
@@ -23,8 +23,6 @@ from ..rendering.report import Result
 from .file import NAME, StudyFile, find_unused_path
 from .replay import NotRedoable, make_storable
 from .texts import find_places
-
-_QUOTING_STEPS = ("concordance", "Attribution.coloured")
 
 
 class Writer(NamedTuple):
@@ -53,7 +51,7 @@ def choose_kind(value: Any) -> str:
 
 
 def quotes_text(history: History) -> bool:
-    return any(step.function in _QUOTING_STEPS or step.facts.get("quotes") for step in history)
+    return any(step.facts.get("quotes") for step in history)
 
 
 def _compute_checksum(path: Path) -> str:
@@ -192,12 +190,15 @@ class Saver:
         )
 
     def set_aside(self, also: tuple[str, ...] = ()) -> Path | None:
-        """Move an earlier run's files to a folder beside this one. What the user added stays where it is."""
+        """Move an earlier run's files to a folder beside this one. What the user added stays where it is.
+
+        A run of version 0.1.0 kept no list of its files, so there all pictures and tables are moved.
+        """
         folder = self.file.folder
         names = [
             name for name in (*self.file.read()["files"], NAME, *also) if self.file.locate(name).is_file()
         ]
-        if not (folder / NAME).exists() and (folder / "key_numbers.json").exists():  # a run that kept no list
+        if not (folder / NAME).exists() and (folder / "key_numbers.json").exists():
             suffixes = (*FORMATS, ".csv", ".html", ".json")
             names += [path.name for path in folder.iterdir() if path.suffix in suffixes]
         if not names:

@@ -10,8 +10,8 @@ from typing import Any
 import pandas as pd
 
 from ...core.checks import check_choice
-from ...core.corpus import FILE, Corpus
-from ...core.counts import Counts
+from ...core.corpus import FILE
+from ...core.counts import Counts, Texts
 from ...core.independence import explain_left_out
 from ...core.wording import pluralize
 from ...exchange.downloads import fetch_corpus
@@ -42,7 +42,6 @@ READING_OPTIONS = (
 _ROLE_OF_FOLDER = {"secondary_set": "questioned", "test_set": "questioned", "background": "background"}
 _WRITTEN_BY_US = (NAME, "report.html", "figures", "exports", "views")
 Source = dict[str, Any]  # an entry of the study's "sources"
-Texts = Corpus | Counts
 
 
 def get_current_source(state: State) -> Source | None:

@@ -103,6 +103,11 @@ STANDARD = {
 }
 
 
+def _require_listed(name: str, start: Any, options: Any) -> None:
+    if isinstance(options, Mapping) and start not in options.values():
+        check_choice(name, start, map(str, options.values()))
+
+
 def make_control(name: str, setting: Any, help: str = "") -> Control:
     """`setting` is a standard control's start, a bool, a pair of start and options, or a function for the options."""
     if isinstance(setting, bool):
@@ -111,8 +116,7 @@ def make_control(name: str, setting: Any, help: str = "") -> Control:
         control = Control(None, setting)
     elif isinstance(setting, tuple):
         start, options = setting
-        if isinstance(options, Mapping) and start not in options.values():
-            check_choice(name, start, map(str, options.values()))
+        _require_listed(name, start, options)
         is_numeric = not isinstance(options, Mapping) and all(
             isinstance(value, Real) for value in (start, *options)
         )
@@ -128,8 +132,7 @@ def make_control(name: str, setting: Any, help: str = "") -> Control:
 
 
 def check_start(name: str, start: Any, control: Control) -> Any:
-    if isinstance(control.options, Mapping) and start not in control.options.values():
-        check_choice(name, start, map(str, control.options.values()))
+    _require_listed(name, start, control.options)
     if name == "n_mfw":
         return check_whole_number(name, start)
     return check_p(start) if name == "p" else start

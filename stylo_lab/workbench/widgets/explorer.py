@@ -10,7 +10,7 @@ from IPython import get_ipython
 
 from ...core.checks import check_choice
 from ...core.corpus import Corpus
-from ...core.counts import Counts, require_counts
+from ...core.counts import Counts, Texts, require_counts
 from ...core.result_history import get_history
 from ...delta.measures import MEASURES, resolve_measure
 from ...features.counting import count
@@ -26,7 +26,7 @@ from ..study.notebooks import get_run
 from ..study.positions import Positions
 from ..study.saving import Saver
 from .controls import Control, check_start
-from .explorer_controls import CONTROLS, OWN_MEASURE
+from .explorer_controls import CONTROLS, OWN_MEASURE, SINGLE_WORDS
 from .flow import Flow
 from .live import recall_positions
 from .page import Page
@@ -36,7 +36,6 @@ from .view import View
 
 NAME = "dendrogram"  # of the view, in a study and among a run's files
 _STAGES = ("scaling", "transform", "p")
-Texts = Corpus | Counts
 
 
 def _cut(texts: Texts, division: str, sample_size: int, sampling: str) -> Texts:
@@ -60,7 +59,8 @@ def _count(pieces: Texts, unit: str, n: int, lowercase: bool, contractions: bool
 def _split_list(typed: str, counts: Counts) -> list[str]:
     """Words may stand in a row. Runs of words or of characters hold spaces, and need a line each."""
     lines = [line for line in typed.splitlines() if line.strip() and not line.startswith("#")]
-    if counts.kind in ("words", "lemmas"):
+    has_spaces = any(" " in feature for feature in counts.take_first(100).features)
+    if counts.kind in SINGLE_WORDS and not has_spaces:
         return [word for word in re.split(r"[\s,;]+", " ".join(lines)) if word]
     return lines
 
@@ -78,7 +78,7 @@ def _select(
         column, value = only
         counted = counted.subset(counted.meta[column].astype(str) == value)
     left_out = _split_list(stop_words, counted)
-    if pronouns and counted.kind in ("words", "lemmas", "features"):
+    if pronouns and counted.kind in SINGLE_WORDS:
         left_out += list_pronouns(pronouns)
     options: dict[str, Any] = {
         "words": _split_list(words, counted),
@@ -182,7 +182,7 @@ class Explorer(View):
             given = ((texts.history, self._variable + key),)
         elif cannot_be_redone(next(step for step in reversed(get_history(texts)) if step.starts)):
             given = ((texts.history, "corpus" if isinstance(texts, Corpus) else "counts"),)
-        return Script(given).ending_in(self.history)
+        return Script(given).render(self.history)
 
     def _explain_picture(self, drawn: Any) -> str:
         paragraph = render_prose(methods(drawn))

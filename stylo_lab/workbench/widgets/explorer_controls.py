@@ -22,6 +22,7 @@ _LANGUAGES = {"no": "", "English": "en", "French": "fr", "German": "de", "Dutch"
 _LANGUAGES |= {"Latin": "la", "Spanish": "es"}
 _DIVISIONS = {"whole texts": "", "chapters": "chapter", "books": "book", "acts": "act", "scenes": "scene"}
 _SAMPLES = {"no samples": 0} | {f"{size:,} words": size for size in (500, 1000, 2000, 5000, 10_000, 20_000)}
+SINGLE_WORDS = ("words", "lemmas", "features")  # a table from stylo does not say what its features are
 _UNUSED = "This picture does not use it."
 
 
@@ -54,7 +55,7 @@ def _needs_words(texts: Corpus | Counts, unit: str) -> str | None:
 
 
 def _needs_single_words(texts: Corpus | Counts, unit: str, n: int) -> str | None:
-    is_single = n == 1 if isinstance(texts, Corpus) else texts.kind in ("words", "features")
+    is_single = n == 1 if isinstance(texts, Corpus) else texts.kind in SINGLE_WORDS
     return None if is_single and unit in ("word", "lemma") else "This applies to single words only."
 
 

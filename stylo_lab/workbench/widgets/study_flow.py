@@ -6,10 +6,11 @@ from typing import Any
 import pandas as pd
 
 from ...core.corpus import Corpus
+from ...core.counts import Texts
 from ...reading.check import check_corpus
 from ..study import texts
 from ..study.file import StudyFile
-from ..study.texts import ROLES, Source, Texts
+from ..study.texts import ROLES, Source
 from .flow import Flow
 from .section import TEXTS_KEY
 
