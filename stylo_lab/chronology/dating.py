@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import regex
 
 from ..attribution.inputs import make_comparable
 from ..core.corpus import require_corpus
@@ -13,6 +14,7 @@ from ..core.history import History
 from ..core.metadata import get_labels
 from ..core.recording import describe, recorded, recorded_attribute
 from ..core.wording import join_with_and, pluralize
+from ..core.words import UNSPACED_SIGN
 from ..exploring.concordance import concordance
 from ..features.counting import count
 from .dated_works import DatedWorks, list_dated, span_whole
@@ -213,7 +215,9 @@ class Dating:
         """
         corpus = require_corpus(self.works.data, "A concordance").subset(self._texts_by_date.index)
         # A pair is counted across punctuation, so it must be sought as it was counted.
-        like = count(corpus.subset(corpus.meta.index[:1]), lowercase=True)
+        unit = "letter" if regex.match(UNSPACED_SIGN, word) else "word"
+        like = count(corpus.subset(corpus.meta.index[:1]), unit, lowercase=True)
+        word = word.replace(" ", "") if unit == "letter" else word
         lines = concordance(corpus, word, like=like, limit=per_text, per_text=True)
         lines.insert(0, "year", lines["text"].map(self._texts_by_date).convert_dtypes())
         describe(f"We listed the uses of “{word}”.", quotes=True)

@@ -7,11 +7,11 @@ import pandas as pd
 
 JOINED_BY = " & "
 _NOBODY = re.compile(
-    r"""\W*(?:author\W+)?(?:
-        anon|anonym\w*|an[oó]nim\w*|unknown|unbekannt|inconnu|onbekend|n\.\ ?n\.?|incertus|ignoto
+    r"""\W*(?:(?:author|auteur|autor)\W+)?(?:
+        anon|anonym\w*|an[oó]nim\w*|unknown|unbekannt(?:er)?|inconnu|onbekend|n\.\ ?n\.?|deleted|incertus|ignoto
         |disputed|questioned|doubtful|dubious|dubi(?:a|um)|spuria|uncertain|unattributed|unsigned
         |joint|collaborat(?:ion|ive)|various
-    )(?:\W+(?:author(?:s|ship)?|works?))?(?:[\W\d_]*|\W+\(.*\))|\W*|.*\?\W*""",
+    )(?:[\W_]+(?:auth?or(?:ship)?|work|text|document|paper|letter|play)s?)?(?:[\W\d_]*|\W+\(.*\))|\W*|.*\?\W*""",
     re.VERBOSE | re.IGNORECASE,
 )
 _SURELY_SEVERAL = re.compile(r"\s*[&;]\s*")

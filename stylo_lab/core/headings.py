@@ -6,25 +6,30 @@ from typing import NamedTuple
 
 import regex
 
-from .numerals import NUMBER_WORD, ORDINAL, ROMAN, convert_roman, parse_number
+from .numerals import CHINESE_NUMBER, NUMBER_WORD, ORDINAL, ROMAN, convert_roman, parse_number
 
 SECTION = "section"  # a division of no known kind
 RANKS = {"book": 0, "act": 1, "chapter": 1, "scene": 2}
 DIVISION_WORDS = {
     "book": "book|part|volume|buch|teil|theil|band|livre|partie|tome|libro|liber|parte|deel|księga|часть",
     "act": "act|actus|akt|aufzug|acte|acto|atto|jornada|bedrijf|действие",
-    "chapter": "chapter|chap|canto|[kc]apitel|chapitre|cap[ií]tulo|capitolo|caput|hoofdstuk|rozdział|глава",
+    "chapter": "chapter|chap|canto|[kc]apitel|chapitre|cap[ií]tulo|capitolo|caput|hoofdstuk|rozdział|fejezet|глава",
     "scene": "sc(?:[ao]?e|[æœè])n[ae]?|szene|auftritt|escena|toneel|явление",
 }
 _KIND = "|".join(f"(?P<{kind}>{names})" for kind, names in DIVISION_WORDS.items())
 _NUMBER_AFTER = rf"\d+|{ROMAN}|{NUMBER_WORD}"
-_NAMED = rf"(?i:(?:{_KIND})\.? *(?P<number>{_NUMBER_AFTER})|(?:the )?(?P<number>{ORDINAL}) (?:{_KIND}))\b"
+_NAMED = (
+    rf"(?i:(?:{_KIND})\.? *(?P<number>{_NUMBER_AFTER})"
+    rf"|(?:(?:the )?(?P<number>{ORDINAL})|(?P<number>\d+|{ROMAN})\.) (?:{_KIND})(?!\.? *(?:{_NUMBER_AFTER})\b)"
+    rf"|第 ?(?P<number>\d+|{CHINESE_NUMBER}) ?(?P<chapter>[回章]))\b"
+)
 _A_KIND = regex.compile(_KIND, regex.IGNORECASE)
 _NAMED_DIVISION = regex.compile(rf"\W*{_NAMED}")
 # In plain text it fills a short line, or a title follows it: after a mark, or else with a capital.
+# After a comma, the line must stand alone.
 _HEADING_LINE = regex.compile(
-    rf"(?m)^[ \t*_#\[]*(?=\p{{Lu}})(?P<title>{_NAMED}"
-    r"(?:[^\w\n]*|(?P<rest>(?: *[.:–—]| -+|--).{1,100}|[^\w\n]+\p{Lu}.{0,100})))$"
+    rf"(?m)^[ \t\u3000*_#\[]*(?=[\p{{Lu}}\d第])(?P<title>{_NAMED}"
+    r"(?:[^\w\n]*|(?P<rest>(?: *[.:–—]| -+|--).{1,100}|[^\w\n]+[\p{Lu}\p{Han}].{0,100}|,.{1,100}(?=\n\n))))$"
 )
 _SENTENCE_GOES_ON = regex.compile(r"(?r)[\p{Ll},] *\n")
 _NUMERAL = regex.compile(rf"(?m)^[ \t]*(?P<number>{ROMAN.upper()})\.?[ \t]*$")

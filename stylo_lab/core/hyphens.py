@@ -11,7 +11,7 @@ import regex
 from .characters import clean
 from .text import Text, split_words
 from .tokens import to_arrow
-from .words import IDEOGRAPHS, UNSPACED_ALPHABETS
+from .words import UNSPACED_SIGN
 
 TYPESET_BREAK = "\ufdd5"  # a line end that an edition records, so that a hyphen before it is the printer's
 _LINE_END = rf"[ \t]*[\n{TYPESET_BREAK}][ \t{TYPESET_BREAK}]*"
@@ -19,9 +19,7 @@ _BREAK_AFTER = {hyphen: re.compile(hyphen + _LINE_END) for hyphen in "-\u2010\u2
 _WORD_BEFORE = regex.compile(r"(?r)\p{L}[\p{L}\p{M}]*")
 _WORD_AFTER = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _AFTER_A_SUSPENDED_HYPHEN = {"und", "oder", "bzw", "and", "or"}  # as in "Ein- und Ausgang"
-_UNSPACED = regex.compile(
-    rf"[{IDEOGRAPHS}{UNSPACED_ALPHABETS}\u3001-\u303f\u30fc\uff01-\uff1f]"
-)  # with their punctuation
+_UNSPACED = regex.compile(UNSPACED_SIGN)
 _SCRIPT_SAMPLE = 20_000  # characters
 _LEAST_FOR_A_HABIT = 5  # breaks
 

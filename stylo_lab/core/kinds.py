@@ -9,13 +9,15 @@ import pandas as pd
 from .authors import keep_single_authors
 from .metadata import get_labels
 
-_NOT_KNOWN = ("", "?", "-", "n/a", "n.d.", "undated", "unknown")
-_YEAR = (
-    r"(?<![\d?])(\d{4}|\d{3}(?![-?x.]\W*$|[?x])|\d\d?(?= ?b\.? ?c))(?:\d{4})?(?!\d)"  # not the decade "198?"
-)
-_HAS_YEAR = r"\b(?:1\d|20)\d\ds?\b"
+_NOT_KNOWN = ("", "?", "-", "n/a", "#n/a", "na", "nan", "null", "n.d.", "undated", "unknown")
+_BEFORE_CHRIST = r" ?(?:b\.? ?c|v\.? ?chr|av?\.? ?[cj]\b)"
+_AROUND_A_YEAR = r"^(?:ca?\.|a\.? ?d\.?) ?|(?<=\d) ?(?:a\.? ?d|c\.? ?e)\.?$|(?<=\b\d),(?=\d{3}\b)"
+# The decade "198?" is no year.
+_YEAR = rf"(?<![\d?])(\d{{4}}|\d{{3}}(?![-?x.]\W*$|[?x])|\d\d?(?={_BEFORE_CHRIST}))(?:\d{{4}})?(?!\d)"
+_HAS_YEAR = rf"\b(?:1\d|20)\d\ds?\b|\d{_BEFORE_CHRIST}"
 _MOSTLY = 0.8
 _STRAY = 3  # times the span of all other years
+_MOST_STRAY = 3
 _TOLERANCE = 1e-9
 
 
@@ -37,11 +39,11 @@ def read_categories(typed: pd.Series) -> pd.Series:
 
 def read_years(typed: pd.Series) -> pd.Series:
     """Take a number as it is, and the year out of "c. 1850", "431 BC" or a date."""
-    labels = read_categories(typed).map(str).str.replace(r"(?<=\b\d),(?=\d{3}\b)", "", regex=True)
+    labels = read_categories(typed).map(str).str.replace(_AROUND_A_YEAR, "", regex=True)
     numbers = pd.to_numeric(labels, errors="coerce").astype(float)
     numbers = numbers.mask(numbers.between(1e7, 1e8), numbers // 10_000)  # as in 18500312
     in_words = pd.to_numeric(labels.str.extract(_YEAR, expand=False)).astype(float)
-    is_before_christ = labels.str.contains(r"\d ?b\.? ?c")
+    is_before_christ = labels.str.contains(rf"\d{_BEFORE_CHRIST}")
     return numbers.fillna(in_words.mask(is_before_christ, -in_words))
 
 
@@ -57,15 +59,29 @@ def holds_dates(typed: pd.Series) -> bool:
 def require_plausible_years(years: pd.Series) -> pd.Series:
     """Refuse a 0, a 9999 or a slip of the pen. One such value would decide any trend."""
     distinct = np.unique(years.dropna())
-    if len(distinct) >= 5:
-        for stray, nearest, span in ((0, 1, np.ptp(distinct[1:])), (-1, -2, np.ptp(distinct[:-1]))):
-            if abs(distinct[stray] - distinct[nearest]) > max(_STRAY * span, 100):
-                name = years.index[years == distinct[stray]][0]
+    for n_stray in range(1, min(len(distinct) // 5, _MOST_STRAY) + 1):
+        for from_one_end in (distinct, distinct[::-1]):
+            stray = from_one_end[n_stray - 1]
+            rest = from_one_end[n_stray:]
+            if abs(stray - rest[0]) > max(_STRAY * np.ptp(rest), 100):
+                name = years.index[years == stray][0]
                 raise ValueError(
-                    f"The year of {name!r} is {distinct[stray]:g}, and the nearest other is {distinct[nearest]:g}. "
-                    "Correct it, or leave it empty."
+                    f"The year of {name!r} is {stray:g}, far from the {rest.min():g} to {rest.max():g} of most "
+                    "others. Correct it, or leave it empty."
                 )
     return years
+
+
+def read_numbers(typed: pd.Series) -> pd.Series:
+    """Take "2.5" and "2,5" for a number, and leave anything else missing."""
+    labels = read_categories(typed).map(str).str.replace(r",(?=\d\d?$)", ".", regex=True)
+    return pd.to_numeric(labels, errors="coerce").astype(float).replace([np.inf, -np.inf], np.nan)
+
+
+def holds_numbers(typed: pd.Series) -> bool:
+    if isinstance(typed.dtype, pd.CategoricalDtype):
+        return False
+    return read_numbers(typed).count() >= _MOSTLY * read_categories(typed).count()
 
 
 def read_variable(meta: pd.DataFrame, column: str) -> pd.Series:
@@ -76,9 +92,16 @@ def read_variable(meta: pd.DataFrame, column: str) -> pd.Series:
     if holds_dates(typed):
         return require_plausible_years(read_years(typed))
     categories = read_categories(typed)
-    numbers = pd.to_numeric(categories, errors="coerce").astype(float)
-    are_numbers = numbers.count() == categories.count() and not isinstance(typed.dtype, pd.CategoricalDtype)
-    return numbers if are_numbers else categories
+    if not holds_numbers(typed):
+        return categories
+    numbers = read_numbers(typed)
+    odd = categories[numbers.isna()].dropna()
+    if len(odd):
+        raise ValueError(
+            f"The {column} of {odd.index[0]!r} is {odd.iloc[0]!r}, and that of most texts is a number. "
+            "Correct it, or leave it empty."
+        )
+    return numbers
 
 
 def is_numeric(variable: pd.Series) -> bool:

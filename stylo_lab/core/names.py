@@ -16,10 +16,12 @@ NUMBERINGS = ("pieces", "works")
 _GAP = r"[\W_]"
 _WORD = regex.compile(r"[^\W_]+")
 _FOUR_DIGITS = regex.compile(
-    r"(?<![\p{L}\d#])(\d{4})(?:(?:[-_.]?[01]\d[-_.]?[0-3]\d)|[-.][01]\d)?(?![\p{L}\d])"
+    r"(?<![\p{L}\d#])(?:ca?)?(\d{4})(?:[a-h]|(?:[-_.]?[01]\d[-_.]?[0-3]\d)|[-.][01]\d)?(?![\p{L}\d])"
 )
 _YEARS = range(1000, 2100)
-_LEADING_NUMBERS = regex.compile(r"(?:[\d\W]*\d[\d\W]*_)+")
+_LEADING_NUMBERS = regex.compile(
+    r"(?:(?:[\d\W]*\d[\d\W]*|(?:ca?\.?)?\d{4}[a-h]?|undated)_|\d+\.?[ -]+(?=[^_]+_))+"
+)
 _INNER_SUFFIX = regex.compile(r"\.(?:epub|pdf|docx?|html?|xml|tei|txt)$")  # as in "war_1.epub.txt"
 _DIVISION = "|".join([*DIVISION_WORDS.values(), "ch|kap|pt|vol|section|segment|chunk"])
 _EXPLICIT = regex.compile(
@@ -71,11 +73,12 @@ def parse_authors(names: Sequence[str]) -> list[str | None]:
 
 
 def parse_years(names: Sequence[str]) -> list[int | None]:
-    """Return each name's first number of four digits. If any is no year, they are all serial numbers."""
+    """Return each name's first number of four digits. If a third are no years, they are all serial numbers."""
     numbers = [int(found[1]) if found else None for found in map(_FOUR_DIGITS.search, names)]
-    if any(number is not None and number not in _YEARS for number in numbers):
-        return [None] * len(names)
-    return numbers
+    years = [number if number in _YEARS else None for number in numbers]
+    n_numbers = len(names) - numbers.count(None)
+    n_others = years.count(None) - numbers.count(None)
+    return years if 3 * n_others < n_numbers else [None] * len(names)
 
 
 class _Piece(NamedTuple):

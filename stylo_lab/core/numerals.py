@@ -1,26 +1,30 @@
 """The numbers in headings and file names: "XIV", "Twenty-First", "secundus", "Drittes"."""
 
+import unicodedata
+
 import regex
 
 ROMAN = r"(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,4})(?<=[ivxlc])"
 ORDINAL = (
     r"(?:\w+-)?(?:first|second|third|last|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th)"
-    r"|premi[eè]re?|\w+ième|(?:ers|zwei|drit|vier|fünf|sechs|sieb(?:en)?|ach|neun|\w*zehn|ei?lf|zwölf|\w+igs|letz)te[rs]?"
+    r"|premi[eè]re?|(?:\w+-|\w+ et )*\w+ième|"
+    r"(?:ers|zwei|drit|vier|fünf|sechs|sieb(?:en)?|ach|neun|\w*zehn|ei?lf|zwölf|\w+igs|letz)te[rs]?"
 )
 NUMBER_WORD = (
     rf"(?:the )?(?:{ORDINAL})|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:-\w+)?"
-    r"|(?:prim|secund|terti|quart|quint|sext|septim|octav)(?:us|[aio]|ero?)"
+    r"|(?:prim|se[cg]und|terti|terc|[cq]uart|quint|sext|septim|octav)(?:us|[aio]|er[ao]?)"
 )
+CHINESE_NUMBER = "[〇零一二三四五六七八九十廿卅百]+"
 _A_NUMERAL = regex.compile(ROMAN, regex.IGNORECASE)
-# How the words for 1, 2, 3 and so on begin, in English, Latin, German and French.
+# How the words for 1, 2, 3 and so on begin, in English, Latin, German, French and Spanish.
 _UNITS = [
     regex.compile(beginnings)
     for beginnings in (
         "one|first|prim|erste|premi",
-        "two|sec[ou]nd|zweite|deuxi",
-        "thi?r|terti|dritte|troisi",
-        "four|for|quart|vierte|quatri",
+        "two|se[cg][ou]nd|zweite|deuxi",
+        "thi?r|terti|terce|dritte|troisi",
+        "four|for|[cq]uart|vierte|quatri",
         "fi[fv]|quint|fünfte|cinqui",
         "six|sext|sechste",
         "seven|septi|sieb(?:en)?te",
@@ -58,10 +62,26 @@ def _parse_number_word(word: str) -> int:
     return 0
 
 
+def _parse_chinese_number(number: str) -> int:
+    """Take 一百二十 and 一二〇 for 120."""
+    total = 0
+    digits = 0
+    for sign in number:
+        value = int(unicodedata.numeric(sign))
+        if value < 10:
+            digits = 10 * digits + value
+        else:
+            total += value * (digits or 1)
+            digits = 0
+    return total + digits
+
+
 def parse_number(number: str) -> str:
     """Write a number in digits. The result is empty if a word is not known."""
     digits = convert_roman(number)
     if digits.isdecimal():
         return digits
+    if regex.fullmatch(CHINESE_NUMBER, number):
+        return str(_parse_chinese_number(number))
     values = [_parse_number_word(word) for word in number.lower().removeprefix("the ").split("-")]
     return str(sum(values)) if all(values) else ""

@@ -1,17 +1,19 @@
 """The order in which the pieces of a work are read."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
 import pandas as pd
+import regex
 
 from .independence import get_works
-from .numerals import convert_roman
+from .numerals import CHINESE_NUMBER, NUMBER_WORD, parse_number
 
 ORDER_COLUMNS = ("order", "volume", "book", "part", "act", "scene", "chapter", "section", "piece")
-_ROMAN_END = re.compile(r"(?<![^\W_])(?=[ivxl])(xl|l?x{0,3})(ix|iv|v?i{0,3})$", re.IGNORECASE)
+_SPELLED_NUMBER = regex.compile(
+    rf"(?i)(?<![^\W_])(?:(?=[ivxl])(xl|l?x{{0,3}})(ix|iv|v?i{{0,3}})|{NUMBER_WORD})$|(?<=^|第){CHINESE_NUMBER}"
+)
 
 
 @cache
@@ -21,16 +23,31 @@ def _load_natural_key() -> Callable[[str], Any]:
     return natsort_keygen()
 
 
-def make_natural_key(value: Any) -> tuple:
-    """Sort 2 before 10, and v before ix."""
+def _write_in_digits(value: Any) -> str:
     text = "" if pd.isna(value) else str(value)
-    in_digits = _ROMAN_END.sub(lambda roman: convert_roman(roman[0]), text)
-    return _load_natural_key()(in_digits), str(value)
+    return _SPELLED_NUMBER.sub(lambda number: parse_number(number[0]) or number[0], text)
+
+
+def make_natural_key(value: Any) -> tuple:
+    """Sort 2 before 10, v before ix, and two before three."""
+    return _load_natural_key()(_write_in_digits(value)), str(value)
+
+
+def are_numbered(values: Iterable[Any]) -> bool:
+    """Say whether most values show their order, as numbers and single letters do, and titles do not."""
+    shows_order = [regex.search(r"\d|^.$", _write_in_digits(value)) is not None for value in values]
+    return 2 * sum(shows_order) >= len(shows_order)
+
+
+def _list_numberings(meta: pd.DataFrame) -> list[pd.Series]:
+    return [
+        meta[name] for name in ORDER_COLUMNS if name in meta and are_numbered(meta[name].dropna().unique())
+    ]
 
 
 def sort_in_reading_order(meta: pd.DataFrame) -> list[int]:
     """Return the row numbers work by work, and within a work by the metadata's numbering, or else by name."""
-    numberings = [meta[name] for name in ORDER_COLUMNS if name in meta]
+    numberings = _list_numberings(meta)
     if "source" in meta and "piece" in meta:  # samples are numbered anew in each text
         numberings.insert(-1, meta["source"])
     columns = [get_works(meta), *numberings, meta.index]
@@ -40,7 +57,7 @@ def sort_in_reading_order(meta: pd.DataFrame) -> list[int]:
 
 def mark_order(meta: pd.DataFrame, listed: pd.Index) -> pd.DataFrame:
     """Add the column `order`, if the user's table lists the pieces of a work in an order of its own."""
-    if meta["work"].is_unique or set(ORDER_COLUMNS) & set(meta):
+    if meta["work"].is_unique or _list_numberings(meta):
         return meta
     places = pd.Series(listed.unique().get_indexer(meta.index), meta.index)
     for _, own_places in places.groupby(get_works(meta)):

@@ -14,6 +14,9 @@ Tokenizer = Callable[[str], list[str]]
 WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:(?:[\u200c\u200d]+|(?<=[lL])·(?=[lL]))[\p{L}\p{M}]+)*")
 IDEOGRAPHS = r"\p{Han}\p{Hiragana}\p{Katakana}"
 UNSPACED_ALPHABETS = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+UNSPACED_SIGN = (
+    rf"[{IDEOGRAPHS}{UNSPACED_ALPHABETS}\u3001-\u303f\u30fc\uff01-\uff1f]"  # with their punctuation
+)
 
 _OTHER, _LETTER, _MARK, _ZERO_WIDTH_JOINER, _MIDDLE_DOT = range(5)
 

@@ -21,9 +21,9 @@ def encode_factors(meta: pd.DataFrame, columns: tuple[str, ...]) -> np.ndarray:
     designs = []
     for column in columns:
         values = read_variable(meta, column).where(is_original)
+        if stand_for_authors(meta, values) and (not is_numeric(values) or _are_codes(values, meta)):
+            _refuse_as_author([column])
         if not is_numeric(values):
-            if stand_for_authors(meta, values):
-                _refuse_as_author([column])
             # The direction of a category with one text would be that text's own.
             values = values.where(values.duplicated(keep=False))
         if column == "form":  # "mixed" lies between verse and prose
@@ -41,6 +41,12 @@ def encode_factors(meta: pd.DataFrame, columns: tuple[str, ...]) -> np.ndarray:
     if authors.nunique() > 1 and determines(with_constant[is_known], encode(authors[is_known])):
         _refuse_as_author(columns)
     return design
+
+
+def _are_codes(numbers: pd.Series, meta: pd.DataFrame) -> bool:
+    """Say whether all texts of each author have one number, where the years of their works would differ."""
+    by_author = numbers.groupby(read_variable(meta, "author"))
+    return by_author.nunique().max() == 1 and by_author.count().median() > 1
 
 
 def _refuse_as_author(columns: Sequence[str]) -> NoReturn:

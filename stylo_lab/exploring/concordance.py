@@ -12,8 +12,10 @@ from ..core.counts import Counts
 from ..core.recording import describe, recorded
 from ..core.text import Text, locate_words
 from ..core.tokens import Span, Tokens
-from ..core.words import WORD
+from ..core.words import UNSPACED_SIGN, WORD
 from ..features.splitting import ANNOTATIONS, CHARACTER_UNITS, locate_units
+
+_SPACED_LETTER = rf"(?!{UNSPACED_SIGN})[\p{{L}}\p{{M}}]"
 
 
 class _PhraseSearch:
@@ -21,16 +23,22 @@ class _PhraseSearch:
 
     def __init__(self, phrase: str, ignore_case: bool) -> None:
         self.phrase = " ".join(straighten(clean(phrase)).split())
-        self.first_word = WORD.match(self.phrase)
+        self.first_word = WORD.match(self.phrase) if regex.match(_SPACED_LETTER, self.phrase) else None
         self.ignore_case = ignore_case
         words = r"\s+".join(map(regex.escape, self.phrase.split()))
+        words = regex.sub(
+            f"(?<={UNSPACED_SIGN})(?={UNSPACED_SIGN})", r"\\s*", words
+        )  # a line may end anywhere
+        # Only a letter must stand at the edge of a word: "!" and "qu'" are found wherever they are.
+        before = f"(?<!{_SPACED_LETTER})" if regex.match(_SPACED_LETTER, self.phrase[:1]) else ""
+        after = f"(?!{_SPACED_LETTER})" if regex.match(_SPACED_LETTER, self.phrase[-1:]) else ""
         flags = regex.IGNORECASE if ignore_case else 0
-        self.pattern = regex.compile(rf"(?<![\p{{L}}\p{{M}}]){words}(?![\p{{L}}\p{{M}}])", flags)
+        self.pattern = regex.compile(before + words + after, flags)
         self._vocabulary = None
         self._is_first_word = np.zeros(0, bool)
 
     def find_starts(self, text: Text) -> np.ndarray:
-        if self.first_word is None:  # it opens with a number or a mark
+        if self.first_word is None:  # it opens with a number or a mark, or its script has no spaces
             return np.array([match.start() for match in self.pattern.finditer(straighten(text.read()))], int)
         words = locate_words(text)
         if words.vocabulary is not self._vocabulary:  # short texts share one

@@ -55,7 +55,7 @@ _CONTRACTIONS = _read_forms("""
 """)
 # These may stand for more than one word (heele for heel and he'll), or look like a past tense and are none.
 _DOUBTFUL = _read_forms("""
-    heele, shel, deere, weere, waine, eyne, theyre, ille, wil't, shal't, dy'd, dy'de
+    heele, yele, fil'd, fil'de, shel, deere, weere, waine, eyne, theyre, ille, wil't, shal't, dy'd, dy'de
     wo'd, wou'd, co'd, cou'd, sho'd, shou'd, sli'd, trest
 """)
 _LISTED = _WORDS | _CONTRACTIONS | _DOUBTFUL

@@ -10,7 +10,7 @@ from ..core.counting_options import CountingOptions
 from ..core.keys import factorize
 from ..core.text import Text, locate_words, split_words
 from ..core.tokens import TokenIds, Tokens, join_with_spans, to_arrow
-from ..core.words import Tokenizer, mask_letters
+from ..core.words import UNSPACED_SIGN, Tokenizer, mask_letters
 
 CHARACTER_UNITS = ("letter", "char")
 RUNNING_UNITS = ("word", *CHARACTER_UNITS)  # those that any text has
@@ -47,6 +47,14 @@ def locate_units(text: Text, unit: str) -> Tokens:
     return characters
 
 
+def _find_unspaced_line_ends(points: np.ndarray, is_blank: np.ndarray) -> np.ndarray:
+    """Return the start of each run of white space that only ends a line in a script without spaces."""
+    signs = np.flatnonzero(~is_blank)
+    is_unspaced = mask_characters(UNSPACED_SIGN, points[signs])
+    line_numbers = np.cumsum(points == ord("\n"))[signs]
+    return signs[:-1][is_unspaced[:-1] & is_unspaced[1:] & (np.diff(line_numbers) > 0)] + 1
+
+
 def locate_characters(texts: Sequence[str], *, only_letters: bool) -> list[Tokens]:
     """Return the letters and their marks; or all characters, with one space for any white space within a text."""
     joined, spans = join_with_spans(texts)
@@ -58,6 +66,8 @@ def locate_characters(texts: Sequence[str], *, only_letters: bool) -> list[Token
         is_kept = np.append(False, ~(is_blank[1:] & is_blank[:-1]))
         last_blanks = [start + len(text.rstrip()) for text, (start, _) in zip(texts, spans)]
         is_kept[last_blanks] = False
+        if points.max() >= ord("ก"):  # no script without spaces comes before Thai
+            is_kept[_find_unspaced_line_ends(points, is_blank)] = False
         points = np.where(is_blank, ord(" "), points)
     starts = np.flatnonzero(is_kept)
     alphabet, ids = factorize(points.take(starts), int(points.max()) + 1)

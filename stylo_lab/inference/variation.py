@@ -14,6 +14,7 @@ from ..core.kinds import (
     encode,
     find_basis,
     holds_dates,
+    holds_numbers,
     is_numeric,
     read_categories,
     read_variable,
@@ -111,7 +112,7 @@ def _is_worth_comparing(meta: pd.DataFrame, column: str) -> bool:
         return not labels.is_unique
     is_shared = labels.nunique() <= len(meta) / 3 and not stand_for_authors(meta, labels)
     is_other_spelling = column.strip().casefold() in _KINDS
-    return is_shared and not is_other_spelling and not is_numeric(read_variable(meta, column))
+    return is_shared and not is_other_spelling and not holds_numbers(typed)
 
 
 def list_factors(meta: pd.DataFrame) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.text import Text
 
-from ..core.kinds import holds_dates, read_categories, read_years
+from ..core.kinds import holds_dates, read_categories, read_numbers, read_years
 from ..core.metadata import get_labels
 from ..core.ordering import make_natural_key
 
@@ -38,7 +38,7 @@ _LINESTYLES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 _MAX_STEPS = 10  # of a colour ramp; more values are put into ranges
 _N_RANGES = 8
 _RAMP_END = 0.8  # the rest is too light for text
-_NUMBERED = re.compile(r"(?:[^\W\d_]+\.? )?\d")  # as in "1–20" or "chapter 3"
+_NUMBERED = re.compile(r"(?:[^\W\d_]+\.? )?-?\d")  # as in "1–20" or "chapter 3"
 _LUMA_WEIGHTS = (0.299, 0.587, 0.114)  # of red, green and blue
 
 
@@ -72,12 +72,11 @@ def rank_values(values: pd.Series) -> pd.Series:
     known = _keep_known(values).dropna()
     if isinstance(known.dtype, pd.CategoricalDtype) and known.cat.ordered:
         in_order = known.cat.remove_unused_categories().cat.categories.tolist()
-    elif pd.api.types.is_numeric_dtype(known):
-        in_order = sorted(known.unique())
     else:
         in_order = sorted(known.unique(), key=make_natural_key)
-        if holds_dates(known):
-            in_order.sort(key=dict(zip(known, read_years(known))).__getitem__)
+        numbers = read_years(known) if holds_dates(known) else read_numbers(known)
+        if numbers.notna().all():
+            in_order.sort(key=dict(zip(known, numbers)).__getitem__)
     return values.astype(object).map({value: rank for rank, value in enumerate(in_order)}).astype(float)
 
 

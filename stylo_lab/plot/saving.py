@@ -73,7 +73,8 @@ def save(
         Ending in .png, .svg or .pdf, it gets that format. Without a suffix it gets all three, and the
         figure's numbers as CSV.
     width_cm : float, optional
-        The width on the page, from 6 to 60. The figure is drawn anew, so that its type stays legible.
+        The width on the page, from 6 to 60. The figure is drawn anew, so that its type stays legible. What you
+        changed by hand is not carried over, here or under the next three options.
     grey : bool
         Without colour.
     labels : str, optional

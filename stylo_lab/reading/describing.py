@@ -53,6 +53,12 @@ def _unify_header_authors(texts: dict[str, Found]) -> dict[str, str]:
     return each_person_once(labels)
 
 
+def _lacks_author(book: Found, prefix: str | None) -> bool:
+    """Say whether a book's name gives no author: it has no prefix, or is only the title, as pride_and_prejudice is."""
+    title = book.meta.get("title", "").casefold()
+    return prefix is None or title.startswith(book.path.name.casefold().replace("_", " "))
+
+
 def _add_folder_columns(meta: pd.DataFrame, texts: dict[str, Found]) -> pd.DataFrame:
     paths = [text.path for text in texts.values()]
     if len({path.parent for path in paths}) < 2:
@@ -89,7 +95,12 @@ def describe_texts(
         if "author" in text.meta:
             origins[row] = "table" if text.is_row else "header"
             record["author"] = text.meta["author"] if text.is_row else people[text.meta["author"]]
-        elif "creator" in text.meta and not text.is_row and (authors[row], origins[row]) == (None, "name"):
+        elif (
+            "creator" in text.meta
+            and not text.is_row
+            and origins[row] == "name"
+            and _lacks_author(text, authors[row])
+        ):
             origins[row] = "header"
             record["author"] = text.meta["creator"]
         if fields is not None:

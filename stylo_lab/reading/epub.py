@@ -5,6 +5,7 @@ import zipfile
 from typing import Any
 from urllib.parse import unquote
 
+from ..core.authors import JOINED_BY
 from .document import PARAGRAPH, Document, heading_mark, with_headings
 from .entries import open_package, unpack
 from .webpages import mark_up_html
@@ -13,9 +14,10 @@ from .xml_parsing import parse_xml
 _ENCRYPTION = "META-INF/encryption.xml"
 # As EPUB 2's guide names them.
 _AROUND_THE_TEXT = ("cover", "title-page", "toc", "colophon", "copyright-page", "loi")
+_LONGEST_AROUND = 12_000  # bytes; a longer page holds a part of the text too
 
 
-def _list_spine(package: Any, folder: str) -> list[str]:
+def _list_spine(archive: zipfile.ZipFile, package: Any, folder: str) -> list[str]:
     def locate(element: Any) -> str:
         return posixpath.normpath(posixpath.join(folder, unquote(element.get("href", ""))))
 
@@ -30,7 +32,8 @@ def _list_spine(package: Any, folder: str) -> list[str]:
     for entry in package.iter("{*}itemref"):
         item = items[entry.get("idref")]
         is_text = "html" in item.get("media-type", "html") and "nav" not in item.get("properties", "").split()
-        if is_text and entry.get("linear") != "no" and locate(item) not in around:
+        is_around = locate(item) in around and archive.getinfo(locate(item)).file_size < _LONGEST_AROUND
+        if is_text and entry.get("linear") != "no" and not is_around:
             pages.append(locate(item))
     return list(dict.fromkeys(pages))
 
@@ -39,7 +42,7 @@ def _read_pages(archive: zipfile.ZipFile, shown: str, keep_gutenberg: bool) -> t
     container = parse_xml(unpack(archive, "META-INF/container.xml"), shown)
     path = next(container.iter("{*}rootfile")).get("full-path")
     package = parse_xml(unpack(archive, path), shown)
-    spine = _list_spine(package, posixpath.dirname(path))
+    spine = _list_spine(archive, package, posixpath.dirname(path))
     if _ENCRYPTION in archive.namelist():
         locked = parse_xml(unpack(archive, _ENCRYPTION), shown).iter("{*}CipherReference")
         if {unquote(reference.get("URI", "")) for reference in locked} & set(spine):
@@ -50,6 +53,19 @@ def _read_pages(archive: zipfile.ZipFile, shown: str, keep_gutenberg: bool) -> t
         mark_up_html(unpack(archive, page), "utf-8", shown, keep_gutenberg=keep_gutenberg) for page in spine
     ]
     return pages, package
+
+
+def _list_authors(package: Any) -> list[str]:
+    """A creator may be a translator or an illustrator too. EPUB 2 says so in an attribute, and EPUB 3 in an element."""
+    roles = {role.get("refines"): role.text for role in package.iterfind(".//{*}meta[@property='role']")}
+    authors = []
+    for creator in package.iter("{*}creator"):
+        role = (
+            creator.get("{http://www.idpf.org/2007/opf}role") or roles.get(f"#{creator.get('id')}") or "aut"
+        )
+        if role.strip() == "aut" and (creator.text or "").strip():
+            authors.append(creator.text.strip())
+    return authors
 
 
 def read_epub(data: bytes, shown: str, *, keep_gutenberg: bool) -> Document:
@@ -65,8 +81,9 @@ def read_epub(data: bytes, shown: str, *, keep_gutenberg: bool) -> Document:
         document = with_headings(
             "".join(heading_mark(1, str(number)) + page for number, page in enumerate(pages, 1))
         )
-    for field in ("title", "creator"):
-        value = package.findtext(f".//{{*}}{field}", "").strip()
-        if value:
-            document.meta[field] = value
+    fields = {
+        "title": package.findtext(".//{*}title", "").strip(),
+        "creator": JOINED_BY.join(_list_authors(package)),
+    }
+    document.meta |= {field: value for field, value in fields.items() if value}
     return document

@@ -8,7 +8,17 @@ from .decoding import mend_surrogates
 from .document import Document
 from .entries import open_package
 
-_DELETED_GROUP = re.compile(r"\{(?:\\[a-z]+-?\d*|\s)*?\\deleted\b")
+_UNSEEN_IN_ODT = (
+    "text:note",
+    "office:annotation",
+    "text:tracked-changes",
+    "text:table-of-content",
+    "text:ruby-text",
+    "draw:frame",
+)
+_UNSEEN_GROUP = re.compile(
+    r"\{(?:\\[a-z]+-?\d*|\\\*|\s)*?\\(?:deleted|v|fldinst)\b"
+)  # deleted, hidden, a link's address
 
 
 def read_odt(data: bytes, shown: str) -> Document:
@@ -19,9 +29,7 @@ def read_odt(data: bytes, shown: str) -> Document:
         body = odfdo.Document(io.BytesIO(data)).body
     except (zipfile.BadZipFile, KeyError, TypeError, SyntaxError):
         raise ValueError(f"{shown!r} is not an ODT document, or has a password. Save it again.") from None
-    for element in body.get_elements(
-        ".//text:note | .//office:annotation | .//text:tracked-changes | .//text:table-of-content"
-    ):
+    for element in body.get_elements(" | ".join(f".//{name}" for name in _UNSEEN_IN_ODT)):
         element.delete()
     for link in body.get_elements(".//text:a"):
         link.tag = "text:span"  # or its address would be read too
@@ -32,8 +40,11 @@ def read_odt(data: bytes, shown: str) -> Document:
 def read_rtf(data: bytes, shown: str) -> Document:
     from striprtf.striprtf import rtf_to_text
 
+    if b"{\\rtf" not in data[:100]:
+        raise ValueError(f"{shown!r} is not RTF, whatever its name says. Save it again as .docx.")
     source = data.decode("latin-1")  # the file itself is ASCII, and names its code page
-    source = _DELETED_GROUP.sub(r"{\\*\\deleted", source)  # the star makes a reader pass over a group
+    source = _UNSEEN_GROUP.sub(r"{\\*\\deleted", source)  # the star makes a reader pass over a group
+    source = re.sub(r"\\column\b", r"\\par", source)
     try:
         return Document(mend_surrogates(rtf_to_text(source)))
     except (UnicodeError, LookupError, IndexError):

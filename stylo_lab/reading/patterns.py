@@ -31,6 +31,7 @@ _LABELS = [
     rf"^[^\w\n]{{0,2}}{_DATE}{_TIME}(?:[^:\t\n]{{1,40}}(?:: |\t))?",  # with any sender
     rf"^[^\w\n]?{_TIME}{_NAME}: ",  # without a date it could be a verse, so a name must follow
     r"<[^<>\n]{1,200}>",
+    r"^\\\p{L}+ \d+",  # \v 12
     r"^(?=[^\t\n]*\d)[^\t\n]{1,40}\t",
     r"^(?:\d ?)?(?:\p{Lu}\p{L}*\.? (?:\p{Ll}{2} )?){0,2}[\p{Lu}\p{Lo}]\p{L}*\.? ?\d+(?:[.:]\d+)+\b",  # Gen 1:1
 ]
@@ -40,14 +41,14 @@ _MARKS = [
     (regex.compile(r"^.{1,60}$"), "^{}$"),
     (regex.compile(r"[(\[{|][^()\[\]{}|\d]{0,20}\d[^()\[\]{}|]{0,20}[)\]}|]"), "{}"),
     (regex.compile(r"\b(?:\p{Lu}{2,}|\p{L}+\.) \d+\p{Ll}?\b"), r"\b{}\b"),  # not a diary's "May 4"
-    (regex.compile(r"\b[\p{Latin}_]*+\d(?:[\p{Latin}\d_]|\.\d)*+"), r"\b{}\b"),
+    (regex.compile(r"\b[\p{Latin}_]*+\d(?:[\p{Latin}\d_]|[.,]\d)*+"), r"\b{}\b"),
 ]
 _NUMBER = re.compile(r"\d{1,9}")
 _CODE = re.compile(r"[A-Za-z]{4,}\d+[A-Za-z]+\d+")
 _DIGIT_OR_SIGN = re.compile(r"[\d#<]")  # every label has one, and few lines of prose do
 _SPEAKERS = [
-    rf"^{_NAME}:[ \t]",
-    r"^[ \t]*(?:\p{Lu}{2,3}\. )?\p{Lu}[\p{Lu} '’-]{1,30}\p{Lu}(?:\.(?=\s)|(?= ?[(\[]))",  # MRS. DOE.
+    rf"^\*?{_NAME}:[ \t]",
+    r"^[ \t]*(?:\p{Lu}{2,3}\. +)?\p{Lu}[\p{Lu} '’-]{1,30}\p{Lu}(?:\.(?=\s)|(?= ?[(\[]))",  # MRS. DOE.
 ]
 _KEY = regex.compile(r"^\p{Lu}[\w .'-]{0,30}:(?=[ \t])", regex.MULTILINE)
 
@@ -77,7 +78,7 @@ class Pattern(NamedTuple):
 def _generalize(example: str) -> str:
     """Write a pattern for this string with any other numbers in it. A letter after one counts too, as in 12r."""
     pattern = regex.escape(example, literal_spaces=True)
-    pattern = regex.sub(r"(?<=\d)[a-z]\b", "[a-z]", pattern)
+    pattern = regex.sub(r"(?<=\d)[a-z](?![a-z])", "[a-z]", pattern)
     pattern = regex.sub(r"\d+", r"\\d+", pattern)
     return regex.sub(" +", " +", pattern)
 
@@ -187,7 +188,8 @@ def find_patterns(texts: Mapping[str, str], lengths: Mapping[str, int]) -> list[
             matches = list(filter(WORD.search, pattern.findall(text)))
             n_words = len(WORD.findall("\n".join(matches)))
             if matches and n_words >= _LEAST_SHARE * lengths[name]:
-                uses[pattern][name] = Use(" ".join(matches[0].split())[:60], n_words)
+                commonest, _ = Counter(matches).most_common(1)[0]
+                uses[pattern][name] = Use(" ".join(commonest.split())[:60], n_words)
                 text = pattern.sub("", text)  # so that no word is counted twice
     found = [Pattern(pattern.pattern, own) for pattern, own in uses.items() if own]
     largest = sorted(found, key=lambda pattern: -pattern.n_words)[:_MOST_PATTERNS]

@@ -11,6 +11,7 @@ from ..core.checks import check_choice
 from ..core.corpus import DECIDED, FILE, REMARK, SKIPPED, Corpus, Note, TextsByName, mark_works_and_copies
 from ..core.divisions import KINDS
 from ..core.names import NUMBERINGS
+from ..core.ordering import are_numbered
 from ..core.recording import describe, recorded_start
 from ..core.sketches import sketch_texts
 from ..core.wording import MOST_LISTED, join_with_and, pluralize
@@ -124,6 +125,8 @@ def read_corpus(
     fields = parse_paths([text.path for text in texts.values()], patterns, names) if patterns else None
     tables = [metadata] if isinstance(metadata, pd.DataFrame) else files.tables
     meta, listed, described = describe_texts(texts, tables, fields, author_from)
+    if not listed and all(text.is_row for text in found) and not are_numbered(texts):
+        listed = [str(text.path) for text in found]  # only the rows can give the order of a work's pieces
     meta, decided = mark_works_and_copies(meta, sketch_texts(list(records.values())), listed, numbered)
 
     notes = [*decided, *described, *files.notes]

@@ -13,7 +13,7 @@ from lxml import etree
 from ..core.hyphens import TYPESET_BREAK
 from .decoding import decode
 from .document import CLOSE, FIELD, JOIN, LINE, OPEN, PARAGRAPH, Document, NoText, divided, laid_out
-from .tei_divisions import TEMPLATES, read_mark
+from .tei_divisions import TEMPLATES, read_mark, set_interludes_apart
 from .tei_editorial import DAMAGE, choose_readings
 from .tei_header import header_of
 from .xml_parsing import local_name, parse_xml, remove
@@ -246,5 +246,6 @@ def read_tei(
             ]
         else:
             document = divided(_laid_out("".join(_marked(body, keep) for body in bodies)), read_mark)
-            documents.append(replace(document, name=name, meta=meta))
+            headings = set_interludes_apart(document.headings)
+            documents.append(replace(document, name=name, meta=meta, headings=headings))
     return documents

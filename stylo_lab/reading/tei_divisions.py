@@ -42,3 +42,23 @@ def read_mark(start: int, mark: str) -> list[Heading]:
     if types == "group":  # ELTeC's name for a part or a book
         return [Heading(start, "book", int(depth), title, number)]
     return named if named[0].kind != SECTION else [named[0]._replace(title=title or types.replace("_", " "))]
+
+
+def set_interludes_apart(headings: list[Heading]) -> list[Heading]:
+    """What is marked as an act is none where the headings around it leave no number free, as between I and II."""
+    checked = list(headings)
+    last_number = 0
+    unnumbered: list[int] = []
+    for place, heading in enumerate(headings):
+        if heading.kind != "act":
+            continue
+        stated = read_heading(heading.start, heading.title)[0]
+        if stated.kind != "act" or not stated.number:
+            unnumbered.append(place)
+            continue
+        if int(stated.number) == last_number + 1:
+            for interlude in unnumbered:
+                checked[interlude] = headings[interlude]._replace(kind=SECTION, number="")
+        last_number = int(stated.number)
+        unnumbered = []
+    return checked

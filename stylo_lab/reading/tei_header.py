@@ -30,6 +30,8 @@ _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
 _EVENTS = {"written": "written", "print": "printed", "premiere": "premiered"}
 _WIKIDATA_GENRES = {"Q40831": "Comedy", "Q80930": "Tragedy", "Q192881": "Tragicomedy", "Q131084": "Libretto"}
 _ID = "{http://www.w3.org/XML/1998/namespace}id"
+_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+_OTHER_ROLE = re.compile("trl|tra[nd]|edt|edit|ill", re.IGNORECASE)
 _OTHER_NAME = re.compile(r"\bpen|pseud|alias|[(\[]", re.IGNORECASE)
 
 
@@ -93,6 +95,13 @@ def _people(author: Any) -> list[str]:
     return fullest[:1] if len(fullest) > 1 and _is_one_person(author, elements) else fullest
 
 
+def _select_authors(elements: list[Any]) -> list[Any]:
+    """Leave out translators and editors, and the same names in further languages."""
+    authors = [element for element in elements if not _OTHER_ROLE.match(element.get("role", ""))]
+    first_language = next(filter(None, (author.get(_LANGUAGE) for author in authors)), None)
+    return [author for author in authors if author.get(_LANGUAGE) in (None, first_language)]
+
+
 def _year(date: Any) -> int | None:
     values = [
         date.get(key, "") for key in ("when", "value", "when-iso", "notAfter", "to", "notBefore", "from")
@@ -148,12 +157,8 @@ def header_of(root: Any) -> dict[str, Any]:
     if (header := root.find("{*}teiHeader")) is None:
         return {}
     statement = "{*}fileDesc/{*}titleStmt/"
-    people = {
-        _words(name): name
-        for author in header.iterfind(statement + "{*}author")
-        for name in _people(author)
-        if name
-    }
+    authors = _select_authors(header.findall(statement + "{*}author"))
+    people = {_words(name): name for author in authors for name in _people(author) if name}
     titles = sorted(
         header.findall(statement + "{*}title"), key=lambda title: title.get("type", "main") != "main"
     )

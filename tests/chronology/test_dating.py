@@ -173,3 +173,10 @@ def test_too_little_to_date_by(known):
 def test_authors_with_one_mean_year_are_held_out_apart():
     result = sl.date(sl.simulate(authors=4, works=4), when=[1850, 1860, 1870, 1880] * 4)
     assert result.works.table.groupby("fold").author.nunique().tolist() == [1] * 4
+
+
+def test_a_script_without_spaces_has_its_concordance():
+    signs = {word: chr(0x4E00 + number) for number, word in enumerate(WORDS)}
+    texts = {name: "".join(map(signs.get, text.split())) for name, text in career().texts.items()}
+    result = sl.date(sl.Corpus(texts))
+    assert all(len(result.concordance(feature)) >= len(texts) / 2 for feature in result.trends.index)

@@ -91,3 +91,9 @@ def test_what_cannot_be_taken_out(plays, column, message):
         sl.distances(plays, adjust_for=column, meta=meta)
     with pytest.raises(ValueError, match="raw counts"):
         sl.distances(plays, "chi2", adjust_for="form")
+
+
+def test_numbers_that_stand_for_the_authors_cannot_be_taken_out(plays):
+    meta = plays.meta.assign(code=pd.factorize(plays.meta.author)[0])
+    with pytest.raises(ValueError, match="coincides with the author"):
+        sl.distances(plays, adjust_for="code", meta=meta)

@@ -86,6 +86,15 @@ def test_concordance():
 )
 def test_the_concordance_finds_what_a_plain_search_does(text, phrase, ignore_case):
     spelled = re.escape(phrase).replace("\\ ", r"\s+")
-    plain = re.findall(rf"(?<![abA])({spelled})(?![abA])", text, re.I if ignore_case else 0)
+    before = "(?<![abA])" if phrase[0].isalpha() else ""
+    after = "(?![abA])" if phrase[-1].isalpha() else ""
+    plain = re.findall(before + spelled + after, text, re.I if ignore_case else 0)
     lines = sl.concordance(sl.Corpus({"other": "b", "t": text}), phrase, ignore_case=ignore_case)
     assert lines.word.tolist() == [" ".join(found.split()) for found in plain]
+
+
+@pytest.mark.parametrize(
+    ("word", "n_lines"), [("!", 1), ("qu'", 1), ("水長", 2), ("，", 1), ("qu", 1), ("i", 0)]
+)
+def test_marks_elisions_and_words_without_spaces_are_found_as_typed(word, n_lines):
+    assert len(sl.concordance(sl.Corpus({"a": "Non! qu’il 山高水\n長流，水長"}), word)) == n_lines

@@ -34,7 +34,7 @@ def test_spellings(spelling, old, new):
 @pytest.mark.parametrize(
     ("spelling", "words"),
     [
-        ("early-modern", "o' o oh don hem 'hem 'em ore dye lets beest doest nere heele ille"),
+        ("early-modern", "o' o oh don hem 'hem 'em ore dye lets beest doest nere heele ille yele yell fil'd filled"),
         ("early-modern", "frier prise corse bould tee sine dane foy thē"),
         ("early-modern", "on's in's for's man's let's wo'd co'd wou'd shou'd by'r of't keep't don't sh'as ha's ha' 'has d'ee"),
         ("early-modern", "i'th i'the o'th a'th y'are you're th'art thou'rt e're e'er nev'r ev'ry know'st be'st w'are"),

@@ -206,7 +206,10 @@ def test_years_that_only_go_with_authors_are_no_drift():
 @pytest.mark.parametrize(
     ("typed", "year"),
     [("c. 1850", 1850), ("1,850", 1850), ("1850-53", 1850), ("12 March 1850", 1850), (18500312, 1850), ("1850?", 1850),
-     ("431 BC", -431), ("44 B.C.", -44), ("-431", -431), ("c. 850", 850), ("198?", None), ("198-", None), ("n.d.", None)],
+     ("431 BC", -431), ("44 B.C.", -44), ("-431", -431), ("c. 850", 850),
+     ("431 v. Chr.", -431), ("44 a.C.", -44), ("44 av. J.-C.", -44), ("431 BCE", -431),
+     ("AD 65", 65), ("65 CE", 65), ("c. 98", 98), ("19th c.", None), ("NA", None),
+     ("198?", None), ("198-", None), ("n.d.", None)],
 )  # fmt: skip
 def test_years_as_people_type_them(typed, year):
     np.testing.assert_equal(read_years(pd.Series([typed], dtype=object))[0], np.nan if year is None else year)
@@ -219,6 +222,8 @@ def test_dates_under_any_name_are_a_trend_and_a_slip_is_named():
     assert sl.drift_test(d, "written", meta=dated).equals(sl.drift_test(d, meta=meta))
     with pytest.raises(ValueError, match="The year of 'a1_b' is 0"):
         sl.factors(d, "year", meta=meta.assign(year=meta.year.mask(meta.index == "a1_b", 0)))
+    with pytest.raises(ValueError, match="The year of 'a0_b' is 187"):
+        sl.factors(d, "year", meta=meta.assign(year=[186, 187, *meta.year[2:]]))
     with pytest.raises(ValueError, match="The year of 'a1_b' is 9999"):
         sl.drift_test(d, meta=meta.assign(year=meta.year.mask(meta.index == "a1_b", 9999)))
 
@@ -245,3 +250,14 @@ def test_a_sweep_has_the_shares_of_each_size(novels):
     assert swept.unique.tolist() == pytest.approx(
         sl.factors(sl.distances(novels, "burrows", n_mfw=200)).unique.tolist()
     )
+
+
+def test_a_column_of_numbers_as_people_type_it():
+    _, d, meta = make_case()
+    ages = (meta.year - 1790) / 2
+    clean = sl.factors(d, "age", meta=meta.assign(age=ages.mask(meta.index == "a0_a")))
+    typed = ages.astype(str).str.replace(".", ",")
+    assert sl.factors(d, "age", meta=meta.assign(age=typed.mask(meta.index == "a0_a", "NA"))).equals(clean)
+    for odd in ("young", "inf"):
+        with pytest.raises(ValueError, match=f"The age of 'a0_a' is '{odd}'"):
+            sl.factors(d, "age", meta=meta.assign(age=typed.mask(meta.index == "a0_a", odd)))

@@ -37,6 +37,9 @@ def test_years_get_a_ramp_and_a_short_sorted_legend():
         ["1–20", "21–40", "101–120"],
         ["chapter 2", "chapter 9", "chapter 10"],
         [-5, 2.5, 10],
+        ["-431", "-44", "14"],
+        ["0.125", "0.25", "0.5"],
+        ["431 BC", "405 BC", "44 BC"],
         ["early", "middle", "late"],
     ],
 )

@@ -326,3 +326,67 @@ BOOK = f"Chapter 1\n\n{PROSE}\nChapter 2 - in which we sail\n\n{PROSE}\n"
 def test_only_real_headings_divide(text):
     meta = read("a.txt", text, split="chapter").meta.dropna(subset="chapter")
     assert meta[["book", "chapter"]].to_numpy().tolist() == [[1, 1], [1, 2], [2, 1], [2, 2]]
+
+
+@pytest.mark.parametrize(
+    ("name", "creators", "author"),
+    [
+        ("the_sea", "<dc:creator>Jo Roe</dc:creator><dc:creator>Ann Doe</dc:creator>", "Ann Doe & Jo Roe"),
+        (
+            "sea_and_sky",
+            '<dc:creator o:role="trl">Ann Doe</dc:creator><dc:creator>Jo Roe</dc:creator>',
+            "Jo Roe",
+        ),
+        (
+            "sea",
+            '<dc:creator id="a">Ann Doe</dc:creator><dc:creator>Jo Roe</dc:creator>'
+            '<meta refines="#a" property="role">ill</meta>',
+            "Jo Roe",
+        ),
+        ("roe_sea", "<dc:creator>Jo Roe</dc:creator>", "roe"),
+    ],
+)
+def test_the_author_of_an_epub(name, creators, author):
+    files = make_epub_files([["Some words"]])
+    package = files["epub/content.opf"].replace(
+        "<package>", '<package xmlns:o="http://www.idpf.org/2007/opf">'
+    )
+    files["epub/content.opf"] = package.replace(
+        "<dc:creator>Jo Roe</dc:creator>", f"{creators}<dc:title>Sea and Sky</dc:title>"
+    )
+    assert read(f"{name}.epub", zipped(files)).meta.author.item() == author
+
+
+def test_a_chapter_on_the_page_of_the_contents_is_kept():
+    files = make_epub_files([["word " * 3000], ["Contents"]])
+    guide = "".join(f'<reference type="toc" href="text/page%20{page}.xhtml"/>' for page in (998, 997))
+    files["epub/content.opf"] = files["epub/content.opf"].replace(
+        "</spine>", f"</spine><guide>{guide}</guide>"
+    )
+    text = read("a.epub", zipped(files)).texts["a"]
+    assert text.count("word") == 3000 and "Contents" not in text
+
+
+def test_rtf_is_read_as_it_is_seen():
+    rtf = rb'{\rtf1 one {\v unseen }{\field{\*\fldinst{HYPERLINK "https://a.org"}}{\fldrslt{\ul two}}}\column three}'
+    assert read("a.rtf", rtf).texts["a"].split() == ["one", "two", "three"]
+    with pytest.raises(ValueError, match="is not RTF"):
+        read("a.rtf", b"\xd0\xcf\x11\xe0\0\0 words")
+
+
+def test_an_odt_picture_adds_no_words():
+    import odfdo
+
+    document = odfdo.Document("text")
+    paragraph = odfdo.Paragraph("Before ")
+    paragraph.append(odfdo.Frame.image_frame("Pictures/map.png"))
+    paragraph.append(" after")
+    document.body.append(paragraph)
+    data = io.BytesIO()
+    document.save(data)
+    assert read("a.odt", data.getvalue()).texts["a"].split() == ["Before", "after"]
+
+
+def test_wrapped_lines_add_no_character_in_a_script_without_spaces():
+    counts = sl.count(sl.Corpus({"a": "山高水\n\u3000長流 水\nsea"}), "char", 2)
+    assert set(counts.features) == {"山高", "高水", "水長", "長流", "流 ", " 水", "水 ", " s", "se", "ea"}

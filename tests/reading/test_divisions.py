@@ -224,3 +224,50 @@ def test_a_column_of_the_users_is_not_overwritten():
     table = pd.DataFrame({"id": ["a"], "chapter": ["mine"], "text": ["CHAPTER 1\na\nCHAPTER 2\nb"]})
     meta = sl.read_corpus(table, split="chapter").meta
     assert meta.chapter.tolist() == [1, 2] and set(meta.source_chapter) == {"mine"}
+
+
+@pytest.mark.parametrize(
+    ("headings", "numbers"),
+    [
+        (["Chapter 1", "Chapter 2, in which we sail", "Chapter 3"], [1, 2, 3]),
+        (["1. Kapitel", "2. Kapitel: Der Sturm", "IV. FEJEZET"], [1, 2, 4]),
+        (["CHAPITRE XVI", "CHAPITRE DIX-SEPTIÈME", "CHAPITRE DIX-HUITIÈME"], [16, 17, 18]),
+        (
+            ["第九回\u3000風雨 山水", "第十回", "\u3000第八十一回 山水", "第一百零二回", "第一二〇回"],
+            [9, 10, 81, 102, 120],
+        ),
+    ],
+)
+def test_headings_as_editions_print_them(headings, numbers):
+    text = "".join(f"{heading}\n\n{'one two ' * 40}\n第四回中既将山水\n\n" for heading in headings)
+    assert read("a.txt", text, split="chapter").meta.chapter.tolist() == numbers
+
+
+@pytest.mark.parametrize(
+    "heads",
+    [
+        ["Vorspiel", "Erster Aufzug", "Zweiter Aufzug"],
+        ["ACTE PREMIER", "PREMIER INTERMÈDE", "ACTE II"],
+        ["Loa", "Jornada primera", "Jornada segunda"],
+    ],
+)
+def test_an_interlude_takes_no_acts_number(heads):
+    words = ["one", "two", "three"]
+    acts = [
+        div("act", f"<head>{head}</head><l>{word}</l>", n=n)
+        for n, (head, word) in enumerate(zip(heads, words), 1)
+    ]
+    found = pieces(read("a.xml", tei(*acts), split="act"))
+    assert (
+        found["2"] == "three" and found["1"] == ("one" if "ACTE" in heads[0] else "two") and len(found) == 3
+    )
+
+
+@pytest.mark.parametrize(
+    "labels", [["One", "Two", "Three", "Ten"], list("一二三十"), ["Storm", "Calm", "Wreck", "Home"]]
+)
+@pytest.mark.parametrize("column", ["chapter", "id"])
+def test_pieces_without_digits_keep_their_order(labels, column):
+    words = ["north", "east", "south", "west"]
+    table = pd.DataFrame({"text": words, "work": "sea", column: labels})
+    assert sl.join(sl.read_corpus(table), "work").texts["sea"].split() == words

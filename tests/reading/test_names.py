@@ -169,3 +169,31 @@ def test_a_year_numbers_no_act_or_book():
 def test_one_odd_name_costs_the_others_no_year_or_author():
     meta = read("1851_Roe_Sea", "1860_Doe_3000_Miles", "1870_Anonymous")
     assert list(meta.year) == [1851, 1860, 1870] and list(meta.author.dropna()) == ["Roe", "Doe"]
+
+
+@pytest.mark.parametrize("name", ["c1851_Roe_Sea", "1851a_Roe_Sea", "1851-Roe_Sea", "1851 Roe_Sea"])
+def test_a_year_however_it_is_joined_to_the_author(name):
+    meta = read(name, "undated_Doe_Sky", "01. Poe_Air")
+    assert sorted(meta.author) == ["Doe", "Poe", "Roe"] and meta.year.dropna().tolist() == [1851]
+
+
+def test_one_shelfmark_costs_the_others_no_year():
+    assert read("Roe_1851_a", "Roe_1852_b", "Doe_1853_c", "Doe_MS Harley 2253").year.count() == 3
+
+
+@pytest.mark.parametrize("label", ["disputed texts", "Questioned_Documents", "Auteur inconnu", "[deleted]"])
+def test_a_folder_of_doubtful_texts_is_no_author(label):
+    assert read("roe/a", "doe/b", f"{label}/c").author.dropna().tolist() == ["roe", "doe"]
+
+
+@pytest.mark.parametrize(
+    "authors",
+    [
+        '<author xml:lang="en">Jo Roe</author><author xml:lang="ru">Джо Роу</author>',
+        '<author>Jo Roe</author><author role="translator">Ann Doe</author>',
+    ],
+)
+def test_a_translator_or_a_transcription_is_no_second_author(authors):
+    assert (
+        sl.read_corpus(zipped({"a.xml": TEI.format(authors, "<p>word</p>")})).meta.author.item() == "Jo Roe"
+    )

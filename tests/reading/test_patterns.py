@@ -53,6 +53,10 @@ def label(form):
         (label("{1} (p. {0})"), "(p. 1)"),
         (label("{1} TLN {0}"), "TLN 1"),
         (label("{1} // Mbh_1.{0} //"), "Mbh_1.1"),
+        (label("{1} // Mbh_1,3.{0} //"), "Mbh_1,3.1"),
+        (label("T01n0001_p0001a{0:03} {1}"), "T01n0001_p0001a001"),
+        (label("\\v {0} {1}"), "\\v 1"),
+        (label("*CHI:\t{1}"), "*CHI:"),
         (label("2019-03-04T10:01:00Z Ann Roe: {1}"), "Ann Roe:"),
         (label("2019-03-04 10:01\tAnn Roe\t{1}: "), "10:01 Ann Roe"),
         (label("Mar 4, 2019, 10:01 AM - Ann Roe: {1}"), "AM - Ann Roe:"),
@@ -129,7 +133,8 @@ def test_the_authors_own_words_are_no_pattern(lines):
 @pytest.mark.parametrize("mark", [": ", ".  ", ".\n", " (aside). "])
 def test_speakers_go_without_the_words_before_another_colon(mark):
     speeches = [
-        f"{'ANN' if number % 2 else 'MR. DOE'}{mark}{line}\n{line}\n{line}" for number, line in enumerate(LINES)
+        f"{'ANN' if number % 2 else 'MR. DOE'}{mark}{line}\n{line}\n{line}"
+        for number, line in enumerate(LINES)
     ]
     files = zipped({"a.txt": "\n\n".join([*speeches, "At last both slept: all was still"])})
     text = sl.read_corpus(files, strip=sl.check_corpus(sl.read_corpus(files)).attrs["patterns"]).texts["a"]

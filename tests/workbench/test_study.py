@@ -246,3 +246,8 @@ def test_lab_has_help(capsys):
         cli.main(["lab", ".", "--help"])
     assert stop.value.code == 0
     assert "usage: stylo-lab lab" in capsys.readouterr().out
+
+
+def test_a_file_is_not_opened_as_an_empty_study(packed):
+    with pytest.raises(ValueError, match="a study is a folder"):
+        sl.open_study(packed)

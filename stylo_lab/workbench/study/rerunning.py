@@ -175,10 +175,14 @@ def rerun(path: PathLike, out: PathLike, *, texts: PathLike | None = None) -> bo
     file = StudyFile(out)
     if file.folder.exists() and any(file.folder.iterdir()):
         raise ValueError(f"{str(out)!r} is not empty. Name a new folder, so that two runs do not mix.")
+    if Path(path).is_dir():
+        raise ValueError(f"{str(path)!r} is a folder. Name the zip as you got it.")
     list_entries(path, None)  # it refuses a zip that is damaged, too large, or points outside itself
     with zipfile.ZipFile(path) as archive:
         if NAME not in archive.namelist():
-            raise ValueError(f"{str(path)!r} is no packed study: it has no {NAME}.")
+            raise ValueError(
+                f"{str(path)!r} is no packed study: it has no {NAME} at its top. Name the zip as you got it."
+            )
         state = parse_state(unpack(archive, NAME))
         try:
             if _check_package(archive, file, state, texts):

@@ -270,6 +270,11 @@ def open_study(
     >>> sl.open_study()["questioned"]
     <Corpus: 1 text, 1 author>
     """
+    if folder and Path(folder).is_file():
+        raise ValueError(
+            f"{str(folder)!r} is a file, and a study is a folder. Name the folder that holds study.json, or pass "
+            "texts as source=. A package is opened by stylo-lab rerun."
+        )
     given = {name: value for name, value in parameters.items() if value not in (None, "")}
     if isinstance(given.get("questioned_labels"), str):
         given["questioned_labels"] = [label.strip() for label in given["questioned_labels"].split(",")]
