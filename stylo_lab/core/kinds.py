@@ -9,7 +9,8 @@ import pandas as pd
 from .authors import keep_single_authors
 from .metadata import get_labels
 
-_NOT_KNOWN = ("", "?", "-", "n/a", "#n/a", "na", "nan", "null", "n.d.", "undated", "unknown")
+_NOT_KNOWN = ("", "?", "-", "n/a", "n.d.", "undated", "unknown")
+_EXPORTED_BLANKS = ("NA", "NaN", "nan", "NULL", "null", "#N/A")  # in this case only, since Nan is a name
 _BEFORE_CHRIST = r" ?(?:b\.? ?c|v\.? ?chr|av?\.? ?[cj]\b)"
 _AROUND_A_YEAR = r"^(?:ca?\.|a\.? ?d\.?) ?|(?<=\d) ?(?:a\.? ?d|c\.? ?e)\.?$|(?<=\b\d),(?=\d{3}\b)"
 # The decade "198?" is no year.
@@ -34,7 +35,9 @@ def list_columns(columns: Any, option: str) -> tuple[str, ...]:
 def read_categories(typed: pd.Series) -> pd.Series:
     """Take "Verse" and "verse " for one category, and "?" for none."""
     categories = typed.astype(object).map(lambda label: str(label).strip().casefold(), na_action="ignore")
-    return categories.astype(object).mask(categories.isin(_NOT_KNOWN))
+    return categories.astype(object).mask(
+        categories.isin(_NOT_KNOWN) | typed.astype(object).isin(_EXPORTED_BLANKS)
+    )
 
 
 def read_years(typed: pd.Series) -> pd.Series:

@@ -6,13 +6,14 @@ import regex
 
 ROMAN = r"(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,4})(?<=[ivxlc])"
 ORDINAL = (
-    r"(?:\w+-)?(?:first|second|third|last|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th)"
-    r"|premi[eè]re?|(?:\w+-|\w+ et )*\w+ième|"
-    r"(?:ers|zwei|drit|vier|fünf|sechs|sieb(?:en)?|ach|neun|\w*zehn|ei?lf|zwölf|\w+igs|letz)te[rs]?"
+    r"(?:\p{L}+-)?(?:first|second|third|last|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\p{L}+teen|\p{L}+tie)th)"
+    r"|premi[eè]re?|(?:\p{L}+-|\p{L}+ et )*\p{L}+ième|"
+    r"(?:ers|zwei|drit|vier|fünf|sechs|sieb(?:en)?|ach|neun|\p{L}*zehn|ei?lf|zwölf|\p{L}+igs|letz)te[rs]?"
 )
+_ONE_TO_NINE = "one|two|three|four|five|six|seven|eight|nine"
 NUMBER_WORD = (
-    rf"(?:the )?(?:{ORDINAL})|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
-    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:-\w+)?"
+    rf"(?:the )?(?:{ORDINAL})|{_ONE_TO_NINE}|ten|eleven|twelve|\p{{L}}+teen"
+    rf"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:[-_ ](?:{_ONE_TO_NINE}))?"
     r"|(?:prim|se[cg]und|terti|terc|[cq]uart|quint|sext|septim|octav)(?:us|[aio]|er[ao]?)"
 )
 CHINESE_NUMBER = "[〇零一二三四五六七八九十廿卅百]+"
@@ -83,5 +84,5 @@ def parse_number(number: str) -> str:
         return digits
     if regex.fullmatch(CHINESE_NUMBER, number):
         return str(_parse_chinese_number(number))
-    values = [_parse_number_word(word) for word in number.lower().removeprefix("the ").split("-")]
+    values = [_parse_number_word(word) for word in regex.split("[-_ ]", number.lower().removeprefix("the "))]
     return str(sum(values)) if all(values) else ""

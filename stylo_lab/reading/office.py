@@ -16,9 +16,8 @@ _UNSEEN_IN_ODT = (
     "text:ruby-text",
     "draw:frame",
 )
-_UNSEEN_GROUP = re.compile(
-    r"\{(?:\\[a-z]+-?\d*|\\\*|\s)*?\\(?:deleted|v|fldinst)\b"
-)  # deleted, hidden, a link's address
+# Deleted text, hidden text, and a link's address.
+_UNSEEN_GROUP = re.compile(r"\{(?:\\[a-z]+-?\d*|\\\*|\s)*?\\(?:deleted|v|fldinst)\b")
 
 
 def read_odt(data: bytes, shown: str) -> Document:

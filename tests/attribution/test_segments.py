@@ -141,7 +141,7 @@ def test_an_interpolated_chapter_in_another_genre_than_its_authors_known_works_i
     assert table.author.str.endswith("Edgeworth").tolist() == [True, False, True]
 
 
-@pytest.mark.parametrize("seed", [0, 2])
+@pytest.mark.parametrize("seed", [0, 4])  # at these, the counts show no handover
 def test_without_a_handover_the_answer_is_no_surer_than_the_whole_texts(seed):
     plays = sl.load_counts("plays-en")
     is_candidates = plays.meta.author.str.fullmatch(r"\w+ (Fletcher|Massinger|Middleton|Rowley)")

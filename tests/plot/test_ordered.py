@@ -59,3 +59,9 @@ def test_a_group_is_not_dropped_because_a_name_contains_it():
     assert {"Woolf_Waves (F)", "Mann_Tod (M)", "Roe_Prosecution (prose)", "Roe_prose"} <= {
         " ".join(text.split()) for text in shown
     }
+
+
+def test_a_name_is_not_taken_for_a_missing_value():
+    d = synthetic.points(list("abcdef"))
+    labels = pd.Series(["Nan", "Na", "NA"] * 2, d.index)
+    assert read_legend(sl.plot.projection(sl.mds(d), by=labels))[0] == ["Na", "Nan", "unknown"]

@@ -197,3 +197,9 @@ def test_a_translator_or_a_transcription_is_no_second_author(authors):
     assert (
         sl.read_corpus(zipped({"a.xml": TEI.format(authors, "<p>word</p>")})).meta.author.item() == "Jo Roe"
     )
+
+
+def test_chapters_that_are_named_in_words_are_joined_in_their_order():
+    numbers = ["two", "nine", "thirteen", "twenty", "twenty_one", "thirty-two", "thirty_three"]
+    corpus = sl.Corpus({f"roe_war_chapter_{number}": number for number in numbers})
+    assert sl.join(corpus, "work").texts["roe_war"].split() == numbers
