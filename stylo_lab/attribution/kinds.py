@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.sparse.csgraph import connected_components
 
 from ..core.sums import average_by_group, sum_by_group
 from .inputs import KIND_COLUMNS
@@ -148,6 +147,8 @@ class AuthorMap:
 
     def find_linked(self, n_candidates: int) -> np.ndarray:
         """Say which authors a chain of near neighbours links to a candidate."""
+        from scipy.sparse.csgraph import connected_components
+
         distances = self._measure_distances()
         np.fill_diagonal(distances, np.inf)
         usual = (

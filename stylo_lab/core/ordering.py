@@ -14,6 +14,7 @@ ORDER_COLUMNS = ("order", "volume", "book", "part", "act", "scene", "chapter", "
 _SPELLED_NUMBER = regex.compile(
     rf"(?i)(?<![^\W_])(?:(?=[ivxl])(xl|l?x{{0,3}})(ix|iv|v?i{{0,3}})|{NUMBER_WORD})$|(?<=^|第){CHINESE_NUMBER}"
 )
+_NUMBER_OR_LETTER = regex.compile(r"\d|^.$")
 
 
 @cache
@@ -33,9 +34,14 @@ def make_natural_key(value: Any) -> tuple:
     return _load_natural_key()(_write_in_digits(value)), str(value)
 
 
+def _shows_order(value: Any) -> bool:
+    # Most have a digit, and looking for number words is slow.
+    return bool(_NUMBER_OR_LETTER.search(str(value)) or _NUMBER_OR_LETTER.search(_write_in_digits(value)))
+
+
 def are_numbered(values: Iterable[Any]) -> bool:
     """Say whether most values show their order, as numbers and single letters do, and titles do not."""
-    shows_order = [regex.search(r"\d|^.$", _write_in_digits(value)) is not None for value in values]
+    shows_order = [_shows_order(value) for value in values]
     return 2 * sum(shows_order) >= len(shows_order)
 
 

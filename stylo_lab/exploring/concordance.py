@@ -23,14 +23,14 @@ class _PhraseSearch:
 
     def __init__(self, phrase: str, ignore_case: bool) -> None:
         self.phrase = " ".join(straighten(clean(phrase)).split())
-        self.first_word = WORD.match(self.phrase) if regex.match(_SPACED_LETTER, self.phrase) else None
+        opens_with_word = regex.match(_SPACED_LETTER, self.phrase) is not None
+        self.first_word = WORD.match(self.phrase) if opens_with_word else None
         self.ignore_case = ignore_case
         words = r"\s+".join(map(regex.escape, self.phrase.split()))
-        words = regex.sub(
-            f"(?<={UNSPACED_SIGN})(?={UNSPACED_SIGN})", r"\\s*", words
-        )  # a line may end anywhere
+        # In a script without spaces, a line may end anywhere.
+        words = regex.sub(f"(?<={UNSPACED_SIGN})(?={UNSPACED_SIGN})", r"\\s*", words)
         # Only a letter must stand at the edge of a word: "!" and "qu'" are found wherever they are.
-        before = f"(?<!{_SPACED_LETTER})" if regex.match(_SPACED_LETTER, self.phrase[:1]) else ""
+        before = f"(?<!{_SPACED_LETTER})" if opens_with_word else ""
         after = f"(?!{_SPACED_LETTER})" if regex.match(_SPACED_LETTER, self.phrase[-1:]) else ""
         flags = regex.IGNORECASE if ignore_case else 0
         self.pattern = regex.compile(before + words + after, flags)

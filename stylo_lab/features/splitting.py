@@ -49,8 +49,11 @@ def locate_units(text: Text, unit: str) -> Tokens:
 
 def _find_unspaced_line_ends(points: np.ndarray, is_blank: np.ndarray) -> np.ndarray:
     """Return the start of each run of white space that only ends a line in a script without spaces."""
+    is_unspaced = mask_characters(UNSPACED_SIGN, points)
+    if not is_unspaced.any():
+        return np.zeros(0, int)
     signs = np.flatnonzero(~is_blank)
-    is_unspaced = mask_characters(UNSPACED_SIGN, points[signs])
+    is_unspaced = is_unspaced[signs]
     line_numbers = np.cumsum(points == ord("\n"))[signs]
     return signs[:-1][is_unspaced[:-1] & is_unspaced[1:] & (np.diff(line_numbers) > 0)] + 1
 

@@ -8,9 +8,7 @@ import pandas as pd
 from ..core.checks import check_whole_number
 from ..core.counts import Counts, override_meta
 from ..core.distance_tables import check_distances
-from ..core.kinds import (
-    list_columns,
-)
+from ..core.kinds import list_columns
 from ..core.recording import describe, recorded
 from ..core.result_meta import get_meta
 from ..core.wording import join_with_and

@@ -59,10 +59,10 @@ def _count(pieces: Texts, unit: str, n: int, lowercase: bool, contractions: bool
 def _split_list(typed: str, counts: Counts) -> list[str]:
     """Words may stand in a row. Runs of words or of characters hold spaces, and need a line each."""
     lines = [line for line in typed.splitlines() if line.strip() and not line.startswith("#")]
+    if not lines or counts.kind not in SINGLE_WORDS:
+        return lines
     has_spaces = any(" " in feature for feature in counts.take_first(100).features)
-    if counts.kind in SINGLE_WORDS and not has_spaces:
-        return [word for word in re.split(r"[\s,;]+", " ".join(lines)) if word]
-    return lines
+    return lines if has_spaces else [word for word in re.split(r"[\s,;]+", " ".join(lines)) if word]
 
 
 def _select(
