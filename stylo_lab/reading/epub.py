@@ -28,12 +28,12 @@ def _list_spine(archive: zipfile.ZipFile, package: Any, folder: str) -> list[str
         for reference in package.iter("{*}reference")
         if reference.get("type") in _AROUND_THE_TEXT
     }
+    around -= {member.filename for member in archive.infolist() if member.file_size >= _LONGEST_AROUND}
     pages = []
     for entry in package.iter("{*}itemref"):
         item = items[entry.get("idref")]
         is_text = "html" in item.get("media-type", "html") and "nav" not in item.get("properties", "").split()
-        is_around = locate(item) in around and archive.getinfo(locate(item)).file_size < _LONGEST_AROUND
-        if is_text and entry.get("linear") != "no" and not is_around:
+        if is_text and entry.get("linear") != "no" and locate(item) not in around:
             pages.append(locate(item))
     return list(dict.fromkeys(pages))
 

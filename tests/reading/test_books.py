@@ -390,3 +390,11 @@ def test_an_odt_picture_adds_no_words():
 def test_wrapped_lines_add_no_character_in_a_script_without_spaces():
     counts = sl.count(sl.Corpus({"a": "山高水\n\u3000長流 水\nsea"}), "char", 2)
     assert set(counts.features) == {"山高", "高水", "水長", "長流", "流 ", " 水", "水 ", " s", "se", "ea"}
+
+
+def test_an_epub_is_read_without_the_title_page_that_its_guide_names():
+    files = make_epub_files([["Some words"]])
+    guide = '<guide><reference type="title-page" href="text/title.xhtml"/></guide>'
+    files["epub/content.opf"] = files["epub/content.opf"].replace("</spine>", f"</spine>{guide}")
+    del files["epub/text/title.xhtml"]
+    assert "Some words" in read("a.epub", zipped(files)).texts["a"]
