@@ -19,7 +19,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 import stylo_lab as sl
 from stylo_lab.workbench.widgets.pictures import PICTURES
 
-from . import cases, growth, in_new_process, many, seconds, show, slider
+from . import cases, growth, in_new_process, many, opening, seconds, show, slider
 from .workloads import write
 
 Row = tuple[str, str, float, float]  # the job, its unit, the baseline, ours
@@ -133,6 +133,13 @@ def sliding(scratch: Path) -> Iterator[Row]:
             yield f"{name}: key press to {what}", "ms", views["dendrogram"]["picture"], time
 
 
+def opening_pages(scratch: Path) -> Iterator[Row]:
+    if slider.BROWSER is not None:
+        texts = write(scratch / "irish", sl.fetch_corpus("irish").texts)
+        for name, (without_spare, with_spare) in opening.measure_openings(texts, scratch).items():
+            yield f"{name}: request to first picture", "s", without_spare, with_spare
+
+
 def main() -> None:
     english = sl.fetch_corpus("refcor-en")
     corpora = {
@@ -152,7 +159,13 @@ def main() -> None:
             *reading_tei(scratch),
             *starting(write(scratch / "novels", english.texts)),
         ]
-        rows += [*sweeping("en"), *sweeping("fr"), *answering_again(), *sliding(scratch)]
+        rows += [
+            *sweeping("en"),
+            *sweeping("fr"),
+            *answering_again(),
+            *sliding(scratch),
+            *opening_pages(scratch),
+        ]
     table = pd.DataFrame(rows, columns=["job", "unit", "baseline", "ours"]).set_index("job")
     show("speed", table.assign(**{"baseline / ours": table["baseline"] / table["ours"]}))
     growth.main()

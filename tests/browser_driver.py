@@ -45,9 +45,12 @@ def serving(folder, *command):
         "JUPYTERLAB_WORKSPACES_DIR",
         "JUPYTER_RUNTIME_DIR",
         "JUPYTER_DATA_DIR",
-        "STYLO_LAB_FITS",
+        "JUPYTER_CONFIG_DIR",
+        "XDG_CACHE_HOME",
     )
-    environment = os.environ | dict.fromkeys(folders, str(home)) | {"JUPYTER_TOKEN": token}
+    environment = (
+        os.environ | dict.fromkeys(folders, str(home)) | {"JUPYTER_TOKEN": token, "STYLO_LAB_FITS": ""}
+    )
     arguments = [sys.executable, "-P", "-c", "from stylo_lab.workbench.cli import main; main()", *command]
     with (home / "log").open("ab") as log:
         process = subprocess.Popen(
@@ -58,7 +61,7 @@ def serving(folder, *command):
             stderr=log,
         )
     try:
-        _await_port(port)
+        _await_port(port, process)
         yield Server(f"http://127.0.0.1:{port}", token, process)
     finally:
         process.terminate()
@@ -104,8 +107,9 @@ def restart_kernel(page):
     page.evaluate(f"{_SESSION}.kernel.restart()")
 
 
-def _await_port(port):
+def _await_port(port, process):
     for _ in range(600):
+        assert process.poll() is None, "The server has stopped"
         with socket.socket() as client:
             if client.connect_ex(("127.0.0.1", port)) == 0:
                 return
@@ -128,3 +132,24 @@ def wait_for_picture(page, *texts):
 
 def wait_until_idle(page):
     page.wait_for_function("!document.querySelector('.stylo-busy')")
+
+
+def wait_until_drawn(page, view=None):
+    """Wait until all cells of a page have run, and no answer, or not this view's, is out of date."""
+    page.wait_for_function(
+        """view => !document.querySelector(".voila-skeleton-container") && document.querySelector(".stylo-answer")
+            && !(view ?? document).matches?.(".stylo-waiting")
+            && !(view ?? document).querySelector(".stylo-busy, .stylo-waiting")""",
+        arg=view and view.element_handle(),
+    )
+
+
+def choose_files(page, path):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Upload a zip").click()
+    chooser.value.set_files(path)
+
+
+def upload(page, path, n_texts=9):
+    choose_files(page, path)
+    page.get_by_text(f"{path.name}: {n_texts} texts").wait_for()

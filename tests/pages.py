@@ -3,12 +3,14 @@
 import asyncio
 import html
 import re
+from datetime import datetime
 from urllib.parse import unquote
 
+import synthetic
+from files import zipped
 from notebook_cells import read_code_cells
 
 from stylo_lab.workbench.study import notebooks
-from stylo_lab.workbench.widgets import study as studies
 
 
 def open_page(folder, name):
@@ -21,17 +23,16 @@ def open_page(folder, name):
         variables["study"].page.refresh()
         return variables["study"]
 
-    notebooks._runs.append(notebooks.Run(folder, name, is_page=True))
+    notebooks._served.append(notebooks.Run(notebooks.Mode.PAGE, name, folder))
     try:
         return asyncio.run(run_cells())
     finally:
-        notebooks._runs.pop()
-        studies._open_pages.clear()  # each page has a kernel of its own
+        notebooks._served.pop()
 
 
 def press(view, label):
     view.buttons[label].click()
-    assert "stylo-problem" not in view.status.value or "Saved in" in view.status.value, view.status.value
+    assert "stylo-problem" not in view.status.value, view.status.value
 
 
 def read_text(markup):
@@ -44,6 +45,32 @@ def read_page(study):
 
 
 def download_report(study):
-    press(study.views["downloads"], "Download the report")
+    press(study.views["the downloads"], "Download the report")
     reports = sorted(study.file.folder.glob("exports/report-*.html"), key=lambda path: int(path.stem[7:]))
     return read_text(reports[-1].read_text("utf-8"))
+
+
+def make_case(seed=0, prefix=""):
+    """Three authors, and a questioned text by the last."""
+    texts = synthetic.corpus(authors=3, works=4, words=1200, habit=0.3, seed=seed).texts
+    files = {f"{prefix}{name}.txt": text for name, text in texts.items()}
+    files["unknown_letter.txt"] = files.pop(f"{prefix}a02_w03.txt")
+    return files
+
+
+def upload(page, name, files):
+    widget = page.views["the choice"]._box.children[0].children[0]
+    widget.set_trait(
+        "value",
+        ({"name": name, "content": zipped(files), "type": "", "size": 0, "last_modified": datetime.now()},),
+    )
+    page.page.refresh()
+
+
+def correct(page, text, **values):
+    view = page.views["the corrections"]
+    view.controls["texts"].value = ((text,),)
+    for name, value in values.items():
+        view.controls[name].value = value
+    press(view, "Correct")
+    page.page.refresh()

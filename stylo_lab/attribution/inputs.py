@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..core.checks import check_choice
+from ..core.checks import Refusal, check_choice
 from ..core.copies import CopyIndex
 from ..core.corpus import Corpus
 from ..core.counts import Counts, Texts, require_same_units
@@ -156,10 +156,12 @@ def label_known_texts(
     authors = get_independent_labels(known.meta, by, as_authors=True).dropna()
     if authors.nunique() < least:
         wanted = "two authors" if least > 1 else "one author"
-        advice = " For one suspect, use sl.likelihood_ratio." if authors.nunique() else ""
-        raise ValueError(
+        advice = " One suspect needs a likelihood ratio, and a background." if authors.nunique() else ""
+        raise Refusal(
             f"The known texts need at least {wanted}; found {quote_names(authors.unique()) or 'none'}. "
-            f"Name the files author_title.txt, or give metadata.{advice}"
+            f"Name the files author_title.txt, or give metadata.{advice}",
+            "sl.likelihood_ratio gives that." if advice else "",
+            "author",
         )
     if (authors == SOMEONE_ELSE).any():
         raise ValueError(f"{SOMEONE_ELSE!r} is an answer of its own. Give that candidate another name.")

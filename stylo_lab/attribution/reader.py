@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from ..core.checks import Refusal
 from ..core.corpus import Corpus
 from ..core.counts import Counts, Texts
 from ..core.tokens import Tokens, concatenate_tokens
@@ -75,8 +76,10 @@ class Reader:
 
     def __init__(self, known: KnownTexts, as_typed: bool, seed: int, most_texts: int) -> None:
         if as_typed and not isinstance(known.data, Corpus):
-            raise ValueError(
-                "A table of counts has lost its punctuation and spacing. So as_typed=True needs running text."
+            raise Refusal(
+                "A table of counts has lost its punctuation and spacing.",
+                "So as_typed=True needs running text.",
+                "as_typed",
             )
         self.known = known
         self.as_typed = as_typed

@@ -14,6 +14,23 @@ class UnknownName(ValueError):
     """A mistyped option, as against a request that these texts cannot meet."""
 
 
+class Refusal(ValueError):
+    """An error with a cure.
+
+    Attributes
+    ----------
+    cause : what is wrong, in words for any reader
+    in_python : the cure for someone who writes code
+    options : the names of the options that cure it. A page names their controls in place of `in_python`.
+    """
+
+    def __init__(self, cause: str, in_python: str = "", *options: str) -> None:
+        super().__init__(f"{cause} {in_python}".rstrip())
+        self.cause = cause
+        self.in_python = in_python
+        self.options = options
+
+
 def check_choice(what: str, value: Any, options: Iterable[str]) -> str:
     """Return `value` if it is one of `options`; otherwise name it and list the good ones."""
     options = list(options)

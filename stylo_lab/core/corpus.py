@@ -34,6 +34,11 @@ class Note(NamedTuple):
     about: str  # a text or a file; empty for the whole corpus
     text: str
     kind: str = REMARK
+    in_python: str = ""  # the cure and its option, as in a Refusal
+    option: str = ""
+
+    def word_for_python(self) -> str:
+        return f"{self.about}: {self.text} {self.in_python}".removeprefix(": ").rstrip()
 
 
 COPIES_ARE_GIVEN = Note("", "the metadata says which texts are copies", DECIDED)
@@ -113,7 +118,7 @@ def mark_works_and_copies(
         meta["work"] = find_works(meta, numbered)
         remark = explain_numbered(meta).strip() if numbered is None and not meta["work"].is_unique else ""
         if remark:
-            notes.append(Note("", remark))
+            notes.append(Note("", remark, option="numbered"))
     if len(listed):
         meta = mark_order(meta, pd.Index(listed))
     if "copy_of" in meta:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from .checks import check_whole_number, require_memory
+from .checks import Refusal, check_whole_number, require_memory
 from .corpus import Corpus, describe_subset
 from .counting_options import CountingOptions
 from .counts_file import write_counts_file
@@ -116,9 +116,9 @@ class Counts:
     def require_raw(self, purpose: str) -> np.ndarray:
         """Return the texts' lengths, which a table of percentages lacks."""
         if self.totals is None:
-            raise ValueError(
-                f"{purpose} needs raw counts, and this table holds only relative frequencies. "
-                "Count the texts with sl.count."
+            raise Refusal(
+                f"{purpose} needs raw counts, and this table holds only relative frequencies.",
+                "Count the texts with sl.count.",
             )
         return self.totals
 
@@ -148,7 +148,7 @@ class Counts:
 
     def to_dense(self, dtype: type = float) -> np.ndarray:
         job = f"A table of {len(self):,} texts by {self.n_features:,} features"
-        require_memory(32 * len(self) * self.n_features, job, "Lower n_mfw, or take fewer texts.")
+        require_memory(32 * len(self) * self.n_features, job, "Lower nMFW, or take fewer texts.")
         return self.matrix.astype(dtype).toarray()
 
     def to_frequencies(self) -> np.ndarray:

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from .authors import is_joint, is_nobody, keep_single_authors, normalize_joint_authors
+from .checks import Refusal
 from .metadata import get_labels
 from .names import find_works, parse_authors
 from .wording import quote_names
@@ -84,9 +85,11 @@ def get_independent_labels(meta: pd.DataFrame, by: Any = "author", *, as_authors
         rivals = find_rival_copies(meta, labels)
         if len(rivals):
             pairs = quote_names((f"{name} = {original}" for name, original in rivals.items()), 5)
-            raise ValueError(
+            raise Refusal(
                 f"One text stands under two authors, as a copy or inside the other: {pairs}. Correct the author, "
-                "or leave one of each pair out. If they are no copies, give the metadata an empty copy_of column."
+                "or leave one of each pair out.",
+                "If they are no copies, give the metadata an empty copy_of column.",
+                "copy_of",
             )
     if "copy_of" not in meta:
         return labels

@@ -3,6 +3,8 @@
 import json
 import zlib
 
+from .checks import Refusal
+
 # Each is the name of built-in rules, or a user's own mapping. None means that nobody knows, as for strings that
 # were typed in: they may have come from a normalized corpus.
 Spelling = tuple[str | dict[str, str], ...] | None
@@ -26,7 +28,8 @@ def require_same_spelling(first: Spelling, second: Spelling) -> None:
     first_name = name_spelling(first) or "as printed"
     second_name = name_spelling(second) or "as printed"
     if first_name != second_name:
-        raise ValueError(
-            f"The spelling of one set of texts is {first_name}, and of the other {second_name}. "
-            "Call sl.normalize on both, or on the corpus before you divide it."
+        raise Refusal(
+            f"The spelling of one set of texts is {first_name}, and of the other {second_name}.",
+            "Call sl.normalize on both, or on the corpus before you divide it.",
+            "spelling",
         )

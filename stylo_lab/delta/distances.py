@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.checks import require_memory
+from ..core.checks import Refusal, require_memory
 from ..core.counts import Counts, override_meta, require_counts, require_same_units
 from ..core.recording import describe, get_name, recorded
 from ..core.result_meta import attach_meta
@@ -222,10 +222,13 @@ def apply_transform(scaled: np.ndarray, measure: Measure, counts: Counts) -> np.
     transformed = _check_users_result(transformed, measure.transform, "transform", len(counts))
     if _are_all_alike(transformed) and not _are_all_alike(scaled):
         vector = "the same vector" if transformed.any() else "the same vector (all zeros)"
-        raise ValueError(
+        raise Refusal(
             f"After the scaling {get_name(measure.scaling)!r}, the transform {get_name(measure.transform)!r} gives "
-            f"{quote_names(counts.meta.index, 2)} {vector} at n_mfw={scaled.shape[1]}, "
-            'so every distance would be 0. Use scaling="z", another threshold, or more features.'
+            f"{quote_names(counts.meta.index, 2)} {vector} at nMFW {scaled.shape[1]}, so every distance would be 0.",
+            'Use scaling="z", another threshold, or more features.',
+            "scaling",
+            "transform",
+            "n_mfw",
         )
     return transformed
 
@@ -251,7 +254,7 @@ def prepare_for_metric(values: Any, measure: Measure, names: pd.Index, n_feature
     except UndefinedFor as error:
         rows, reason = error.args
         raise ValueError(
-            f"The metric {measure.metric!r} is undefined for {quote_names(names[rows])} at n_mfw={n_features}: "
+            f"The metric {measure.metric!r} is undefined for {quote_names(names[rows])} at nMFW {n_features}: "
             f"{reason}. Take more features, or another metric."
         ) from None
 
@@ -267,7 +270,7 @@ def require_pairs(counts: Counts) -> None:
     n_texts = len(require_counts(counts))
     if n_texts < 2:
         raise ValueError("Too few texts: distances need at least 2, and there is 1.")
-    advice = "Take fewer texts with counts.subset, or join them by author with sl.join. sl.neighbours needs no matrix."
+    advice = "Take fewer texts, or join them by author. A search for nearest neighbours needs no matrix."
     require_memory(24 * n_texts**2, f"A distance matrix of {n_texts:,} texts", advice)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from ..core.checks import check_choice
+from ..core.checks import Refusal, check_choice
 from ..core.kinds import list_columns
 from ..core.recording import get_name
 from ..core.wording import join_with_and
@@ -125,8 +125,10 @@ def resolve_measure(
     if get_metric(resolved.metric).takes_p:
         resolved = replace(resolved, p=check_p(resolved.p if p is None else p))
     elif p is not None and not ignore_unused_p:
-        raise ValueError(
-            f'The metric {get_name(resolved.metric)!r} has no exponent p. Leave p out, or use metric="minkowski".'
+        raise Refusal(
+            f"The metric {get_name(resolved.metric)!r} has no exponent p.",
+            'Leave p out, or use metric="minkowski".',
+            "measure",
         )
 
     # `mean` and `factor` reproduce stylo's unit for the named measure. They mean nothing for another metric, and
@@ -149,7 +151,9 @@ def _require_fitting_stages(measure: Measure) -> None:
             "Chi-square works on raw counts, and nothing can be taken out of those. Choose another measure."
         )
     if needs_centre and not is_centred:
-        raise ValueError(
+        raise Refusal(
             f"The transform {measure.transform!r} marks features as over- or under-used, but under the scaling "
-            f'{measure.scaling!r} no frequency is below zero and hardly any is over its threshold. Use scaling="z".'
+            f"{measure.scaling!r} no frequency is below zero and hardly any is over its threshold.",
+            'Use scaling="z".',
+            "scaling",
         )

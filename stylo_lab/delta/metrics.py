@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..core.checks import check_choice
+from ..core.checks import Refusal, check_choice
 from ..core.recording import get_name
 from .chi_square import measure_chi_square, split_chi_square
 from .pairwise import measure_by_scipy, measure_differences, measure_squared_euclidean
@@ -146,9 +146,10 @@ def measure_local_angle(directions: np.ndarray, _: np.ndarray, n_neighbours: int
 
 def require_non_negative(vectors: np.ndarray) -> np.ndarray:
     if (vectors < 0).any():
-        raise ValueError(
-            'The metrics "braycurtis" and "minmax" need values that are never negative. '
-            'Use scaling="none" or "sqrt".'
+        raise Refusal(
+            'The metrics "braycurtis" and "minmax" need values that are never negative.',
+            'Use scaling="none" or "sqrt".',
+            "scaling",
         )
     return vectors
 

@@ -130,7 +130,7 @@ def _compute_vectors_in_place(counts: Counts, measure: Measure, reference: Count
     """Do as `compute_vectors`, a few columns or rows at a time, so that the table stands in memory only once."""
     n_texts, n_features = counts.matrix.shape
     require_memory(
-        8 * n_texts * n_features, f"A table of {n_texts:,} texts by {n_features:,} features", "Lower n_mfw."
+        8 * n_texts * n_features, f"A table of {n_texts:,} texts by {n_features:,} features", "Lower nMFW."
     )
     vectors = np.empty((n_texts, n_features))
     for columns in make_chunks(n_features, max(VALUES_AT_ONCE // n_texts, 2)):

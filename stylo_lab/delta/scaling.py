@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.checks import check_choice, check_whole_number
+from ..core.checks import Refusal, check_choice, check_whole_number
 from ..core.recording import get_name
 
 
@@ -75,9 +75,12 @@ def whiten(values: np.ndarray, reference: np.ndarray, components: int | None = N
     wanted = len(reference) // 2 if components is None else check_whole_number("components", components)
     kept = min(wanted, len(singular_values))
     if values is reference and kept >= len(reference) - 1:
-        raise ValueError(
+        raise Refusal(
             f"With {kept} components, whitening puts all {len(reference)} texts at the same distance from each "
-            f"other. Take fewer than {len(reference) - 1} components. Or pass another corpus as reference=."
+            "other.",
+            f"Take fewer than {len(reference) - 1} components. Or pass another corpus as reference=.",
+            "scaling",
+            "measure",
         )
     scores = (values - mean) @ axes[:, :kept]
     return scores * (np.sqrt(len(reference) - 1) / singular_values[:kept])

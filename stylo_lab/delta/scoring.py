@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..core.checks import Refusal
 from ..core.distance_tables import check_distances, order_by_name, reorder
 from ..core.independence import describe_units, get_independent_labels, get_independent_units
 from ..core.metadata import get_labels
@@ -137,10 +138,12 @@ class Scorer:
         if not (self.is_findable.any() and len(works_per_author) > 1):
             if self._is_across_authors:
                 raise ValueError("Scores need at least two labels, one of them with two different authors.")
-            raise ValueError(
+            raise Refusal(
                 "Scores need at least two known authors, one of them with two different works."
                 f"{explain_numbered(pd.DataFrame({'author': authors, 'work': works}))} "
-                "Name the files author_title.txt, or give metadata. sl.check_corpus shows the authors and works."
+                "Name the files author_title.txt, or give metadata.",
+                "sl.check_corpus shows the authors and works.",
+                "author",
             )
 
     @cached_property
@@ -215,9 +218,9 @@ def _score_neighbours(neighbours: pd.DataFrame, by: Any, across_authors: bool, m
     without_neighbour = known_names[np.isinf(least) & scorer.is_findable]
     if len(without_neighbour):
         wanted = "another work with a known author" if units.name == "work" else "by another author"
-        raise ValueError(
-            f"No neighbour of {quote_names(without_neighbour, 3)} is {wanted}. "
-            "Call sl.neighbours with other_works=True, or with a larger k."
+        raise Refusal(
+            f"No neighbour of {quote_names(without_neighbour, 3)} is {wanted}.",
+            "Call sl.neighbours with other_works=True, or with a larger k.",
         )
     is_nearest = distances <= least[texts] + _TIE * distances.max()
     return scorer.measure_accuracy(texts[is_nearest], others[is_nearest])

@@ -11,11 +11,20 @@ from ..core.metadata import find_rows, mask_group
 from ..core.recording import describe, recorded
 from ..core.sums import average_by_group
 from ..delta.distances import compute_vectors
-from ..delta.measures import MfwOption, resolve_measure
-from ..delta.metrics import get_metric
+from ..delta.measures import Measure, MfwOption, resolve_measure
+from ..delta.metrics import get_metric, split_minkowski
 from ..delta.phrases import phrase_measure, phrase_vectors
 from ..delta.transforms import normalize_length
 from ..inference.groups import TwoGroups
+
+
+def _measure_agreement(departures: np.ndarray, measure: Measure) -> np.ndarray:
+    """Say how much nearer each feature brings two texts, by their departing from the mean in one direction."""
+    if get_metric(measure.metric).split is not split_minkowski:
+        return normalize_length(departures).prod(axis=0)
+    p = measure.metric_options.get("p", 1)
+    saved = (np.abs(departures) ** p).sum(axis=0) - split_minkowski(departures, p)
+    return np.where(departures.prod(axis=0) > 0, saved, 0)
 
 
 @recorded
@@ -50,8 +59,9 @@ def contributions(
     -------
     DataFrame
         A row for each feature, the largest `contribution` to the distance first. `first` and `second` are the
-        texts' scaled values (counts, for chi-square), `share` sums to 1, and `agreement` is high where both
-        depart from the corpus in the same direction. Draw it with `sl.plot.contributions`.
+        texts' scaled values (counts, for chi-square), `share` sums to 1, and `agreement` is how much nearer
+        the feature brings the two under this measure, by their departing from the corpus in one direction.
+        Draw it with `sl.plot.contributions`.
 
     References
     ----------
@@ -85,7 +95,7 @@ def contributions(
         "share": parts / (parts.sum() or 1),
     }
     if not metric.takes_counts:
-        columns["agreement"] = normalize_length(pair - vectors.mean(axis=0)).prod(axis=0)
+        columns["agreement"] = _measure_agreement(pair - vectors.mean(axis=0), resolved)
     table = pd.DataFrame(columns, pd.Index(ngrams.strings, name="feature"))
     table.attrs["pair"] = (first, second)
 

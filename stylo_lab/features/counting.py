@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from ..core.characters import lower, straighten
-from ..core.checks import check_choice, check_whole_number
+from ..core.checks import Refusal, check_choice, check_whole_number
 from ..core.corpus import Corpus, require_corpus
 from ..core.counting_options import CountingOptions
 from ..core.counts import Counts
@@ -114,9 +114,10 @@ def _check_sizes(n: int | Sequence[int]) -> int | list[int]:
 def _require_annotations(corpus: Corpus, unit: str) -> None:
     bare = corpus.meta.index.difference(corpus.list_annotated(unit))
     if len(bare):
-        raise ValueError(
-            f"No {ANNOTATIONS[unit]} in {quote_names(bare)}. Read CoNLL-U, tagged TEI or a tagger's columns, "
-            "or use sl.tag(corpus)."
+        raise Refusal(
+            f"No {ANNOTATIONS[unit]} in {quote_names(bare)}. Read CoNLL-U, tagged TEI or a tagger's columns.",
+            "Or use sl.tag(corpus).",
+            "unit",
         )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..core.checks import check_whole_number
+from ..core.checks import Refusal, check_whole_number
 from ..core.counts import Counts, Data, override_meta
 from ..core.headings import SECTION
 from ..core.independence import get_originals, get_works
@@ -181,7 +181,7 @@ def join(
         how += f", {every} at a time"
     groups = unlabelled | labelled
     if not groups:
-        raise ValueError(f"No group has {every} texts to join. Lower every=.")
+        raise Refusal(f"No group has {every} texts to join.", "Lower every=.", "every")
     describe(
         f"We joined the texts {how}, which gave {pluralize(len(groups), 'text')}.",
         caption=f"joined {how}",

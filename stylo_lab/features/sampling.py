@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..core.checks import check_choice, check_whole_number
+from ..core.checks import Refusal, check_choice, check_whole_number
 from ..core.corpus import Corpus, require_corpus
 from ..core.independence import get_works
 from ..core.recording import describe, recorded
@@ -130,8 +130,10 @@ def sample(
             records[f"{name}#{number:0{digits}}"] = piece
             origins.append({"source": name, "piece": number, "start": start})
     if too_short and not (drop_short and records):
-        raise ValueError(
-            f"Shorter than {size:,} {unit}s: {quote_names(too_short)}. Lower the size, or pass drop_short=True."
+        raise Refusal(
+            f"Shorter than {size:,} {unit}s: {quote_names(too_short)}.",
+            "Lower the size, or pass drop_short=True.",
+            "sample_size",
         )
 
     kind = f"{_SAMPLES_IN_WORDS[method]} of {size:,} {unit}s"

@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow.compute as pc
 import regex
 
+from ..core.checks import Refusal
 from ..core.ngrams import Ngrams
 from ..core.tally import Tally
 from ..core.tokens import get_bytes
@@ -40,9 +41,12 @@ def refuse_unspaced(words: Tally, names: pd.Index) -> None:
         is_serious = is_unspaced & (letters > _QUOTATION_SHARE * all_letters)
         problem = (
             "Chinese, Japanese, Thai or a similar script without spaces between words, so a whole clause would "
-            'count as one word. Count characters with unit="char", or pass a word segmenter as tokenizer=.'
+            "count as one word."
         )
+        cure = 'Count characters with unit="char", or pass a word segmenter as tokenizer=.'
         if is_serious.any():
-            raise ValueError(f"{quote_names(names[is_serious])}: {problem}")
+            raise Refusal(f"{quote_names(names[is_serious])}: {problem}", cure, "unit")
         if is_unspaced.any():
-            warnings.warn(f"Short passages in {quote_names(names[is_unspaced])}: {problem}", stacklevel=4)
+            warnings.warn(
+                f"Short passages in {quote_names(names[is_unspaced])}: {problem} {cure}", stacklevel=4
+            )

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from ..core.checks import check_whole_number
+from ..core.checks import Refusal, check_whole_number
 from ..core.counts import Counts, override_meta, require_counts
 from ..core.distance_tables import check_distances
 from ..core.independence import get_authors_or_works, get_independent_labels, get_originals, get_works
@@ -91,9 +91,9 @@ def cosine_test(
             "Each group needs at least two authors, or the test would only tell one author from others."
         )
     if not groups.are_authors and (has_too_few or groups.is_shared.any()):
-        raise ValueError(
-            "Each group needs at least two works of its own. To compare single works, cut them with "
-            "sl.sample and pass whole_works=False."
+        raise Refusal(
+            "Each group needs at least two works of its own.",
+            "To compare single works, cut them with sl.sample and pass whole_works=False.",
         )
     unit_counts = sum_by_group(groups.unit_of, counts.matrix, rows=groups.rows).astype(float)
     products = (unit_counts @ unit_counts.T).toarray()
@@ -225,8 +225,10 @@ def drift_test(
         authors = get_authors_or_works(meta)
         if across_authors and meta["author"].nunique() > 1 and authors.nunique() < witnesses.nunique():
             if authors.nunique() < 3:
-                raise ValueError(
-                    'Two authors are too few to show drift between authors. Pass within="author".'
+                raise Refusal(
+                    "Two authors are too few to show drift between authors.",
+                    'Pass within="author".',
+                    "within",
                 )
             witnesses = authors
             dates = (

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator
 
-from ..core.checks import check_choice
+from ..core.checks import Refusal, check_choice
 from ..core.history import Step
 from ..core.recording import recorded
 from ..core.result_history import get_history
@@ -187,7 +187,7 @@ def curves(
     drawn: list[pd.DataFrame] = []
     for number, rows in enumerate(lines.values()):
         if rows[x].duplicated().any():
-            raise ValueError(f"A line has several values at one {x}. Name what tells them apart in by=.")
+            raise Refusal(f"A line has several values at one {x}.", "Name what tells them apart in by=.")
         rows = rows.sort_values(x)
         is_repeat = any(_have_same_points(earlier, rows, x, y) for earlier in drawn)
         line = _draw_line(ax, rows, x, y, number, is_repeat=is_repeat)

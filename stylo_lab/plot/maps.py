@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
+from ..core.checks import Refusal
 from ..core.history import History
 from ..core.recording import recorded
 from ..core.result_history import get_history
@@ -312,8 +313,9 @@ def network(
     >>> ax = sl.plot.network(sl.consensus_network(sl.load_counts("irish")))
     """
     if len(weights) > _MAX_NETWORK_NODES:
-        raise ValueError(
-            f"A network of over {_MAX_NETWORK_NODES:,} texts is too slow to lay out here. Use sl.write_gephi."
+        raise Refusal(
+            f"A network of over {_MAX_NETWORK_NODES:,} texts is too slow to lay out here.",
+            "Use sl.write_gephi.",
         )
     meta = get_meta_or_blank(weights, meta, by=by)
     ax = _ensure_map_axes(ax, 6.4, meta, by, get_history(weights), title)

@@ -6,9 +6,11 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import pandas as pd
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 
-from ..core.checks import check_choice
+from ..core.checks import Refusal, check_choice
 from ..core.files import PathLike, write_atomically
 from ..exchange.spreadsheets import export
 from .colours import turn_grey
@@ -29,13 +31,22 @@ def collect_numbers(figure: Figure) -> pd.DataFrame | None:
     return pd.concat(tables)
 
 
+def list_printed(figure: Figure) -> list[str]:
+    """List the names, scores and legends that a figure prints, each with its colour."""
+    texts = list(figure.texts)
+    texts += [text for legend in figure.findobj(Legend) for text in legend.get_texts()]
+    texts += [text for ax in figure.axes for text in ax.texts]
+    return sorted({f"{text.get_text()} {to_hex(text.get_color())}" for text in texts})
+
+
 def _redraw_on_page(drawn: Any, page: Page) -> Figure:
     """Draw a plot again for another page, in a figure that a notebook will not show."""
     redraw: Callable[[], Any] | None = getattr(drawn, "redraw", None)
     if redraw is None:
-        raise ValueError(
-            "Only a figure that one call of sl.plot or sl.live made can be laid out anew. "
-            "For several panels, draw them in a function and pass that to sl.live."
+        raise Refusal(
+            "This figure cannot be laid out anew.",
+            "Only a figure that one call of sl.plot or sl.live made can be. "
+            "For several panels, draw them in a function and pass that to sl.live.",
         )
     with on_page(page):
         figure = get_figure(redraw())

@@ -9,7 +9,7 @@ import regex
 
 from ..core.authors import keep_single_authors
 from ..core.characters import lower
-from ..core.corpus import DECIDED, FILE, REMARK, SKIPPED, Corpus, require_corpus
+from ..core.corpus import DECIDED, REMARK, SKIPPED, Corpus, Note, require_corpus
 from ..core.counts import Counts
 from ..core.independence import explain_left_out, find_rival_copies, get_originals, get_works
 from ..core.ordering import ORDER_COLUMNS
@@ -58,7 +58,7 @@ def check_corpus(corpus: Corpus) -> pd.DataFrame:
     DataFrame
         A row for each text: its `author` and `work`, what it is a `copy of`, why it is `left out` of scores,
         what that was `decided by` and how to change it, its `words` and `script`, and `flags` for what needs
-        a look. Files that were not read, and remarks on the whole corpus, follow. Draw it with
+        a look, with any `cure`. Files that were not read, and remarks on the whole corpus, follow. Draw it with
         `sl.plot.lengths`. `attrs["patterns"]` lists the repeated patterns, for `strip=` of `sl.read_corpus`.
 
     Examples
@@ -68,46 +68,46 @@ def check_corpus(corpus: Corpus) -> pd.DataFrame:
     """
     require_corpus(corpus, "The corpus check")
     meta = corpus.meta
-    notes: dict[str, dict[str, list[str]]] = {
-        kind: defaultdict(list) for kind in (REMARK, SKIPPED, DECIDED, FILE)
-    }
-    for name, remark, kind in corpus.notes:
-        notes[kind][name or _WHOLE].append(remark)
-    flags = notes[REMARK]
+    notes = list(corpus.notes)
     scripts = {}
     for name, record in corpus.texts.load_in_turn("Checking", split=False):
         scripts[name] = find_script(record.read())
         if place := garbled(record.read()):
-            flags[name].append(
-                f"garbled characters, as in {place!r}: probably read or saved in the wrong encoding"
-            )
+            remark = f"garbled characters, as in {place!r}: probably read or saved in the wrong encoding"
+            notes.append(Note(name, remark, option="encoding"))
     words = _word_counts(corpus)
-    table = _decisions(meta, notes[DECIDED]).assign(words=words.lengths, script=pd.Series(scripts))
+    table = _decisions(meta, _group_notes(notes, DECIDED)).assign(
+        words=words.lengths, script=pd.Series(scripts)
+    )
     for remark, applies in _problems(meta, table, words).items():
-        for name in table.index[applies]:
-            flags[name].append(remark)
+        notes += [Note(name, remark) for name in table.index[applies]]
     rivals = find_rival_copies(meta, keep_single_authors(meta["author"]))
     for name, original in get_originals(meta).dropna().items():
         warning = (
             ", which has another author: no score is given until that is mended" if name in rivals else ""
         )
-        flags[name].append(f"near-duplicate of {original}{warning}")
-        flags[original].append(f"near-duplicate of {name}")
-    if "spelling" not in corpus.history.settings and (advice := dividing_spellings(words)):
-        flags[_WHOLE].append(advice)
+        notes.append(Note(name, f"near-duplicate of {original}{warning}"))
+        notes.append(Note(original, f"near-duplicate of {name}"))
+    if "spelling" not in corpus.history.settings and (note := dividing_spellings(words)):
+        notes.append(note)
     patterns = find_patterns(corpus.texts, words.lengths.to_dict())
     for pattern in patterns:
+        cure = f"If they are not the author's, pass strip={pattern.pattern!r}."
         for name, use in pattern.uses.items():
-            flags[name].append(
-                f"a repeated pattern such as “{use.example}” adds {pluralize(use.n_words, 'word')} "
-                f"(if they are not the author's, pass strip={pattern.pattern!r})"
-            )
-    for name, reasons in notes[SKIPPED].items():
-        flags[name] += [f"skipped: {reason}" for reason in reasons]
-    table = table.reindex([*table.index, *(name for name in list(flags) if name not in table.index)])
-    table.loc[list(notes[SKIPPED]), "left out"] = "not read"
+            remark = f"a repeated pattern such as “{use.example}” adds {pluralize(use.n_words, 'word')}"
+            notes.append(Note(name, remark, in_python=cure, option="pattern"))
+    skipped = [note for note in notes if note.kind == SKIPPED]
+    notes += [note._replace(text=f"skipped: {note.text}", kind=REMARK) for note in skipped]
+    flags = _group_notes(notes, REMARK)
+    table = table.reindex([*table.index, *(name for name in flags if name not in table.index)])
+    table.loc[[note.about for note in skipped], "left out"] = "not read"
     table = table.fillna({"words": 0} | dict.fromkeys(["copy of", "left out", "decided by", "script"], ""))
-    table = table.astype({"words": int}).assign(flags=["; ".join(flags[name]) for name in table.index])
+    table = table.astype({"words": int})
+    table["flags"] = ["; ".join(note.text for note in flags[name]) for name in table.index]
+    table["cure"] = [
+        " ".join(note.in_python for note in flags[name] if note.in_python) for name in table.index
+    ]
+    table.attrs["options"] = list(dict.fromkeys(note.option for note in notes if note.option))
     table.attrs["patterns"] = [pattern.pattern for pattern in patterns]
     table.attrs["examples"] = [
         f"“{pattern.example}” ({pluralize(pattern.n_words, 'word')})" for pattern in patterns
@@ -115,14 +115,22 @@ def check_corpus(corpus: Corpus) -> pd.DataFrame:
     return attach_meta(table.rename_axis("text"), meta)
 
 
-def _decisions(meta: pd.DataFrame, origins: dict[str, list[str]]) -> pd.DataFrame:
+def _group_notes(notes: list[Note], kind: str) -> dict[str, list[Note]]:
+    by_text = defaultdict(list)
+    for note in notes:
+        if note.kind == kind:
+            by_text[note.about or _WHOLE].append(note)
+    return by_text
+
+
+def _decisions(meta: pd.DataFrame, origins: dict[str, list[Note]]) -> pd.DataFrame:
     work = get_works(meta)
     original = get_originals(meta)
     left_out = explain_left_out(meta)
     pieces = work.groupby(work.where(original.isna())).transform("size").reindex(meta.index) > 1
     decided = []
     for name, is_piece, is_copy in zip(meta.index, pieces.tolist(), original.notna().tolist()):
-        reasons = list(origins.get(name, ["author from the name or the metadata"]))
+        reasons = [note.text for note in origins[name]] or ["author from the name or the metadata"]
         if is_piece:
             reasons.append("one work with others (change it with numbered=, names= or a work column)")
         if is_copy:

@@ -8,6 +8,7 @@ from collections import defaultdict
 import numpy as np
 import regex
 
+from ..core.corpus import Note
 from ..core.counts import Counts
 
 _COMMONEST = 600
@@ -48,7 +49,7 @@ def _divides(uses: np.ndarray) -> bool:
     return bool(len(shares)) and shares.min() < 0.05 and shares.max() > 0.9
 
 
-def dividing_spellings(words: Counts) -> str | None:
+def dividing_spellings(words: Counts) -> Note | None:
     """Advice, if some texts spell common words one way and others another. `words` are lower-cased."""
     commonest = words.take_first(_COMMONEST)
     features = commonest.features
@@ -77,4 +78,5 @@ def dividing_spellings(words: Counts) -> str | None:
         return None
     shown = ", ".join(f"{old}/{new}" for old, new in list(pairs.items())[:3])
     call = f"sl.normalize(corpus, spelling={json.dumps(spelling or pairs, ensure_ascii=False)})"
-    return f"Spellings such as {shown} divide the texts, and will count as style. Even them out with {call}."
+    remark = f"Spellings such as {shown} divide the texts, and will count as style."
+    return Note("", remark, in_python=f"Even them out with {call}.", option="spelling")

@@ -4,12 +4,15 @@ import codecs
 
 import webencodings
 
+from ..core.checks import Refusal
 
-class Undecodable(ValueError):
+
+class Undecodable(Refusal):
     def __init__(self, name: str, encoding: str, place: str) -> None:
         super().__init__(
-            f"{name!r} is not {encoding} text; see {place}. Save it as UTF-8, or pass the encoding that it has, "
-            'such as encoding="windows-1252".'
+            f"{name!r} is not {encoding} text; see {place}. Save it as UTF-8.",
+            'Or pass the encoding that it has, such as encoding="windows-1252".',
+            "encoding",
         )
         self.place = place
 

@@ -124,7 +124,8 @@ def describe_texts(
         if "author" in map(heading, table.columns):
             origins = np.where(meta.index.isin(listed), "table", origins).tolist()
     if remark and {"name", "folder"} & set(origins):
-        notes.append(Note("", remark))
+        cure = 'To change that, pass author_from="name", "folder", or a level such as "folder_2".'
+        notes.append(Note("", remark, in_python=cure, option="author_from"))
     notes += [
         Note(name, f"author from {_AUTHOR_FROM[origin]}", DECIDED) for name, origin in zip(texts, origins)
     ]

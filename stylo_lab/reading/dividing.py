@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..core.checks import check_choice
+from ..core.checks import Refusal, check_choice
 from ..core.corpus import Corpus, Note, require_corpus
 from ..core.divisions import KINDS, find_division_ends, find_divisions, select_main_sections
 from ..core.headings import RANKS, SECTION
@@ -115,9 +115,10 @@ def in_divisions(corpus: Corpus, kind: str) -> tuple[dict[str, Text], pd.DataFra
             rows.append({"source": name} | place)
     told = "; ".join(f"{name!r} has {found}" for name, found in list(lacking.items())[:5])
     if len(lacking) == len(corpus):
-        raise ValueError(
-            f"No text marks its {kind}s: {told}. Ask for a kind that it has. "
-            'Or give a pattern for its headings, as in read_corpus(..., divisions="^LETTER").'
+        raise Refusal(
+            f"No text marks its {kind}s: {told}. Ask for a kind that it has.",
+            'Or give a pattern for its headings, as in read_corpus(..., divisions="^LETTER").',
+            "divisions",
         )
     if lacking:
         rest = f"They stay whole{f', or in {_INSTEAD[kind]}s' if kind in _INSTEAD else ''}; sl.check_corpus lists them all."

@@ -13,7 +13,7 @@ from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from ..core.checks import require_memory
+from ..core.checks import Refusal, require_memory
 
 MAX_FILES = 1_000_000
 MAX_FILE_BYTES = 500 * 10**6
@@ -117,10 +117,11 @@ def _member_name(info: zipfile.ZipInfo, encoding: str | None, label: str) -> str
     try:
         return raw.decode(encoding or "utf-8")  # macOS writes UTF-8 names without saying so
     except (UnicodeError, LookupError):
-        raise ValueError(
+        raise Refusal(
             f"{label} has names in an old Windows code page, such as {raw.decode('ascii', 'replace')!r}, and does not "
-            'say which. Pass zip_encoding="cp850" (Western European), "cp852" (Central European) or "cp866" (Cyrillic), '
-            "or unpack it and read the folder."
+            "say which. Unpack it, and read the folder.",
+            'Or pass zip_encoding="cp850" (Western European), "cp852" (Central European) or "cp866" (Cyrillic).',
+            "zip_encoding",
         ) from None
 
 

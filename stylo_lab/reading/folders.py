@@ -127,13 +127,13 @@ def find_authors(paths: Sequence[PurePosixPath], author_from: str | None) -> Aut
             if any(
                 str(authors[row]).casefold() not in folder.casefold() for row, folder in folder_of.items()
             ):
-                remark = 'Authors come from the file names. For the folders, pass author_from="folder".'
+                remark = "Authors come from the file names, and could come from the folders."
             continue
         if author_from is None and any(prefixes):
-            remark = 'Authors come from the folders. For the file names, pass author_from="name".'
+            remark = "Authors come from the folders, and could come from the file names."
         elif author_from is None and any(len(folders) > 1 for folders in named):
             example = next(iter(folder_of.values()))
-            remark = f'Authors come from folders such as {example!r}. For another level, pass author_from="folder_2" or so.'
+            remark = f"Authors come from folders such as {example!r}, and could come from another level."
         for row, folder in folder_of.items():
             authors[row] = folder
             origins[row] = "folder"

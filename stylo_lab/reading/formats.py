@@ -8,6 +8,7 @@ import pandas as pd
 import regex
 
 from ..core.characters import clean
+from ..core.checks import Refusal
 from ..core.words import WORD
 from . import bystanders
 from .columns import has_columns, read_columns, read_conllu
@@ -141,7 +142,9 @@ def read_entry(entry: Entry, options: Options, fetch: Fetch) -> list[Document]:
 
         documents = read_tei(data, shown, fetch, options.keep, speakers=options.speakers)
     elif options.speakers:
-        raise ValueError(f"{shown!r} is not TEI, so it cannot be split by speaker. Leave out speakers=True.")
+        raise Refusal(
+            f"{shown!r} is not TEI, so it cannot be split by speaker.", "Leave out speakers=True.", "speakers"
+        )
     else:
         documents = [_read_document(entry, data, options)]
     is_marked = entry.suffix in _HTML and b"pg-boilerplate" in data

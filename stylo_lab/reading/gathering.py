@@ -1,6 +1,7 @@
 """Go through the files of a source: read the texts and the metadata, and note all that is something else."""
 
 import itertools
+import json
 import posixpath
 import zlib
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from urllib.parse import unquote
 
 import pandas as pd
 
+from ..core.checks import Refusal
 from ..core.corpus import SKIPPED, Note
 from ..core.divisions import number_divisions
 from ..core.parallel import make_batches, map_parallel
@@ -35,10 +37,11 @@ from .metadata import KEY_COLUMNS
 from .sheets import MissingColumn
 
 HELD_IN_MEMORY_CHARACTERS = 100 * 10**6
+_MOST_PROBLEMS = 50
 
 
 def _no_includes(address: str, within: str) -> tuple[str, bytes]:
-    raise ValueError(f"{within!r} changed after it was read. Run sl.read_corpus again.")
+    raise Refusal(f"{within!r} changed after it was read.", "Run sl.read_corpus again.")
 
 
 @dataclass(frozen=True)
@@ -164,10 +167,8 @@ class Gathering:
             if isinstance(result, list):
                 self._take(entry, result)
             elif isinstance(result, MissingColumn):
-                self._skip(
-                    shown,
-                    f"{result} Name the column that holds the texts with text_column=, or pass the file as metadata=",
-                )
+                cure = "Name the column that holds the texts with text_column=, or pass the file as metadata="
+                self.notes.append(Note(shown, str(result), SKIPPED, cure, "text_column"))
             elif isinstance(result, NoText):
                 self._skip(shown, str(result))
             else:
@@ -207,22 +208,31 @@ def wordless(found: list[Found]) -> dict[str, ValueError]:
     return problems
 
 
-def one_message(problems: dict[str, ValueError | OSError], beyond_ascii: bool) -> str:
+def combine_problems(problems: dict[str, ValueError | OSError], beyond_ascii: bool) -> Refusal:
     """`beyond_ascii`: other files were read rightly, and one encoding for all would garble them."""
     undecodable = {name: error for name, error in problems.items() if isinstance(error, Undecodable)}
-    lines = [str(error) for name, error in problems.items() if name not in undecodable]
-    lines = lines if len(lines) <= 50 else [*lines[:50], f"The same for {len(lines) - 50:,} more."]
+    errors = [error for name, error in problems.items() if name not in undecodable]
+    refusals = [
+        error if isinstance(error, Refusal) else Refusal(str(error)) for error in errors[:_MOST_PROBLEMS]
+    ]
+    if len(errors) > _MOST_PROBLEMS:
+        refusals.append(Refusal(f"The same for {len(errors) - _MOST_PROBLEMS:,} more."))
     if undecodable:
-        option = (
-            repr(dict.fromkeys(undecodable, "windows-1252")).replace("'", '"')
-            if beyond_ascii
-            else '"windows-1252"'
-        )
+        encoding = dict.fromkeys(undecodable, "windows-1252") if beyond_ascii else "windows-1252"
         places = "; ".join(f"{name}, {error.place}" for name, error in list(undecodable.items())[:5])
-        lines.append(
+        cause = (
             f"Not in the expected encoding: {quote_names(undecodable, len(undecodable))} (see {places}). "
-            f"Save them as UTF-8, "
-            f"or name their encoding. For Western European text from Windows, try encoding={option}. Others are "
-            '"windows-1250" (Central European), "windows-1251" (Cyrillic), "macintosh" and "utf-16-le".'
+            "Save them as UTF-8, or name their encoding."
         )
-    return "\n".join([*lines, "To leave these out and read the rest, pass skip_unreadable=True."])
+        in_python = (
+            f"For Western European text from Windows, try encoding={json.dumps(encoding, ensure_ascii=False)}. "
+            'Others are "windows-1250" (Central European), "windows-1251" (Cyrillic), "macintosh" and "utf-16-le".'
+        )
+        refusals.append(Refusal(cause, in_python, "encoding"))
+    cures = dict.fromkeys(refusal.in_python for refusal in refusals if refusal.in_python)
+    return Refusal(
+        "\n".join(refusal.cause for refusal in refusals),
+        " ".join([*cures, "To leave these out and read the rest, pass skip_unreadable=True."]),
+        *(option for refusal in refusals for option in refusal.options),
+        "skip_unreadable",
+    )

@@ -8,6 +8,7 @@ from typing import Any
 
 import regex
 
+from ..core.checks import Refusal
 from ..core.wording import quote_names
 from .sheets import heading
 
@@ -19,8 +20,10 @@ class NamePattern:
 
     def __init__(self, text: Any, suffixes: tuple[str, ...]) -> None:
         def refuse(problem: str) -> ValueError:
-            return ValueError(
-                f'names={text!r}: {problem}. A pattern looks like "{{author}}_{{work}}_{{part}}".'
+            return Refusal(
+                f'The pattern {text!r} for the names: {problem}. A pattern looks like "{{author}}_{{work}}_{{part}}".',
+                "",
+                "names",
             )
 
         if not isinstance(text, str):
@@ -64,7 +67,9 @@ def parse_paths(
 ) -> list[dict[str, str] | None]:
     fields = [next(filter(None, (pattern.parse(path) for pattern in patterns)), None) for path in paths]
     if not any(fields):
-        raise ValueError(
-            f"names={given!r} fits no text. Without their suffixes, the names are {quote_names(map(str, paths), 4)}."
+        raise Refusal(
+            f"The pattern {given!r} fits no text. Without their suffixes, the names are {quote_names(map(str, paths), 4)}.",
+            "",
+            "names",
         )
     return fields

@@ -5,6 +5,7 @@ import re
 import pandas as pd
 
 from ..core.characters import clean
+from ..core.checks import Refusal
 from ..core.wording import quote_names
 from .document import Document
 from .sheets import cell_text, heading
@@ -29,9 +30,10 @@ def documents_in(
     """Each is named by a column of file names or identifiers, else by the index or the row number."""
     table = table.rename(columns=heading)
     if text_column not in table:
-        raise ValueError(
-            f"The table has no column headed {text_column!r}; it has {quote_names(table.columns)}. "
-            "Name the one that holds the texts with text_column=."
+        raise Refusal(
+            f"The table has no column headed {text_column!r}; it has {quote_names(table.columns)}.",
+            "Name the one that holds the texts with text_column=.",
+            "text_column",
         )
     key = _name_column(table, text_column)
     if key or not pd.api.types.is_integer_dtype(table.index):

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import regex
 
-from ..core.checks import check_choice
+from ..core.checks import Refusal, check_choice
 from ..core.corpus import DECIDED, FILE, REMARK, SKIPPED, Corpus, Note, TextsByName, mark_works_and_copies
 from ..core.divisions import KINDS
 from ..core.names import NUMBERINGS
@@ -19,7 +19,7 @@ from .describing import describe_texts, name_texts
 from .dividing import in_divisions, word_division
 from .entries import close_zip, entry_for, list_entries
 from .formats import SUFFIXES, TEXT_SUFFIXES, Options, finish_document
-from .gathering import Found, Gathering, found_in, one_message, wordless
+from .gathering import Found, Gathering, combine_problems, found_in, wordless
 from .name_patterns import NamePattern, parse_paths
 from .rows import documents_in
 from .sheets import heading
@@ -119,7 +119,7 @@ def read_corpus(
     files = _gather(source, metadata, options, zip_encoding)
     found, n_unreadable = _drop_unreadable(files, skip_unreadable)
     if not found:
-        raise ValueError(_explain_emptiness(source, files.notes, text_column))
+        raise _explain_emptiness(source, files.notes, text_column)
     texts = name_texts(found)
     records = {name: text.text for name, text in texts.items()}
     fields = parse_paths([text.path for text in texts.values()], patterns, names) if patterns else None
@@ -179,25 +179,28 @@ def _drop_unreadable(files: Gathering, skip_unreadable: bool) -> tuple[list[Foun
     """Return the texts that could be read, and how many could not."""
     problems = files.problems | wordless(files.found)
     if problems and not skip_unreadable:
-        raise ValueError(one_message(problems, files.beyond_ascii))
-    files.notes += [Note(name, str(error), SKIPPED) for name, error in problems.items()]
+        raise combine_problems(problems, files.beyond_ascii)
+    files.notes += [
+        Note(name, getattr(error, "cause", str(error)), SKIPPED) for name, error in problems.items()
+    ]
     readable = [text for text in files.found if f"{text.path}/{text.part}".rstrip("/") not in problems]
     return readable, len(problems)
 
 
-def _explain_emptiness(source: Any, notes: list[Note], text_column: str) -> str:
+def _explain_emptiness(source: Any, notes: list[Note], text_column: str) -> Refusal:
     place = repr(str(source)) if isinstance(source, str) or hasattr(source, "__fspath__") else "the source"
     skipped = "".join(f"\nLeft out {note.about}: {note.text}" for note in notes[:MOST_LISTED])
-    return (
+    cures = {note.option: note.in_python for note in notes if note.option}
+    return Refusal(
         f"No texts in {place}. Texts end in {', '.join(TEXT_SUFFIXES)}, "
-        f"or are the rows of a table with a column headed {text_column!r}.{skipped}"
+        f"or are the rows of a table with a column headed {text_column!r}.{skipped}",
+        " ".join(cures.values()),
+        *cures,
     )
 
 
 def _warn_of(notes: list[Note]) -> None:
-    remarks = [
-        f"{note.about}: {note.text}" if note.about else note.text for note in notes if note.kind != DECIDED
-    ]
+    remarks = [note.word_for_python() for note in notes if note.kind != DECIDED]
     if len(remarks) > MOST_LISTED:
         remarks[MOST_LISTED:] = [f"and {len(remarks) - MOST_LISTED:,} more"]
     if remarks:

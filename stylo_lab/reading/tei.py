@@ -10,6 +10,7 @@ from typing import Any
 import regex
 from lxml import etree
 
+from ..core.checks import Refusal
 from ..core.hyphens import TYPESET_BREAK
 from .decoding import decode
 from .document import CLOSE, FIELD, JOIN, LINE, OPEN, PARAGRAPH, Document, NoText, divided, laid_out
@@ -207,8 +208,10 @@ def _by_speaker(bodies: list[Any], keep: frozenset[str], shown: str) -> dict[str
         if len(who) == 1:  # a chorus is nobody's own voice
             parts[who[0].lstrip("#")].append(_marked(speech, keep, speech_only=True))
     if not parts:
-        raise ValueError(
-            f"{shown!r} does not mark who speaks, so it cannot be split by speaker. Read it without speakers=True."
+        raise Refusal(
+            f"{shown!r} does not mark who speaks, so it cannot be split by speaker.",
+            "Read it without speakers=True.",
+            "speakers",
         )
     texts = {speaker: _laid_out("".join(speeches)) for speaker, speeches in parts.items()}
     return {speaker: text for speaker, text in texts.items() if any(map(str.isalpha, text))}

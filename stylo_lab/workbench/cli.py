@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from .rendering.messages import describe_error
 from .study.creating import make_study
 from .study.file import NAME
 from .study.running import print_in_utf8, run_notebooks
@@ -17,7 +18,8 @@ def open_pages(options: Sequence[str]) -> None:
     from .server import serve_pages
 
     folder = Path() if Path(NAME).is_file() else Path(USUAL_FOLDER)
-    make_study(folder, quiet=True)
+    if not (folder / NAME).is_file():
+        make_study(folder, quiet=True)
     print(f"Your study is in {folder.resolve()}", flush=True)
     serve_pages(folder, options)
 
@@ -85,8 +87,7 @@ def _run_command(options: argparse.Namespace, server_options: list[str]) -> None
         from .study.rerunning import rerun
 
         if options.command == "pack":
-            for remark in pack(options.study, options.file, with_texts=not options.without_texts):
-                print(remark)
+            pack(options.study, options.file, with_texts=not options.without_texts, tell=print)
             print(f"wrote {options.file}")
         elif not rerun(options.file, options.out, texts=options.texts):
             sys.exit(1)
@@ -96,5 +97,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     print_in_utf8()
     try:
         _run_command(*_parse(list(sys.argv[1:] if arguments is None else arguments)))
+    except PermissionError as error:
+        sys.exit(f"stylo-lab: {describe_error(error)}")
     except (ValueError, OSError, MemoryError) as error:
         sys.exit(f"stylo-lab: {error}")

@@ -46,7 +46,7 @@ def _survey_texts(folder: Path) -> tuple[str, dict[str, int] | None]:
             return "You have chosen no texts yet, so each question shows an example.", None
         meta = apply_corrections(read_source(file, source), list_corrections(source)).meta
     except (ValueError, OSError, MemoryError) as error:
-        return describe_error(error), dict.fromkeys(_NEEDS, 0)
+        return f"{describe_error(error)} The page “Your texts” has the settings.", dict.fromkeys(_NEEDS, 0)
     roles = assign_roles(meta, source)
     role_of = pd.Series(roles)
     supply = {role: meta["author"][role_of == role].nunique() for role in ("known", "background")}

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import secrets
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,8 @@ from jupyter_server.serverapp import ServerApp
 from traitlets.config import Config
 
 from ..core.files import find_bundled
-from .study.notebooks import find_notebook, get_title, list_installed
+from .kernels import KernelsWithSpare
+from .study.notebooks import UPLOAD_VARIABLE, find_notebook, get_title, list_installed
 
 UPLOAD_BYTES = 300 * 10**6  # the server's own limit is 10 MB, past which an upload is dropped without a word
 _TEMPLATES = Path(__file__).parent / "jupyter"
@@ -22,7 +24,7 @@ _NO_OUTSIDE_HOST = (
     "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob: ws://127.0.0.1:* ws://localhost:*; "
     "frame-ancestors 'self'"
 )
-_ORPHAN_SECONDS = 300  # the kernel of a page that was closed without a word is stopped after this time
+_ORPHAN_SECONDS = 30  # the kernel of a page that was closed without a word is stopped after this time
 
 
 class _HomeHandler(JupyterHandler):
@@ -37,14 +39,19 @@ class _HomeHandler(JupyterHandler):
         self.finish(await asyncio.to_thread(render_home, self.folder))
 
 
+def _start_behind_token(server: ServerApp) -> None:
+    if not server.identity_provider.auth_enabled:
+        server.identity_provider.token = secrets.token_hex(24)
+    server.start()
+
+
 def _prepare_page(folder: Path, name: str) -> Any:
     """Return the notebook that Voilà runs for a page: without what speaks of JupyterLab, and told its study."""
     notebook, is_copy = find_notebook(folder, name)
     cells = [cell for cell in notebook.cells if "lab" not in cell.metadata.get("tags", ())]
-    cell_ids = {cell.source: cell.id for cell in cells if cell.cell_type == "code"}
     entry = (
         "from stylo_lab.workbench.study.notebooks import enter_page\n"
-        f"enter_page({str(folder)!r}, {name!r}, {cell_ids!r}, {is_copy})"
+        f"enter_page({str(folder)!r}, {name!r}, {is_copy})"
     )
     notebook.cells = [nbformat.v4.new_code_cell(entry), *cells]
     notebook.metadata["title"] = get_title(notebook)
@@ -57,6 +64,10 @@ def serve_pages(folder: Path, options: Sequence[str]) -> None:
     folder = folder.resolve()
     # Voilà would run a voila.py that it finds in the present folder, and serve its pictures without a token.
     os.chdir(find_bundled("notebooks"))
+    os.environ[UPLOAD_VARIABLE] = str(UPLOAD_BYTES)
+    os.environ["JUPYTER_NO_CONFIG"] = (
+        "1"  # the user's settings are for their own server, and would move the pages
+    )
     os.environ["JUPYTER_PATH"] = os.pathsep.join(
         filter(None, [str(_TEMPLATES), os.environ.get("JUPYTER_PATH")])
     )
@@ -65,6 +76,7 @@ def serve_pages(folder: Path, options: Sequence[str]) -> None:
         name = Path(request.request.path).stem
         if name not in list_installed():
             raise tornado.web.HTTPError(404)
+        _ = request.xsrf_token  # reading it sets the cookie that a page needs to stop its kernel
         return _prepare_page(folder, name)
 
     config = Config()
@@ -75,19 +87,22 @@ def serve_pages(folder: Path, options: Sequence[str]) -> None:
         progressive_rendering=True,
         prelaunch_hook=prepare,
         file_allowlist=[],
+        page_config_hook=lambda page, **_: page | {"disabledExtensions": ["@jupyterlab/mathjax2-extension"]},
     )
-    config.MappingKernelManager.update(cull_idle_timeout=_ORPHAN_SECONDS, cull_interval=60)
+    config.MappingKernelManager.update(cull_idle_timeout=_ORPHAN_SECONDS, cull_interval=5, cull_busy=True)
     config.MappingKernelManager.transport_encryption = "auto"
-    server = ServerApp.instance(config=config, default_url="/home", open_browser=True)
+    server: Any = ServerApp.instance(
+        config=config, default_url="/home", open_browser=True, kernel_manager_class=KernelsWithSpare
+    )
     server.jpserver_extensions = {"voila.server_extension": True}
     server.tornado_settings = {
         "websocket_max_message_size": UPLOAD_BYTES,
-        "mathjax_url": "data:text/javascript,//",  # the pages have no formulas
         "headers": {"Content-Security-Policy": _NO_OUTSIDE_HOST},
     }
     server.initialize([*_ON_LOOPBACK, "--ServerApp.log_level=ERROR", *options], find_extensions=False)
     server.web_app.add_handlers(".*", [(r"/home", _HomeHandler, {"folder": folder})])
-    server.start()
+    server.io_loop.add_callback(server.kernel_manager.prepare_spare)
+    _start_behind_token(server)
 
 
 def serve_lab(place: Path, options: Sequence[str]) -> None:
@@ -100,4 +115,5 @@ def serve_lab(place: Path, options: Sequence[str]) -> None:
     if not place.is_dir():
         arguments.append(f"--LabApp.default_url=/lab/tree/{place.name}")
     settings = {"websocket_max_message_size": UPLOAD_BYTES}
-    LabApp.initialize_server([*arguments, *options], tornado_settings=settings).start()
+    os.environ[UPLOAD_VARIABLE] = str(UPLOAD_BYTES)
+    _start_behind_token(LabApp.initialize_server([*arguments, *options], tornado_settings=settings))

@@ -135,7 +135,7 @@ def test_tags_and_texts_on_disk_follow(tmp_path, monkeypatch):
 )
 def test_the_check_names_the_call(one, other, call):
     corpus = sl.Corpus({"a_1": one * 9, "a_2": other * 10})
-    advice = sl.check_corpus(corpus)["flags"]["(corpus)"]
+    advice = sl.check_corpus(corpus)["cure"]["(corpus)"]
     assert f"sl.normalize(corpus, spelling={call})" in advice
     assert "(corpus)" not in sl.check_corpus(sl.normalize(corpus, spelling=eval(call))).index
 

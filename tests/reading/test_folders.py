@@ -105,7 +105,7 @@ def test_any_pattern_is_read_or_gets_a_clear_error(parts):
     try:
         corpus = read(["roe_war.txt", "x/doe.a_b.txt"], names="".join(parts))
     except ValueError as error:
-        assert str(error).startswith("names=")
+        assert error.options == ("names",)
     else:
         assert len(corpus) == 2
 

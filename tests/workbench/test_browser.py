@@ -6,6 +6,7 @@ import urllib.request
 import zipfile
 from pathlib import Path
 
+import nbformat
 import numpy as np
 import pytest
 import synthetic
@@ -13,6 +14,7 @@ from browser_driver import (
     BROWSER,
     PICTURES,
     browsing,
+    choose_files,
     command,
     control,
     open_page,
@@ -20,10 +22,14 @@ from browser_driver import (
     restart_kernel,
     run_all,
     serving,
+    upload,
     wait_for_picture,
+    wait_until_drawn,
     wait_until_idle,
 )
 from files import NOTEBOOK_FOLDER
+from nbconvert import HTMLExporter
+from nbformat.sign import NotebookNotary
 from pages import read_text
 
 from stylo_lab.workbench import cli
@@ -41,13 +47,6 @@ def write_zip(path, prefix, padding=0):
             archive.writestr(f"texts/{prefix}{name}.txt", text)
         archive.writestr("scan.jpg", np.random.default_rng(0).bytes(padding))
     return path
-
-
-def upload(page, path):
-    with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Upload a zip").click()
-    chooser.value.set_files(path)
-    page.get_by_text(f"{path.name}: 9 texts").wait_for()
 
 
 def download(page, button):
@@ -132,7 +131,7 @@ def set_parameter(page, old, new):
     run_all(page)
 
 
-def test_a_moved_control_gives_way_to_a_parameter_that_is_changed_and_changed_back(tmp_path):
+def test_a_moved_control_gives_way_to_the_parameters_at_every_run(tmp_path):
     notebook = copy_notebook("01_start_here", tmp_path)
     content = json.loads(notebook.read_text("utf-8"))
     content["cells"] = content["cells"][:12]  # up to the explorer
@@ -144,6 +143,8 @@ def test_a_moved_control_gives_way_to_a_parameter_that_is_changed_and_changed_ba
         wait_for_picture(page, "Laplace scores", "p = 1.4")
         control(page, "measure").locator("select").select_option(label="cosine")
         wait_for_picture(page, "Cosine Delta")
+        run_all(page)
+        wait_for_picture(page, "the 1,000 most", "p = 1")
         set_parameter(page, "p = 1  #", "p = 4  #")
         wait_for_picture(page, "the 1,000 most", "p = 4")
         control(page, "corpus").locator("select").select_option(label="de")
@@ -158,6 +159,61 @@ def test_a_moved_control_gives_way_to_a_parameter_that_is_changed_and_changed_ba
         page.get_by_role("button", name="Reset").first.click()
         wait_for_picture(page, "the 1,000 most")
         assert_needs_token(page.url.split("/lab")[0])
+    assert not (tmp_path / "study.json").exists()
+
+
+def test_a_saved_notebook_keeps_the_pictures_of_its_parameters(tmp_path):
+    notebook = copy_notebook("01_start_here", tmp_path)
+    with opened(notebook) as page:
+        page.get_by_text("Delta sorts nine novels by author").first.wait_for()
+        press_key(page, "nMFW", "ArrowRight", "the 1,250 most")
+        assert page.locator(".stylo-still img").count() == 3
+        assert page.locator(".stylo-still img:visible").count() == 0
+        command(page, "docmanager:save")
+        restart_kernel(page)
+        page.reload()
+        page.locator(".stylo-still img").first.wait_for()
+        page.wait_for_function("!/Error displaying widget|Loading widget/.test(document.body.innerText)")
+        assert page.locator(".stylo-still img:visible").count() == 3
+    exported = read_text(HTMLExporter().from_filename(str(notebook))[0].replace("\n", " "))
+    assert (
+        "the 1,000 most" in exported and "the 1,250 most" not in exported and "language: English" in exported
+    )
+
+
+def test_a_move_fades_its_picture_while_a_later_cell_runs(tmp_path):
+    cells = [
+        "import stylo_lab as sl; sl.explore(sl.load_counts('irish'), n_mfw=100)",
+        "import time; time.sleep(20)",
+    ]
+    notebook = copy_notebook("01_start_here", tmp_path)
+    content = nbformat.read(notebook, 4)
+    content.cells = [nbformat.v4.new_code_cell(cell) for cell in cells]
+    nbformat.write(content, notebook)
+    with serving(tmp_path) as server, browsing() as context:
+        NotebookNotary(data_dir=str(tmp_path / ".user")).sign(content)
+        page = open_page(context, server, "01_start_here")
+        wait_for_picture(page, "the 100 most")
+        control(page, "nMFW").get_by_role("slider").press("ArrowRight")
+        page.locator(".stylo-waiting").wait_for(timeout=5000)
+        assert not control(page, "nMFW").locator(".widget-readout").evaluate("it => it.isContentEditable")
+
+
+def test_the_users_jupyter_settings_neither_move_nor_open_the_pages_and_a_large_upload_is_refused(tmp_path):
+    (tmp_path / ".user").mkdir()
+    settings = {"ServerApp": {"root_dir": str(tmp_path), "token": ""}, "IdentityProvider": {"token": ""}}
+    (tmp_path / ".user" / "jupyter_server_config.json").write_text(json.dumps(settings), encoding="utf-8")
+    with (tmp_path / "large.zip").open("wb") as large:
+        large.truncate(310 * 10**6)
+    with serving(tmp_path) as server, browsing() as context:
+        assert_needs_token(server.address)
+        page = open_page(context, server, "00_your_texts")
+        wait_until_drawn(page)
+        choose_files(page, tmp_path / "large.zip")
+        page.get_by_text("an upload must stay under 300 MB").wait_for()
+        upload(page, write_zip(tmp_path / "small.zip", "x"))
+    with serving(tmp_path, "lab") as server:
+        assert_needs_token(server.address)
 
 
 @pytest.mark.slow
@@ -180,7 +236,7 @@ def test_after_reload_change_restart_and_reopening_no_old_answer_is_shown(tmp_pa
         page.close()
         page = context.new_page()
         page.goto(address)
-        page.get_by_text("Run All Cells to compute this").first.wait_for()
+        page.get_by_text("Run All Cells to bring back").first.wait_for()
         page.wait_for_function("!/Error displaying widget|Loading widget/.test(document.body.innerText)")
         assert page.locator(PICTURES).count() == 0
         run_all(page)

@@ -145,3 +145,14 @@ def test_the_two_shared_plays_fall_as_the_notebook_says(runs):
     assert len(scenes) == 16 and (scenes.nearest == scenes.accepted).sum() >= 15
     changeling = pd.read_csv(folder / "changeling.csv")
     assert changeling.probability[changeling.end - changeling.start > 10_000].lt(0.9).all()  # it is shared
+
+
+def test_a_notebook_inside_its_own_output_folder_runs(tmp_path):
+    notebook = tmp_path / "mine" / "mine.ipynb"
+    notebook.parent.mkdir()
+    cell = nbformat.v4.new_code_cell("print(6 * 7)")
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=[cell], metadata=read_notebook(NOTEBOOKS[0]).metadata), notebook
+    )
+    cli.main(["run", str(notebook), "--out", str(tmp_path)])
+    assert nbformat.read(notebook, 4).cells[0].outputs[0].text == "42\n"

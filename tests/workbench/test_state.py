@@ -5,47 +5,19 @@ import random
 import re
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-import synthetic
-from files import folder, zipped
-from pages import download_report, open_page, press, read_page, read_text
+from files import folder
+from pages import correct, download_report, make_case, open_page, press, read_page, read_text, upload
 
 import stylo_lab as sl
 from stylo_lab.workbench import cli
 
 TEXTS, EXPLORER, ATTRIBUTION = "00_your_texts", "05_your_corpus", "08_who_wrote_this"
 RATIO, PARTS = "11_did_this_person_write_it", "12_who_wrote_which_part"
-
-
-def make_case(seed=0, prefix=""):
-    """Three authors, and a questioned text by the last."""
-    texts = synthetic.corpus(authors=3, works=4, words=1200, habit=0.3, seed=seed).texts
-    files = {f"{prefix}{name}.txt": text for name, text in texts.items()}
-    files["unknown_letter.txt"] = files.pop(f"{prefix}a02_w03.txt")
-    return files
-
-
-def upload(page, name, files):
-    widget = page.views["choosing"]._box.children[0].children[0]
-    widget.set_trait(
-        "value",
-        ({"name": name, "content": zipped(files), "type": "", "size": 0, "last_modified": datetime.now()},),
-    )
-    page.page.refresh()
-
-
-def correct(page, text, **values):
-    view = page.views["correcting"]
-    view.controls["texts"].value = ((text,),)
-    for name, value in values.items():
-        view.controls[name].value = value
-    press(view, "Correct")
-    page.page.refresh()
 
 
 @pytest.fixture
@@ -61,7 +33,7 @@ def test_the_report_is_of_the_present_case_and_prior(study, tmp_path):
     assert "a02_w01" in download_report(page)
     upload(study, "second.zip", make_case(seed=1, prefix="z"))
     page.page.refresh()
-    assert "report-1" not in page.views["downloads"].status.value
+    assert "report-1" not in page.views["the downloads"].status.value
     page.views["probabilities"].controls["prior"].value = 0.5
     report = download_report(page)
     assert "za02_w01" in report and not re.search(r"\ba0\d", report)
@@ -104,7 +76,7 @@ def test_corrections_survive_a_revision_and_an_example_but_not_another_case(stud
     correct(study, "a00_w00", author="Zoë", role="background", year="1851", genre="letter")
     revised = {name: f"{text} finis" for name, text in make_case().items()} | {"a00_new.txt": "new words"}
     upload(study, "revised.zip", revised)
-    choice = study.views["reading"].controls["texts_in_use"]
+    choice = study.views["the texts"].controls["texts_in_use"]
     choice.label = "Example: Practice texts (offline)"
     assert "eliot_adam" in study["roles"]
     choice.label = "Your texts: revised.zip"
@@ -124,7 +96,7 @@ def test_an_unreadable_upload_shows_no_earlier_answer_and_names_its_control(stud
     page.page.refresh()
     assert all(view.figure is None for view in page.views.values())
     assert read_page(page).count("How the texts are read”") == 2 and "=" not in read_page(page)
-    study.views["reading"].controls["encoding"].value = "windows-1252"
+    study.views["the texts"].controls["encoding"].value = "windows-1252"
     assert "café" in study["corpus"].texts["a00_w00"]
 
 
@@ -132,14 +104,13 @@ def test_one_candidate_gets_one_message_without_python(tmp_path):
     files = {name: text for name, text in make_case().items() if name.startswith(("a00", "unknown"))}
     upload(open_page(tmp_path, TEXTS), "one.zip", files)
     text = read_page(open_page(tmp_path, ATTRIBUTION))
-    assert text.count("open the page “Did this person write it?”") == 1 and "sl." not in text
+    assert text.count("One suspect needs a likelihood ratio") == 1 and "sl." not in text
 
 
 def test_a_text_without_headings_names_the_control(study, tmp_path):
     page = open_page(tmp_path, PARTS)
-    assert (
-        "Say how its headings begin" in page.views["scenes"].error and "=" not in page.views["scenes"].error
-    )
+    assert "“headings” under “How the texts are read” on the page “Your texts”" in page.views["scenes"].error
+    assert "=" not in page.views["scenes"].error
     assert page.views["band"].figure is not None
 
 
@@ -176,9 +147,9 @@ def test_a_pattern_goes_by_a_click(study):
     marked = {name: text.replace(" bal ", " PageV01P001 bal ") for name, text in make_case().items()}
     upload(study, "marked.zip", marked)
     assert "a repeated pattern such as “PageV01P001”" in read_page(study) and "strip=" not in read_page(study)
-    study.views["reading"].controls["pattern"].index = 1
+    study.views["the texts"].controls["pattern"].index = 1
     assert study["corpus"].texts["a00_w00"].split() == make_case()["a00_w00.txt"].split()
-    study.views["reading"].controls["strip"].value = ""
+    study.views["the texts"].controls["strip"].value = ""
     assert "PageV01P001" in study["corpus"].texts["a00_w00"]
 
 
@@ -223,7 +194,7 @@ def test_a_study_that_names_no_texts_says_so(study, tmp_path):
     (tmp_path / "study.json").write_text(json.dumps(state), encoding="utf-8")
     assert "has none of that name" in read_page(open_page(tmp_path, EXPLORER))
     texts = open_page(tmp_path, TEXTS)
-    texts.views["reading"].controls["texts_in_use"].label = "Your texts: first.zip"
+    texts.views["the texts"].controls["texts_in_use"].label = "Your texts: first.zip"
     assert len(texts["corpus"]) == 12
 
 
@@ -256,29 +227,6 @@ def test_a_notebook_from_elsewhere_is_never_run(study, tmp_path, capsys):
     cli.main(["pack", str(tmp_path), str(tmp_path / "package.zip")])
     assert not marker.exists() and "'theirs' is left out" in capsys.readouterr().out
     assert f"{EXPLORER}/dendrogram.csv" in zipfile.ZipFile(tmp_path / "package.zip").namelist()
-
-
-def test_a_fit_is_kept_outside_the_study_and_only_for_the_same_texts(tmp_path, monkeypatch):
-    monkeypatch.setenv("STYLO_LAB_FITS", str(tmp_path / "fits"))
-    place = folder(tmp_path / "texts", make_case())
-
-    def ask(**options):
-        corpus = sl.read_corpus(place)
-        return sl.cached(sl.attribute)(corpus, corpus.subset("unknown_letter"), **options)
-
-    def count_fits():
-        return len(list((tmp_path / "fits").rglob("output.pkl")))
-
-    assert ask().verdicts.equals(ask().verdicts) and count_fits() == 1
-    ask(method="centroid")
-    (place / "unknown_letter.txt").write_text(make_case(seed=5)["a00_w00.txt"], encoding="utf-8")
-    assert not ask().scores.empty and count_fits() == 3
-
-    counts = synthetic.counts()
-    meta = counts.meta[["author"]].assign(other=np.resize(["x", "y"], len(counts)))
-    for columns in (["author", "other"], ["other", "author"]):
-        named = meta.set_axis(columns, axis=1)
-        assert sl.cached(sl.sweep)(counts, meta=named).equals(sl.sweep(counts, meta=named))
 
 
 class Model:
@@ -324,7 +272,7 @@ def change_at_random(dice, model, pages, place):
         upload(pages[TEXTS], model.case, model.cases[model.case])
     elif change == "go back":
         model.case = dice.choice(list(model.cases))
-        pages[TEXTS].views["reading"].controls["texts_in_use"].label = f"Your texts: {model.case}"
+        pages[TEXTS].views["the texts"].controls["texts_in_use"].label = f"Your texts: {model.case}"
     else:
         name = dice.choice(list(pages))
         pages[name] = open_page(place, name)
@@ -355,7 +303,7 @@ def test_after_any_changes_page_report_and_package_agree_with_a_fresh_computatio
         assert read_text(pages[EXPLORER].explorer.answer.value) in report
         assert read_text(pages[ATTRIBUTION].views["probabilities"].answer.value) in report
 
-        press(asking.views["downloads"], "Pack for a referee")
+        press(asking.views["the downloads"], "Pack for a referee")
         again = tmp_path / f"again-{number}"
         cli.main(["rerun", str(tmp_path / f"exports/package-{number}.zip"), "--out", str(again)])
         assert_same_tree(pd.read_csv(again / EXPLORER / "dendrogram.csv"))

@@ -232,7 +232,7 @@ def test_a_study_from_elsewhere_follows_no_link_out_of_its_folder(texts, tmp_pat
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [('{"format": "stylo_lab study", "version": 3}', "newer"), ("{", "damaged")]
+    ("content", "message"), [('{"format": "stylo_lab study", "version": 4}', "newer"), ("{", "damaged")]
 )
 def test_a_study_that_cannot_be_read_is_left_alone(texts, content, message):
     Path("study.json").write_text(content, encoding="utf-8")

@@ -11,7 +11,6 @@ import synthetic
 import stylo_lab as sl
 from stylo_lab.plot.page import Page, on_page
 from stylo_lab.workbench.rendering.markup import render_table
-from stylo_lab.workbench.rendering.messages import reword_for_page
 
 IRISH = sl.load_counts("irish")
 
@@ -81,7 +80,10 @@ def test_coloured_text_is_the_scholars_own():
 
 
 def list_messages(part):
-    """Find the strings of a part of the package that speak Python, with X in place of what is filled in."""
+    """Find the strings of a part of the package that speak Python, with X in place of what is filled in.
+
+    A Refusal's first argument is all that a page shows of it.
+    """
     for path in (Path(sl.__file__).parent / part).rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Raise) and isinstance(node.exc, ast.Call) and node.exc.args:
@@ -100,11 +102,4 @@ def test_no_message_speaks_python_on_a_page(part):
         if not re.match(r"(With )?[a-z_]+=|[a-z_, ]+ apply to|Expected|Only a", message)
     ]
     assert messages
-    assert [
-        message for message in messages if re.search(r"\bsl\.|[a-z]=|n_mfw", reword_for_page(message))
-    ] == []
-
-
-def test_a_name_that_looks_like_an_option_stays_in_a_message():
-    message = "Two texts have the same name. One is 'id=7.txt'."
-    assert reword_for_page(message) == message
+    assert [message for message in messages if re.search(r"\bsl\.|[a-z]=|n_mfw", message)] == []

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...core.checks import check_choice, check_share, check_whole_number
+from ...core.checks import Refusal, check_choice, check_share, check_whole_number
 from ...core.corpus import Corpus, require_corpus
 from ...core.counts import Counts, Texts
 from ...core.history import History
@@ -384,7 +384,7 @@ class Attribution:
         if not 0 <= start < total:
             raise ValueError(f"{text} has {total:,} words, so start must be from 0 to {total - 1:,}.")
         if check_whole_number("words", words) > _MOST_COLOURED:
-            raise ValueError(f"At most {_MOST_COLOURED:,} words are coloured at once. Go on with start=.")
+            raise Refusal(f"At most {_MOST_COLOURED:,} words are coloured at once.", "Go on with start=.")
         corpus = require_corpus(self.questioned, "Colouring a text").subset([text])
         return weigh_phrases(self.model, corpus, number, start, min(start + words, total))
 

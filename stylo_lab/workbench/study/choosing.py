@@ -69,7 +69,9 @@ def _find_revised(new: Any, old: Any) -> set[str]:
         old_words = set(old.texts[name].lower().split())
         if len(new_words & old_words) >= _SHARED_IF_REVISED * len(new_words | old_words):
             revised.add(name)
-    return revised if 2 * len(revised) >= min(len(new), len(old)) else set()
+    fewer, more = sorted([len(new), len(old)])
+    has_most_in_common = 2 * len(revised) > fewer and len(revised) >= min(more, 2)
+    return revised if has_most_in_common else set()
 
 
 def _inherit_choices(file: StudyFile, source: Source) -> Source:

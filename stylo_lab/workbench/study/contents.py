@@ -9,7 +9,7 @@ from ...core.corpus import Corpus
 from ...core.wording import quote_names
 from ...reading.check import check_corpus
 from ..rendering.markup import SavedPicture
-from ..rendering.messages import describe_error, reword_for_page
+from ..rendering.messages import describe_error
 from ..rendering.report import Chapter, Result, render_report
 from .file import State, StudyFile
 from .notebooks import find_notebook, get_title, run_for_report
@@ -130,8 +130,7 @@ def tabulate_texts(meta: pd.DataFrame, roles: dict[str, str], check: pd.DataFram
         role=pd.Series(roles)
     )
     if check is not None:
-        flags = check["flags"].map(reword_for_page)
-        table = check[["work", "words"]].join(table.drop(columns="work", errors="ignore")).assign(flags=flags)
+        table = check[["work", "words", "flags"]].join(table.drop(columns="work", errors="ignore"))
     if (table["work"].isna() | (table["work"] == table.index)).all():
         table = table.drop(columns="work")
     columns = [
@@ -140,8 +139,10 @@ def tabulate_texts(meta: pd.DataFrame, roles: dict[str, str], check: pd.DataFram
     return table[[name for name in columns if (table[name].notna() & (table[name] != "")).any()]]
 
 
-def _list_texts(file: StudyFile, source: Source) -> Result:
+def _list_texts(file: StudyFile, source: Source, names: list[str] | None) -> Result:
     texts = load_texts(file, source)
+    if names is not None:
+        texts = texts.subset(names)
     roles = assign_roles(texts.meta, source)
     check = check_corpus(texts) if isinstance(texts, Corpus) else None
     table = tabulate_texts(texts.meta, roles, check).loc[list(roles)]  # other files are no part of the study
@@ -153,13 +154,14 @@ def _list_texts(file: StudyFile, source: Source) -> Result:
     return Result("texts", "Authors, roles and checksums", tuple(parts), "")
 
 
-def render_contents(file: StudyFile, contents: Contents) -> str:
+def render_contents(file: StudyFile, contents: Contents, names: list[str] | None = None) -> str:
+    """`names` are the texts to list, if not all."""
     chapters = list(contents.chapters)
     title = "Saved earlier, with the settings of that time" if chapters else ""
     chapters.append(Chapter("saved", title, _read_saved(file, contents.saved)))
     source = get_current_source(file.read())
-    if source is not None:
-        chapters.append(Chapter("texts", "The texts", [_list_texts(file, source)]))
+    if source is not None and names != []:
+        chapters.append(Chapter("texts", "The texts", [_list_texts(file, source, names)]))
     remarks = list(contents.remarks)
     if source is None and contents.chapters:
         remarks.append("No texts were chosen for this study, so each part shows its own example.")

@@ -5,8 +5,10 @@ import hashlib
 import itertools
 import json
 import os
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -17,8 +19,9 @@ from .migration import migrate_from_1
 
 NAME = "study.json"
 FORMAT = "stylo_lab study"
-VERSION = 2
-_LOCK = ".study.lock"
+VERSION = 3
+LOCK_FILE = ".study.lock"
+_RETRIES = 50
 _TABLES_OF_ENTRIES = ("sources", "controls", "notebooks", "results")
 _ON_ONE_LINE = 4  # the depth of a step, a control's value or a text's checksum
 State = dict[str, Any]
@@ -45,7 +48,7 @@ def parse_state(text: str | bytes) -> State:
         raise ValueError(f"{NAME} was saved by a newer stylo_lab. Upgrade.")
     if not is_ours:
         raise ValueError(f"{NAME} is not a study of stylo_lab. Move it away.")
-    return state
+    return state | {"version": VERSION}  # version 3 only added keys
 
 
 def format_state(value: Any, depth: int = 0) -> str:
@@ -76,55 +79,51 @@ def find_unused_path(path: Path) -> Path:
     return next(other for other in itertools.chain([path], numbered) if not os.path.lexists(other))
 
 
+def _wait_for_turn(action: Callable[[], Any]) -> Any:
+    """Windows refuses to read a file while it is replaced, and to replace it while it is read."""
+    for _ in range(_RETRIES):
+        with suppress(PermissionError):
+            return action()
+        time.sleep(0.02)
+    return action()
+
+
 class StudyFile:
-    """The state of a study. Several pages may have it open, so each change reads it anew, under a lock.
+    """The state of a study. Several pages may have it open, so each change reads it anew, under a lock."""
 
-    With `is_kept=False` the changes stay in memory.
-    """
-
-    def __init__(self, folder: PathLike, *, is_kept: bool = True) -> None:
+    def __init__(self, folder: PathLike) -> None:
         self.folder = Path(folder).expanduser().resolve()
-        self.is_kept = is_kept
         self._state = make_empty_state()
         self._content: bytes | None = None
-        self._has_unkept_changes = False
 
     def locate(self, relative: Any) -> Path:
         if not stays_inside(relative) or not (self.folder / relative).resolve().is_relative_to(self.folder):
             raise ValueError(f"The study names {relative!r}, which lies outside its folder.")
         return self.folder / relative
 
-    def _lock(self) -> AbstractContextManager:
-        return FileLock(self.locate(_LOCK), timeout=30)
-
-    def _load(self) -> State:
+    def read(self) -> State:
+        """Return the present state, which must not be altered."""
         path = self.locate(NAME)
-        content = path.read_bytes() if path.exists() else None
-        if content != self._content and not self._has_unkept_changes:
+        content = _wait_for_turn(path.read_bytes) if path.exists() else None
+        if content != self._content:
             self._state = make_empty_state() if content is None else parse_state(content)
             self._content = content
         return self._state
 
-    def read(self) -> State:
-        """Return the present state, which must not be altered."""
-        # Windows cannot replace a file while it is being read.
-        must_wait = os.name == "nt" and os.access(self.folder / _LOCK, os.W_OK)
-        with self._lock() if must_wait else nullcontext():
-            return self._load()
-
     @contextmanager
     def changing(self) -> Iterator[State]:
-        if self.is_kept:
+        try:
             self.folder.mkdir(parents=True, exist_ok=True)
-        with self._lock() if self.is_kept else nullcontext():
-            before = self._load()
-            state = copy.deepcopy(before)
-            yield state
-            if not self.is_kept:
-                self._state = state
-                self._has_unkept_changes = True
-            elif state != before or self._content is None:
-                write_text(self.locate(NAME), format_state(state) + "\n")
+            with FileLock(self.locate(LOCK_FILE), timeout=30):
+                before = self.read()
+                state = copy.deepcopy(before)
+                yield state
+                if state != before or self._content is None:
+                    _wait_for_turn(partial(write_text, self.locate(NAME), format_state(state) + "\n"))
+        except PermissionError:
+            raise PermissionError(
+                f"The study in {self.folder} is read-only, so this change is not kept. Copy it to a folder of your own."
+            ) from None
 
     def _compute_consent(self, place: Path) -> str:
         """It holds for this folder on this disk alone, so a study from elsewhere cannot bring it along."""
@@ -156,3 +155,20 @@ class StudyFile:
                 f"The study's texts lie outside its folder, in {pointer['path']!r}. If you want them read, choose "
                 "that folder yourself."
             ) from None
+
+
+class StudyDraft(StudyFile):
+    """A study whose changes stay in memory."""
+
+    def __init__(self, folder: PathLike) -> None:
+        super().__init__(folder)
+        self._draft = super().read()
+
+    def read(self) -> State:
+        return self._draft
+
+    @contextmanager
+    def changing(self) -> Iterator[State]:
+        state = copy.deepcopy(self._draft)
+        yield state
+        self._draft = state

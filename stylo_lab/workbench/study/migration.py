@@ -48,4 +48,3 @@ def migrate_from_1(state: dict[str, Any]) -> None:
                 entry.pop("start", None)
     if "verdicts" in state["controls"]:  # notebook 08 now has these controls on its picture
         state["controls"].setdefault("probabilities", state["controls"]["verdicts"])
-    state["version"] = 2

@@ -5,32 +5,51 @@ import io
 import os
 import sys
 from dataclasses import dataclass, field
-from pathlib import Path
+from enum import Flag, auto
+from pathlib import Path, PurePath
 from typing import Any
 
 from ...core.files import PathLike, find_bundled
 
+UPLOAD_VARIABLE = "STYLO_LAB_UPLOAD_BYTES"  # how a server tells its kernels what it can receive
+
+
+class Mode(Flag):
+    """Where the code runs."""
+
+    PAGE = auto()
+    LAB = auto()
+    REPORT = auto()  # a notebook's cells, run for the results of its study
+    PAPERMILL = auto()
+    SCRIPT = auto()
+    LIVE = PAGE | LAB  # someone sees the widgets
+    SERVED = PAGE | REPORT  # stylo_lab runs the notebook, so the study's state wins over its parameters
+
 
 @dataclass
 class Run:
-    """A notebook that stylo_lab runs on a study, as a page or for a report. The study's state then holds.
+    """A served notebook is told the `folder` of its study. `studies` gathers what it opens."""
 
-    `cell_ids` has the id of each cell by its source. `studies` gathers what a notebook opens for a report.
-    """
-
-    folder: Path
-    notebook: str
-    is_page: bool
-    cell_ids: dict[str, str] = field(default_factory=dict)
+    mode: Mode
+    notebook: str = ""
+    folder: Path | None = None
     studies: list[Any] = field(default_factory=list)
 
 
-_runs: list[Run] = []
+_served: list[Run] = []
 
 
-def get_run() -> Run | None:
-    """Return None in JupyterLab, under papermill and in a script."""
-    return _runs[-1] if _runs else None
+def get_run() -> Run:
+    if _served:
+        return _served[-1]
+    from IPython import get_ipython
+
+    shell = get_ipython()
+    if not hasattr(shell, "kernel"):
+        return Run(Mode.SCRIPT)
+    if shell.get_parent().get("content", {}).get("allow_stdin"):  # JupyterLab is ready to ask for input
+        return Run(Mode.LAB, PurePath(os.environ.get("JPY_SESSION_NAME", "")).stem)
+    return Run(Mode.PAPERMILL)
 
 
 def list_installed() -> dict[str, Path]:
@@ -74,9 +93,9 @@ def find_notebook(folder: Path, name: str) -> tuple[Any, bool]:
     return installed, False
 
 
-def enter_page(folder: PathLike, name: str, cell_ids: dict[str, str], is_copy: bool) -> None:
+def enter_page(folder: PathLike, name: str, is_copy: bool) -> None:
     """The server puts this call before the first cell of a page."""
-    _runs.append(Run(Path(folder), name, is_page=True, cell_ids=cell_ids))
+    _served.append(Run(Mode.PAGE, name, Path(folder)))
     if not is_copy:  # a module in someone else's study must not be imported
         sys.path[:] = [place or str(find_bundled("notebooks")) for place in sys.path]
     os.chdir(folder)
@@ -86,15 +105,15 @@ def run_for_report(notebook: Any, folder: Path, name: str, *, is_copy: bool) -> 
     """Run a notebook's code in this process, without widgets. Returns the studies that it opened."""
     from IPython.core.inputtransformer2 import TransformerManager
 
-    run = Run(folder, name, is_page=False)
+    run = Run(Mode.REPORT, name, folder)
     variables: dict[str, Any] = {"__name__": "__main__"}
     exec("from IPython import get_ipython; from IPython.display import display", variables)
-    _runs.append(run)
+    _served.append(run)
     try:
         with contextlib.chdir(folder if is_copy else "."), contextlib.redirect_stdout(io.StringIO()):
             for cell in notebook.cells:
                 if cell.cell_type == "code":
                     exec(TransformerManager().transform_cell(cell.source), variables)
     finally:
-        _runs.remove(run)
+        _served.pop()
     return run.studies

@@ -13,6 +13,8 @@ from ...core.recording import NO_PART_IN_THE_RESULT, RECORDED
 from ...exchange.bundled import bundled_tables
 from ...features.normalizing import SPELLINGS
 from ..rendering.code import cannot_be_redone
+from .file import StudyFile
+from .texts import find_places, get_current_source, read_source
 
 Steps = list[dict[str, Any]]
 # The options that could reach a file or load code, and the values that cannot.
@@ -64,12 +66,12 @@ def make_storable(history: History, source_of: Mapping[str, str]) -> Steps:
 
 
 class Replay:
-    """`places_of` gives the paths of one of the study's sources. Steps that results share run once."""
+    """It reads only the sources of the study in `file`. Steps that results share run once."""
 
-    def __init__(self, places_of: Callable[[str], dict[str, str]]) -> None:
+    def __init__(self, file: StudyFile) -> None:
         for name in dir(stylo_lab):
             getattr(stylo_lab, name)  # importing a function records it
-        self.places_of = places_of
+        self._file = file
         self._made: dict[str, Any] = {}
 
     def __call__(self, steps: Any) -> Any:
@@ -89,6 +91,9 @@ class Replay:
             return getattr(subject[0], member)
         if (function not in RECORDED and function != PART) or set(stored) & set(NO_PART_IN_THE_RESULT):
             raise ValueError(f"The study holds a step that stylo_lab does not run: {function!r}.")
+        source = get_current_source(self._file.read()) or {}
+        if function == "read_corpus" and source.get("as_read"):
+            return read_source(self._file, source)
         options = {name: self._load_option(function, name, value) for name, value in stored.items()}
         if function == PART:
             rows, columns = (
@@ -114,7 +119,7 @@ class Replay:
         if function == "read_corpus" and option in ("source", "metadata") and value is not None:
             if not (isinstance(value, dict) and isinstance(value.get("texts"), str)):
                 raise ValueError("The study would read a path that is not one of its sources.")
-            return self.places_of(value["texts"])[option]
+            return find_places(self._file, self._file.read()["sources"][value["texts"]])[option]
         match value:
             case {"history": steps}:
                 return self(steps)

@@ -6,11 +6,16 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 import matplotlib.pyplot as plt
+import pandas as pd
 
+from ... import __version__
+from ...core.corpus import FILE
 from ...core.files import PathLike, write_atomically
+from ...core.metadata import meta_from_json
 from ...core.wording import pluralize, quote_names
 from ...reading.entries import list_entries, unpack
 from ..rendering.report import list_versions
+from .as_read import write_as_read
 from .comparing import COMPARED_SUFFIXES, hold_the_same
 from .contents import REPORT, Contents, render_contents
 from .file import NAME, State, StudyFile, parse_state, stays_inside
@@ -18,10 +23,11 @@ from .notebooks import list_installed
 from .replay import Replay
 from .running import run_notebook
 from .saving import WRITERS, Saver
-from .texts import Source, find_places, list_checksums, read_source
+from .texts import Source, list_checksums, read_source
 
 _SAVING_OPTIONS = ("width_cm", "grey", "labels", "caption")
 _KEPT_ABOUT = ("title", "view", "stem", "origin", "export")
+_OWN_TEXTS = "your_texts"
 
 
 def _extract(archive: zipfile.ZipFile, name: str, path: Path) -> None:
@@ -29,30 +35,56 @@ def _extract(archive: zipfile.ZipFile, name: str, path: Path) -> None:
         scratch.write_bytes(unpack(archive, name))
 
 
-def _unpack_source(
-    archive: zipfile.ZipFile, file: StudyFile, source: Source, own_texts: PathLike | None
-) -> None:
-    for option in ("place", "metadata"):
-        pointer = source.get(option)
-        if not isinstance(pointer, dict):
-            continue
-        pointer.pop("consent", None)
-        if option == "place" and own_texts is not None:
-            source["place"] = file.point_to(own_texts)
-        elif "path" in pointer:
+def _unpack_source(archive: zipfile.ZipFile, file: StudyFile, source: Source) -> None:
+    for pointer in (source.get("place"), source.get("metadata")):
+        if isinstance(pointer, dict) and "path" in pointer:
+            pointer.pop("consent", None)
             top = file.locate(pointer["path"]).relative_to(file.folder).as_posix()
             for name in archive.namelist():
                 if PurePosixPath(name).is_relative_to(top) and not name.endswith("/"):
                     _extract(archive, name, file.locate(name))
-        elif option == "place":
-            raise ValueError("The zip does not hold its texts. Say where they are with --texts FOLDER.")
+
+
+def _take_own_texts(file: StudyFile, source: Source, place: PathLike) -> None:
+    """Take the study's texts from the referee's copy, with the packed metadata unless that copy has a sheet."""
+    source["place"] = file.point_to(place)
+    if "meta" not in source:  # the package of an earlier release
+        return
+    source.pop("as_read", None)
+    own: Any = read_source(file, source)
+    names = [name for name in source["texts"] if name in own.texts]
+    if not names:
+        raise ValueError(
+            f"{str(place)!r} has none of the study's texts, such as {quote_names(source['texts'], 3)}."
+        )
+    texts = own.subset(names)
+    if not any(
+        note.kind == FILE and PurePosixPath(note.text).stem.lower() == "metadata" for note in own.notes
+    ):
+        texts.meta = meta_from_json(source["meta"]).loc[names]
+    write_as_read(texts, file.locate(_OWN_TEXTS))
+    source |= {"place": {"path": _OWN_TEXTS}, "as_read": True}
+
+
+def _compare_metadata(then: pd.DataFrame, now: pd.DataFrame) -> list[str]:
+    names = then.index.intersection(now.index)
+    cells = [
+        meta.reindex(index=names, columns=then.columns).astype("string").fillna("") for meta in (then, now)
+    ]
+    differs = cells[0] != cells[1]
+    return [
+        f"The metadata differs from the study's, in the {column} of {quote_names(names[rows])}."
+        for column, rows in differs.items()
+        if rows.any()
+    ]
 
 
 def _compare_texts(file: StudyFile, source: Source) -> list[str]:
     if "place" not in source:
         return []
+    texts = read_source(file, source)
     then = {name: text.get("sha256") for name, text in source.get("texts", {}).items()}
-    now = {name: text.get("sha256") for name, text in list_checksums(read_source(file, source)).items()}
+    now = {name: text.get("sha256") for name, text in list_checksums(texts).items()}
     differences = {
         "These texts differ from the study's": [
             name for name in then if name in now and now[name] != then[name]
@@ -60,13 +92,16 @@ def _compare_texts(file: StudyFile, source: Source) -> list[str]:
         "These texts are missing": [name for name in then if name not in now],
         "These texts are not the study's": [name for name in now if name not in then],
     }
-    return [f"{kind}: {quote_names(names)}." for kind, names in differences.items() if names]
+    lines = [f"{kind}: {quote_names(names)}." for kind, names in differences.items() if names]
+    if "meta" in source:
+        lines += _compare_metadata(meta_from_json(source["meta"]), texts.meta)
+    return lines
 
 
 def _replay_results(file: StudyFile, state: State) -> dict[str, str]:
     """Save each result anew. Returns the reason for each one that failed."""
     saver = Saver(file)
-    replay = Replay(lambda key: find_places(file, state["sources"][key]))
+    replay = Replay(file)
     failures = {}
     for name, entry in state["results"].items():
         about = {key: entry[key] for key in _KEPT_ABOUT if key in entry}
@@ -100,7 +135,11 @@ def _make_again(
         )
         return [], {}
     for source in state["sources"].values():
-        _unpack_source(archive, file, source, own_texts)
+        if source.get("place") == {} and own_texts is None:
+            raise ValueError("The zip does not hold its texts. Say where they are with --texts FOLDER.")
+        _unpack_source(archive, file, source)
+        if "place" in source and own_texts is not None:
+            _take_own_texts(file, source, own_texts)
     with file.changing() as own_state:
         own_state |= {name: state[name] for name in ("sources", "current", "controls") if name in state}
     differences = [line for source in state["sources"].values() for line in _compare_texts(file, source)]
@@ -127,6 +166,12 @@ def _compare_result(
     return names, True
 
 
+def _list_newly_printed(file: StudyFile, name: str, entry: dict[str, Any]) -> list[str]:
+    """The packed picture may print more, which a notebook added by hand."""
+    printed = file.read()["results"].get(name, {}).get("prints", ())
+    return [" ".join(text.split()[:-1]) for text in printed if text not in entry.get("prints", printed)]
+
+
 def _check_package(
     archive: zipfile.ZipFile,
     file: StudyFile,
@@ -139,6 +184,9 @@ def _check_package(
     problems, failures = _make_again(archive, file, state, own_texts)
     problems += [f"{name} could not be made again: {reason}" for name, reason in failures.items()]
     n_compared = 0
+    is_same_release = (
+        state.get("versions", {}).get("stylo_lab") == __version__
+    )  # another may word a label otherwise
     for name, entry in state["results"].items():
         if name in failures or entry.get("kind") == "remark":
             continue
@@ -146,6 +194,10 @@ def _check_package(
         n_compared += len(names)
         if not agree:
             problems.append(f"{name}: the numbers differ.")
+        elif is_same_release and (news := _list_newly_printed(file, name, entry)):
+            problems.append(
+                f"{name}: the picture differs in its names, colours or scores, at {quote_names(news, 3)}."
+            )
         elif not names:
             print(f"{name}: not compared, since it has no numbers.")
         elif entry.get("added"):
@@ -164,8 +216,9 @@ def _check_package(
         print(line)
     if not problems:
         print(
-            f"All numbers match, in {pluralize(n_compared, 'file')}. A picture was compared by its numbers, and a "
-            f"sentence outside a table was not compared. The figures, tables and {REPORT} are in {file.folder}."
+            f"All numbers match, in {pluralize(n_compared, 'file')}. A picture was compared by its numbers and labels, "
+            "and a sentence outside a table was not compared. "
+            f"The figures, tables and {REPORT} are in {file.folder}."
         )
     return not problems
 

@@ -66,7 +66,7 @@ def run_notebook(
     """`is_trusted=False` is for parameters from someone else's study: only plain values pass, and no paths."""
     import papermill
 
-    from .fits import FOLDER_VARIABLE
+    from .fits import SWITCH
     from .saving import Saver
 
     print_in_utf8()  # this may be a worker, with streams of its own
@@ -79,16 +79,16 @@ def run_notebook(
     earlier = Saver(file).set_aside(also=(notebook.name,))
     if earlier:
         print(f"{notebook.stem}: the earlier results are now in {earlier.name}", flush=True)
+    # The notebook itself is among those results if it lay in the output folder.
+    original = notebook if earlier is None or notebook.exists() else earlier / notebook.name
     output.mkdir(parents=True, exist_ok=True)
     # As in JupyterLab, a notebook imports from its own folder. A headless run computes everything anew.
     folder = str(notebook.absolute().parent)
-    set_up = (
-        f"import os, sys; sys.path[sys.path.index('')] = {folder!r}; os.environ[{FOLDER_VARIABLE!r}] = 'off'"
-    )
+    set_up = f"import os, sys; sys.path[sys.path.index('')] = {folder!r}; os.environ[{SWITCH!r}] = 'off'"
     started = time.monotonic()
     try:
         papermill.execute_notebook(
-            notebook,
+            original,
             output / notebook.name,
             passed,
             kernel_name="python3",

@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ...core.files import write_atomically, write_text
-from ...core.history import History
 from ...core.result_history import get_history
 from ...exchange.graphs import write_gephi, write_newick
 from ...exchange.spreadsheets import export
 from ...exchange.stylo import write_table
-from ...plot.saving import FORMATS, save
+from ...plot.figures import get_figure
+from ...plot.saving import FORMATS, list_printed, save
 from ..rendering.methods import methods
 from ..rendering.report import Result
 from .file import NAME, StudyFile, find_unused_path
@@ -48,10 +48,6 @@ def choose_kind(value: Any) -> str:
     if isinstance(value, str):
         return "remark"
     return "table" if isinstance(value, pd.DataFrame | pd.Series) else "figure"
-
-
-def quotes_text(history: History) -> bool:
-    return any(step.facts.get("quotes") for step in history)
 
 
 def _compute_checksum(path: Path) -> str:
@@ -88,12 +84,13 @@ class Saver:
                 key_of_path |= dict.fromkeys(find_places(self._study, source).values(), key)
         return key_of_path
 
-    def _describe(self, value: Any) -> dict[str, Any]:
+    def describe(self, value: Any) -> dict[str, Any]:
+        """Return what the study notes of a result: its methods and its steps."""
         if isinstance(value, str):
             return {"text": value}
         history = get_history(value)
         entry: dict[str, Any] = {"methods": methods(value)}
-        if quotes_text(history):
+        if any(step.facts.get("quotes") for step in history):
             entry["quotes"] = True
         if history[-1].facts.get("added"):
             entry["added"] = history[-1].facts["added"]
@@ -118,7 +115,9 @@ class Saver:
         with self._writing(files):
             WRITERS[kind].write(value, self.file.locate(name), **options)
         files = [file for file in files if self.file.locate(file).is_file()]
-        entry = {"kind": kind, **(about or {}), **self._describe(value), "files": files}
+        entry = {"kind": kind, **(about or {}), **self.describe(value), "files": files}
+        if kind == "figure":
+            entry["prints"] = list_printed(get_figure(value))
         options.pop("numbers", None)
         if options:
             entry["saved with"] = options

@@ -19,6 +19,7 @@ from ...features.normalizing import SPELLINGS, normalize
 from ...features.relabelling import relabel
 from ...reading.entries import list_entries
 from ...reading.sources import read_corpus
+from .as_read import load_as_read
 from .examples import EXAMPLES, PREPARED
 from .file import NAME, State, StudyFile
 from .origins import compute_digest, describe_origin
@@ -101,6 +102,8 @@ def _read_once(options: str, stamp: str) -> Texts:
     if "example" in given:
         name = check_choice("example", given["example"], EXAMPLES)
         return PREPARED[name]() if name in PREPARED else fetch_corpus(name)
+    if "as_read" in given:
+        return load_as_read(given["source"])
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the corpus check lists the same remarks
         return read_corpus(**given)
@@ -114,6 +117,8 @@ def read_source(file: StudyFile, source: Source) -> Texts:
     for name in options:
         check_choice("reading option", name, READING_OPTIONS)
     options |= find_places(file, source)
+    if source.get("as_read"):
+        options["as_read"] = True
     return _read_once(json.dumps(options, sort_keys=True), stamp_files(file, source))
 
 

@@ -11,26 +11,20 @@ import ipywidgets
 
 from ...core.progress import progress_shown_by
 from ..rendering.markup import render_prose
-from ..rendering.messages import describe_error
-from .page import LOCK
 
 _LARGEST_DOWNLOAD = 50 * 10**6  # bytes; a link holds the whole file
 
 
-def attempt(action: Callable[[], str | None], status: Any, then: Callable[[], None] | None = None) -> None:
-    """Run an action, and show in `status` its progress, and then the markup that it returns or its error."""
-    with LOCK:
-        status.value = render_prose("Working…")
-        token = progress_shown_by.set(lambda bar: setattr(status, "value", bar or render_prose("Working…")))
-        try:
-            outcome = action() or ""
-        except (Exception, KeyboardInterrupt) as error:
-            outcome = render_prose(f"That did not work. {describe_error(error)}", "stylo-problem")
-        finally:
-            progress_shown_by.reset(token)
-        if then is not None:
-            then()
-        status.value = outcome
+def attempt(action: Callable[[], str | None], status: Any, explain: Callable[[BaseException], str]) -> str:
+    """Run an action, and show its progress in `status`. Returns the markup that it gives, or that of its error."""
+    status.value = render_prose("Working…")
+    token = progress_shown_by.set(lambda bar: setattr(status, "value", bar or render_prose("Working…")))
+    try:
+        return action() or ""
+    except (Exception, KeyboardInterrupt) as error:
+        return render_prose(f"That did not work. {explain(error)}", "stylo-problem")
+    finally:
+        progress_shown_by.reset(token)
 
 
 def make_button(label: str, on_click: Callable[[], Any], style: str = "") -> Any:
@@ -52,4 +46,4 @@ def offer_files(paths: Sequence[Path], remarks: Sequence[str] = ()) -> str:
         links.append(f'<a download="{name}"{fetch} href="{address}">{name}</a>')
     folder = html.escape(str(paths[0].parent))
     saved = f'<p class="mathjax_ignore">Saved in {folder}: {", ".join(links)}</p>'
-    return saved + "".join(render_prose(remark, "stylo-problem") for remark in remarks)
+    return saved + "".join(render_prose(remark, "stylo-remark") for remark in remarks)

@@ -1,6 +1,6 @@
 """What a control is, apart from its widget; and the standard controls, by the name of their setting."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
@@ -26,7 +26,8 @@ class Control:
     start : anything
         Its first value. None takes the first option.
     options : list, dict or function
-        The values, the values by their labels, or a function of other inputs that gives either.
+        The values, the values by their labels, or a function of other inputs that gives either. Its input
+        `chosen` is the value that the user chose last, as JSON, or None.
     kind : str
         The widget: "list", "several", "slider", "tick", "number", "line" or "lines".
     number_format : str
@@ -101,6 +102,22 @@ STANDARD = {
         None, {"English": "en", "French": "fr", "German": "de"}, help="Which of the three corpora is shown."
     ),
 }
+
+
+def name_fold(group: str, controls: Iterable[Control]) -> str:
+    has_open_part = any(control.group == group and not control.is_folded for control in controls)
+    return f"More about the {group.lower()}" if has_open_part else group
+
+
+def get_label(name: str, control: Control) -> str:
+    return control.label or name.replace("_", " ")
+
+
+def locate_control(name: str, controls: Mapping[str, Control]) -> str:
+    """Say where a control is, in the words that the page shows."""
+    control = controls[name]
+    label = f"“{get_label(name, control)}”"
+    return f"{label} under “{name_fold(control.group, controls.values())}”" if control.is_folded else label
 
 
 def _require_listed(name: str, start: Any, options: Any) -> None:

@@ -21,20 +21,18 @@ from ...reading.dividing import divide
 from ..rendering.code import Script, cannot_be_redone
 from ..rendering.markup import find_main_part, render_code, render_prose
 from ..rendering.methods import methods
-from ..study.file import StudyFile
-from ..study.notebooks import get_run
+from ..study.notebooks import Mode
 from ..study.positions import Positions
-from ..study.saving import Saver
 from .controls import Control, check_start
 from .explorer_controls import CONTROLS, OWN_MEASURE, SINGLE_WORDS
 from .flow import Flow
-from .live import recall_positions
+from .live import open_plain_page, show_and_keep
 from .page import Page
 from .pictures import INPUTS, PICTURES, TWO_TEXTS, list_sizes
 from .section import Section
 from .view import View
 
-NAME = "dendrogram"  # of the view, in a study and among a run's files
+NAME = "the explorer"
 _STAGES = ("scaling", "transform", "p")
 
 
@@ -149,7 +147,8 @@ def define_explorer(flow: Flow, controls: Mapping[str, Control], positions: Posi
         "sizes": list_sizes,
     }
     for name, stage in stages.items():
-        flow.define(f"{NAME}/{name}", stage, scope=NAME)
+        flow.define(f"{NAME}/{name}", stage, scopes=(NAME,))
+    for name in (*stages, *controls):
         flow.share(NAME, name)
     inputs = list(dict.fromkeys(["view", *(name for names in INPUTS.values() for name in names)]))
     return Section(
@@ -167,9 +166,9 @@ def define_explorer(flow: Flow, controls: Mapping[str, Control], positions: Posi
 class Explorer(View):
     """`code` is the Python that draws the present picture, from the user's `variable` if there is one."""
 
-    def __init__(self, page: Page, section: Section, variable: str | None = None, **saving: Any) -> None:
+    def __init__(self, page: Page, section: Section, variable: str | None = None) -> None:
         self._variable = variable
-        super().__init__(page, section, is_explorer=True, explain=self._explain_picture, **saving)
+        super().__init__(page, section, is_explorer=True, explain=self._explain_picture, is_result=True)
 
     @property
     def code(self) -> str:
@@ -186,7 +185,7 @@ class Explorer(View):
 
     def _explain_picture(self, drawn: Any) -> str:
         paragraph = render_prose(methods(drawn))
-        return paragraph if get_run() is not None else paragraph + render_code(self.code)
+        return paragraph if self.page.mode is Mode.PAGE else paragraph + render_code(self.code)
 
 
 def _find_variable(data: Any) -> str | None:
@@ -221,19 +220,19 @@ def explore(data: Corpus | Counts | dict[str, Any], **start: Any) -> Explorer:
     >>> explorer.code.splitlines()[-1]
     "sl.plot.projection(result, by='author', loadings=20)"
     """
-    page = Page()
+    page = open_plain_page()
     controls = {}
     if isinstance(data, dict):
         chosen = check_choice("corpus", start.pop("corpus", None) or next(iter(data)), data)
         controls["corpus"] = Control(chosen, list(data), help="Which set of texts is shown.")
-        page.flow.define(f"{NAME}/texts", lambda corpus: data[corpus], scope=NAME)
+        page.flow.define(f"{NAME}/texts", lambda corpus: data[corpus], scopes=(NAME,))
     else:
         if not isinstance(data, Corpus):
             require_counts(data)
         page.flow.define(f"{NAME}/texts", lambda: data)
     controls |= make_explorer_controls(start, n_mfw=2000)[0]
-    section = define_explorer(page.flow, controls, recall_positions(controls))
+    section = define_explorer(page.flow, controls, Positions())
     section.check_starts(name for name in ("view", "by", "adjust_for") if name in start)
-    explorer = Explorer(page, section, _find_variable(data), saver=Saver(StudyFile(".")))
-    explorer.show()
+    explorer = Explorer(page, section, _find_variable(data))
+    show_and_keep(explorer, ["corpus"] if isinstance(data, dict) else [])
     return explorer

@@ -1,12 +1,15 @@
 """The widget of a control, with its line of help; and the arrangement of several."""
 
-from collections.abc import Mapping
+import html
+import json
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import ipywidgets
 
 from ..rendering.markup import render_prose
-from .controls import Control
+from .controls import Control, get_label, name_fold
+from .kernel import LOCK
 
 SUBJECT = "subject"  # the group of the controls that say which texts or words one kind of picture is about
 _LONG_LABEL = 24  # characters
@@ -24,42 +27,74 @@ def make_fold(title: str, content: Any) -> Any:
     return ipywidgets.Accordion([content], titles=[title])
 
 
-def _make_widget(control: Control, label: str) -> Any:
+def _make_widget(control: Control, label: str, value: Any, options: Any) -> Any:
     match control.kind:
         case "tick":
-            return ipywidgets.Checkbox(control.start, description=label, indent=False)
+            return ipywidgets.Checkbox(value, description=label, indent=False)
         case "number":
-            return ipywidgets.BoundedFloatText(control.start, min=0, max=10**6, description=label)
+            return ipywidgets.BoundedFloatText(value, min=0, max=10**6, description=label)
         case "line":
-            return ipywidgets.Text(control.start, description=label, continuous_update=False)
+            return ipywidgets.Text(value, description=label, continuous_update=False)
         case "lines":
-            return ipywidgets.Textarea(control.start, description=label, continuous_update=False, rows=2)
+            return ipywidgets.Textarea(value, description=label, continuous_update=False, rows=2)
         case "several":
-            return ipywidgets.SelectMultiple(description=label, rows=8 if callable(control.options) else 4)
+            rows = 8 if callable(control.options) else 4
+            return ipywidgets.SelectMultiple(options=options, value=value or (), description=label, rows=rows)
         case "slider":
-            return ipywidgets.SelectionSlider(options=[("", control.start)], description=label)
-    return ipywidgets.Dropdown(description=label)
+            return ipywidgets.SelectionSlider(options=options, value=value, description=label)
+    return ipywidgets.Dropdown(options=options, value=value if options else None, description=label)
 
 
 class Field:
-    def __init__(self, name: str, control: Control) -> None:
+    """`on_move` hears the values that the user chooses, and not those that are shown."""
+
+    def __init__(
+        self, name: str, control: Control, on_move: Callable[[Any], None], value: Any, options: Any
+    ) -> None:
         self.control = control
-        self.widget = _make_widget(control, control.label or name.replace("_", " "))
-        self._help = ipywidgets.HTML()
-        self.box = make_box([self.widget, self._help], "stylo-control")
+        self._label = get_label(name, control)
+        self._on_move = on_move
+        self._is_showing = False
         self._has_value = True
+        self._help = ipywidgets.HTML()
+        self._heard = ipywidgets.HTML(_dom_classes=["stylo-heard"])
+        self.box = make_box([], "stylo-control")
+        self._put_new_widget(value, options)
         self.show_idleness(control.group == SUBJECT)
+
+    def _put_new_widget(self, value: Any, options: Any) -> None:
+        self.widget = _make_widget(self.control, self._label, value, options)
+        self.widget.observe(self._hear, "value")
+        self.box.children = [self.widget, self._help, self._heard]
+
+    def _hear(self, change: Any) -> None:
+        with LOCK:
+            if not self._is_showing:
+                self._on_move(change["new"])
 
     def show_value(self, value: Any, options: Any) -> None:
         """Either may be an error, if the texts cannot be had."""
         self._has_value = not isinstance(value, BaseException) and options != []
+        is_new_range = isinstance(options, list) and tuple(options) != tuple(self.widget.options)
+        if (
+            is_new_range and self.control.kind == "slider"
+        ):  # a browser's slider can miss a change of its range
+            self._put_new_widget(value, options)
+        self._is_showing = True
+        try:
+            self._update_widget(value, options if is_new_range else None)
+        finally:
+            self._is_showing = False
+        has_long_label = isinstance(options, list) and any(len(label) > _LONG_LABEL for label, _ in options)
+        if has_long_label and (not self.control.group or self.control.kind == "several"):
+            self.box.add_class("stylo-wide")
+        # The browser fades the answer for as long as the widget shows anything else than this.
+        self._heard.value = html.escape(json.dumps(getattr(self.widget, "index", self.widget.value)))
+
+    def _update_widget(self, value: Any, new_options: Any) -> None:
         with self.widget.hold_sync():
-            if isinstance(options, list) and tuple(options) != tuple(self.widget.options):
-                self.widget.options = options
-                if (not self.control.group or self.control.kind == "several") and any(
-                    len(label) > _LONG_LABEL for label, _ in options
-                ):
-                    self.box.add_class("stylo-wide")
+            if new_options is not None:
+                self.widget.options = new_options
             if self._has_value:
                 self.widget.value = value
             elif self.control.kind in ("list", "several"):  # its options were those of other texts
@@ -90,5 +125,5 @@ def arrange(fields: Mapping[str, Field], *, in_column: bool) -> list[Any]:
         if front:
             parts.append(pack(front))
         if folded:
-            parts.append(make_fold(f"More about the {group.lower()}" if front else group, pack(folded)))
+            parts.append(make_fold(name_fold(group, (field.control for field in members)), pack(folded)))
     return parts

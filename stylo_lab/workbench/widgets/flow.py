@@ -7,6 +7,9 @@ from typing import Any
 
 from ...core.checks import UnknownName, check_choice
 
+# The scope of a notebook's own steps and controls. Our values never look into it, so a user may take any name.
+USERS_SCOPE = "your names"
+
 
 def is_same(first: Any, second: Any) -> bool:
     """Plain data is compared by value, and anything else by identity."""
@@ -27,7 +30,7 @@ def is_same(first: Any, second: Any) -> bool:
 class _Node:
     function: Callable[..., Any]
     parameters: list[str]
-    scope: str
+    scopes: tuple[str, ...]
     inputs: dict[str, Any] | None = None  # as they were at the last computation
     outcome: Any = None  # the value, or the error that stands in its place
 
@@ -48,17 +51,18 @@ class Flow:
         name: str,
         function: Callable[..., Any],
         *,
-        scope: str = "",
+        scopes: tuple[str, ...] = (),
         parameters: Iterable[str] | None = None,
     ) -> None:
-        """In the `scope` of a view, a parameter means that view's own control if it has one of that name."""
+        """A parameter means the value "scope/parameter" of the first of the `scopes` that has it, or else itself."""
         names = inspect.signature(function).parameters if parameters is None else parameters
-        self._nodes[name] = _Node(function, list(names), scope)
+        self._nodes[name] = _Node(function, list(names), scopes)
         self.look_again(retry=UnknownName)
 
-    def share(self, scope: str, name: str) -> None:
-        """Let every view take one view's value by its plain name."""
-        self.define(name, lambda **values: values[f"{scope}/{name}"], parameters=[f"{scope}/{name}"])
+    def share(self, scope: str, name: str, into: str = "") -> None:
+        """Offer one view's value under its plain name, or in another scope."""
+        own = f"{scope}/{name}"
+        self.define(f"{into}/{name}" if into else name, lambda **values: values[own], parameters=[own])
 
     def look_again(self, retry: Any = ()) -> None:
         """Note that the state may have changed. The values that failed with an error in `retry` are tried again."""
@@ -68,9 +72,13 @@ class Flow:
             if isinstance(node.outcome, retry):
                 node.inputs = None
 
+    def find(self, name: str, scopes: tuple[str, ...]) -> str:
+        return next((f"{scope}/{name}" for scope in scopes if f"{scope}/{name}" in self._nodes), name)
+
     def _find_input(self, node: _Node, parameter: str) -> str:
-        scoped = f"{node.scope}/{parameter}"
-        return scoped if scoped in self._nodes else parameter
+        """A step may take the value whose name it bears."""
+        name = self.find(parameter, node.scopes)
+        return parameter if self._nodes.get(name) is node else name
 
     def _update(self, node: _Node) -> None:
         inputs: dict[str, Any] = {}
@@ -92,10 +100,9 @@ class Flow:
     def get_outcome(self, name: str) -> Any:
         """Return the value, or the error that stands in its place."""
         if name not in self._nodes:
+            names = {other.removeprefix(f"{USERS_SCOPE}/") for other in self._nodes} - {name}
             try:
-                check_choice(
-                    "input of a view", name, [other for other in self._nodes if other.isidentifier()]
-                )
+                check_choice("input of a view", name, sorted(filter(str.isidentifier, names)))
             except UnknownName as error:
                 return error
         if name not in self._up_to_date:

@@ -1,33 +1,38 @@
 """Views outside a study: controls on any function, and a table in full."""
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
-from IPython.display import display
 
-from ..rendering.markup import render_still
+from ..rendering.markup import render_prose
 from ..study.file import StudyFile
+from ..study.notebooks import Mode, get_run
 from ..study.positions import Positions
-from ..study.saving import Saver
 from .controls import Control, make_control
-from .kernel import name_next_view
+from .kernel import show_behind_widget, show_stills
 from .page import Page
 from .section import Section
 from .view import View
 
 
-def recall_positions(controls: Mapping[str, Control]) -> Positions:
-    """Where someone works in a notebook, its folder remembers the controls until a start value is changed."""
-    key = name_next_view()
-    if key is not None:
-        with suppress(ValueError, OSError):  # a picture can do without its study
-            positions = Positions(StudyFile("."), key)
-            positions.start_from({name: control.start for name, control in controls.items()})
-            return positions
-    return Positions()
+def open_plain_page() -> Page:
+    """Make a page outside any study. It remembers nothing, and saves figures into the present folder."""
+    return Page(get_run().mode, StudyFile("."))
+
+
+def show_and_keep(view: View, captioned: Iterable[str]) -> None:
+    """Show a view, and leave its first answer in the notebook, with the values of the `captioned` controls.
+
+    That answer is of the cell's own values, and so stays true.
+    """
+    view.show()
+    if view.page.mode is Mode.LAB:
+        widgets = [view.controls[name] for name in captioned]
+        settings = [f"{widget.description}: {getattr(widget, 'label', widget.value)}" for widget in widgets]
+        markup = view.sentence.value + view.answer.value + render_prose("; ".join(settings), "stylo-note")
+        show_behind_widget(markup, view.figure)
 
 
 def show(table: pd.DataFrame) -> None:
@@ -43,8 +48,7 @@ def show(table: pd.DataFrame) -> None:
     >>> sl.show(sl.check_corpus(sl.example_corpus()))  # doctest: +ELLIPSIS
     {...cbronte_jane...}
     """
-    data, _ = render_still(pd.DataFrame(table))
-    display(data, raw=True)
+    show_stills([pd.DataFrame(table)])
 
 
 def live(
@@ -59,7 +63,8 @@ def live(
     Parameters
     ----------
     draw : function
-        It takes the settings by name. It returns a plot, a DataFrame, a sentence, or a tuple of these.
+        It takes the settings by name. It returns a plot, a DataFrame, a sentence, or a tuple of these; or it ends in
+        `plt.show()`.
     idle : dict, optional
         For a control that does not always act, a function of other settings that says why not, or None.
     help : dict, optional
@@ -82,10 +87,10 @@ def live(
     500
     """
     controls = make_controls(settings, idle or {}, help or {})
-    page = Page()
-    section = Section(page.flow, "view", draw, controls, recall_positions(controls), inputs=list(controls))
-    view = View(page, section, saver=Saver(StudyFile(".")))
-    view.show()
+    page = open_plain_page()
+    section = Section(page.flow, "view", draw, controls, Positions(), inputs=list(controls))
+    view = View(page, section, is_result=True)
+    show_and_keep(view, controls)
     return view
 
 

@@ -1,46 +1,34 @@
-"""The views that share one flow, and when each of them is drawn anew."""
+"""The views that share one flow."""
 
-import asyncio
-import threading
-import time
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from typing import Any
 
-from ..study.notebooks import get_run
+from ...core.checks import Refusal
+from ..rendering.messages import describe_error
+from ..study.file import StudyFile
+from ..study.notebooks import Mode
+from ..study.saving import Saver
+from .controls import locate_control
 from .flow import Flow
-from .kernel import has_reader
+from .kernel import LOCK
 from .section import TEXTS_KEY
-
-if TYPE_CHECKING:
-    from .view import View
-
-# JupyterLab hands a widget's messages to another thread than the one that runs cells and timers.
-LOCK = threading.RLock()
-_TICK_SECONDS = 0.2
-_BETWEEN_CELLS_SECONDS = 0.15
-_REST_SECONDS = 0.6  # the other views wait until a slider has come to rest
 
 
 class Page:
-    """`look_outside` notes changes to files. It takes whether it must look now, or may put that off."""
+    """`views` holds each View by the name of its section."""
 
-    def __init__(self, look_outside: Callable[[bool], None] | None = None) -> None:
+    def __init__(self, mode: Mode, file: StudyFile) -> None:
+        self.mode = mode
+        self.file = file
+        self.saver = Saver(file)
         self.flow = Flow()
         self.flow.define(TEXTS_KEY, lambda: "")
-        self.views: dict[str, View] = {}
-        self.has_reader = has_reader()
-        self._look_outside = look_outside
-        self._next_drawing = 0.0
-        self._is_ticking = self.has_reader and look_outside is not None
-        if self._is_ticking:
-            asyncio.get_running_loop().call_later(_TICK_SECONDS, self._tick)
+        self.views: dict[str, Any] = {}
 
     def look_again(self, *, at_files: bool = True) -> None:
-        if self._look_outside is not None:
-            self._look_outside(at_files)
         self.flow.look_again()
 
-    def _mark_stale_views(self) -> list["View"]:
+    def mark_stale_views(self) -> list[Any]:
         """A view may turn out to be current once another has computed what they share."""
         stale = [view for view in self.views.values() if view.is_stale()]
         for view in self.views.values():
@@ -48,48 +36,39 @@ class Page:
         return stale
 
     def refresh(self) -> None:
-        """Bring every view up to date, with changes from other pages and to the files."""
+        """Bring every view up to date."""
         with LOCK:
             self.look_again()
-            for view in self._mark_stale_views():
+            for view in self.mark_stale_views():
                 view.refresh()
 
-    def follow_change(self, view: "View") -> None:
-        """Redraw the view in which the user has changed something, and soon the others."""
+    def draw_new_view(self, view: Any) -> None:
+        view.refresh()
+
+    def follow_change(self, view: Any) -> None:
+        """Show what the user has changed in a view."""
         self.flow.look_again(retry=(KeyboardInterrupt, OSError, MemoryError))
-        if self._is_ticking:
-            self.look_again(at_files=False)
-            self._mark_stale_views()
-            view.refresh()
-            self._next_drawing = time.monotonic() + _REST_SECONDS
-        else:
-            self.refresh()
-            view.refresh()
+        self.refresh()
+        view.refresh()
 
-    def put_off(self) -> bool:
-        """Say whether a new view can wait for the timer. Voilà shows no progress of a cell that is still running."""
-        self._next_drawing = time.monotonic() + _BETWEEN_CELLS_SECONDS
-        return self._is_ticking and get_run() is not None
+    def describe_origin(self) -> dict[str, Any]:
+        """Say what a result that is saved now was made from."""
+        return {}
 
-    def draw_next(self) -> bool:
-        """Draw one stale view, so that the controls are heard before the next. Returns whether there was any."""
-        with LOCK:
-            self.look_again(at_files=False)
-            stale = self._mark_stale_views()
-            if stale and time.monotonic() > self._next_drawing:
-                stale[0].refresh()
-            return bool(stale)
-
-    def _tick(self) -> None:
-        has_work = False
-        try:
-            has_work = self._is_ticking and self.draw_next()
-        finally:
-            if self._is_ticking:
-                asyncio.get_running_loop().call_later(0.03 if has_work else _TICK_SECONDS, self._tick)
-
-    def close(self) -> None:
-        """A notebook that opens its study again leaves these views behind, and nothing would keep them current."""
-        self._is_ticking = False
+    def locate_option(self, option: str) -> str:
+        """Say where its control is, or return an empty string."""
         for view in self.views.values():
-            view.close()
+            if option in view.section.controls:
+                return locate_control(option, view.section.controls)
+        return ""
+
+    def point_to(self, options: Iterable[str], opening: str = "To change this") -> str:
+        places = [place for place in map(self.locate_option, dict.fromkeys(options)) if place]
+        return f"{opening}, see {', or '.join(places)}." if places else ""
+
+    def explain(self, error: BaseException) -> str:
+        """Give an error's cause, and the controls that cure it. Without such a control, a programmer gets the code."""
+        if not isinstance(error, Refusal):
+            return describe_error(error)
+        in_python = "" if self.mode is Mode.PAGE else error.in_python
+        return f"{error.cause} {self.point_to(error.options) or in_python}".rstrip()

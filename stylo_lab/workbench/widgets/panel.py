@@ -1,27 +1,28 @@
 """The views in which a study's texts are chosen, checked and corrected."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import ipywidgets
 import pandas as pd
 
-from ...core.divisions import KINDS
 from ...core.wording import pluralize
-from ...features.normalizing import SPELLINGS
+from ..rendering.markup import render_prose
 from ..study.choosing import choose_texts, correct_texts, forget_corrections, return_to_texts
 from ..study.contents import tabulate_texts
 from ..study.examples import EXAMPLES
+from ..study.notebooks import UPLOAD_VARIABLE
 from ..study.positions import Entries, Positions
-from ..study.texts import ROLES, Source, describe_texts, name_source
+from ..study.texts import Source, describe_texts, name_source
 from .controls import Control
 from .section import Section
+from .study_page import StudyPage
+from .text_controls import CORRECTING, PATTERN, READING, make_pattern, show_pattern
 from .view import View
-
-if TYPE_CHECKING:
-    from .study import Study
 
 _OWN_SPELLING = "your own"
 _ORDER_OF_ROLES = {
@@ -30,80 +31,6 @@ _ORDER_OF_ROLES = {
     "background": 3,
     "left out": 4,
 }  # after the rows that are no texts
-_ENCODINGS = {
-    "UTF-8": "",
-    "Windows, Western European": "windows-1252",
-    "Windows, Central European": "windows-1250",
-    "Windows, Cyrillic": "windows-1251",
-    "Windows, Greek": "windows-1253",
-    "old Macintosh": "macintosh",
-    "UTF-16": "utf-16-le",
-}
-_ZIP_ENCODINGS = {
-    "as it says": "",
-    "Western European": "cp850",
-    "Central European": "cp852",
-    "Cyrillic": "cp866",
-}
-_TEI_PARTS = {"speaker labels": "speaker", "stage directions": "stage", "headings": "head", "notes": "note"}
-_AUTHOR_SOURCES = {
-    "whichever fits": "",
-    "the file name": "name",
-    "the folder": "folder",
-    "the inner folder": "folder_2",
-}
-_READING = {
-    "spelling": Control(
-        "",
-        {"as printed": ""} | {name: name for name in SPELLINGS},
-        help="Even out the conventions of printers and editors.",
-    ),
-    "encoding": Control("", _ENCODINGS, help="Change it if letters come out garbled."),
-    "author_from": Control("", _AUTHOR_SOURCES, help="Where the author's name is found."),
-    "numbered": Control(
-        "",
-        {"pieces, if they run from 1": "", "separate works": "works", "pieces of one work": "pieces"},
-        help="What files such as war_1 and war_2 are.",
-    ),
-    "strip": Control(
-        "", None, "lines", "leave out", "Regular expressions for what is not the author's, one on a line."
-    ),
-    "names": Control("", None, "line", help="A pattern for the file names, such as {author}_{year}_{title}."),
-    "split": Control(
-        "",
-        {"whole files": ""} | {kind: kind for kind in KINDS},
-        label="split by",
-        help="Make a text of each part.",
-    ),
-    "divisions": Control("", None, "line", "headings", "How unusual headings begin, such as ^LETTER."),
-    "text_column": Control("", None, "line", help="The column of a spreadsheet that holds the texts."),
-    "zip_encoding": Control(
-        "", _ZIP_ENCODINGS, label="alphabet of the zip", help="For the file names in an old zip."
-    ),
-    "keep": Control((), _TEI_PARTS, "several", "keep in TEI", "These are left out unless you choose them."),
-    "speakers": Control(
-        False, None, "tick", "split by speaker", "Make a text of each character in a TEI play."
-    ),
-    "skip_unreadable": Control(False, None, "tick", "skip unreadable files", "They are listed in the table."),
-    "metadata": Control(
-        "", None, "line", "metadata file", "The path of a table about the texts, if it lies elsewhere."
-    ),
-    "spelling_file": Control("", None, "line", help="The path of a table of your own old and new spellings."),
-}
-_CORRECTING = {
-    "author": Control("", None, "line", help="Type ? if the author is unknown."),
-    "role": Control(
-        "",
-        {"(as it is)": ""} | {role: role for role in ROLES},
-        help="Known, questioned, background or left out.",
-    ),
-    "work": Control("", None, "line", help="Give the chapters of one book the same work."),
-    "year": Control("", None, "line", help="When it was written."),
-    "genre": Control("", None, "line", help="Any word of your own, such as letter or sermon."),
-    "no_copy": Control(
-        False, None, "tick", "it is no copy", "For a text that is wrongly flagged as a near-duplicate."
-    ),
-}
 
 
 def _list_stripped(source: Source) -> list[str]:
@@ -121,18 +48,20 @@ def _list_patterns(file_check: pd.DataFrame | None) -> dict[str, str]:
 class _SourcePositions(Positions):
     """The controls whose values are the study's texts and the options for reading them."""
 
-    def __init__(self, study: "Study") -> None:
+    def __init__(self, page: StudyPage) -> None:
         super().__init__()
-        self._study = study
+        self._page = page
 
     def read(self) -> Entries:
-        state = self._study.file.read()
+        state = self._page.file.read()
         source = state["sources"].get(str(state.get("current")), {})
         values = dict(source.get("reading", {}))
         values["spelling"] = (
             _OWN_SPELLING if isinstance(source.get("spelling"), dict) else source.get("spelling")
         )
-        values["strip"] = "\n".join(_list_stripped(source))
+        values["strip"] = "\n".join(show_pattern(pattern, "strip") for pattern in _list_stripped(source))
+        if "divisions" in values:
+            values["divisions"] = show_pattern(values["divisions"], "divisions")
         values["metadata"] = source.get("metadata", {}).get("path")
         values["texts_in_use"] = (
             f"example {source['example']}" if "example" in source else state.get("current")
@@ -140,32 +69,32 @@ class _SourcePositions(Positions):
         return {name: {"value": value} for name, value in values.items()}
 
     def write(self, changes: Entries, *, afresh: bool = False) -> None:
-        study = self._study
+        page = self._page
         ((name, value),) = ((name, entry["value"]) for name, entry in changes.items() if "value" in entry)
         if name == "texts_in_use" and value.startswith("example "):
             choose_texts(
-                study.file, example=value.removeprefix("example "), default=study.example, must_read=False
+                page.file, example=value.removeprefix("example "), default=page.example, must_read=False
             )
         elif name == "texts_in_use":
-            return_to_texts(study.file, value)
-        elif name in ("strip", "pattern"):
-            patterns = value.splitlines() if name == "strip" else [*_list_stripped(study["source"]), value]
-            choose_texts(
-                study.file,
-                default=study.example,
-                must_read=False,
-                strip=[pattern for pattern in patterns if pattern.strip()],
-            )
+            return_to_texts(page.file, value)
         elif value != _OWN_SPELLING:
-            if name in ("metadata", "spelling_file") and value:
-                value = str(_resolve_typed_path(study, value))
-            options = {name.removesuffix("_file"): value}
-            choose_texts(study.file, default=study.example, must_read=False, **options)
+            choose_texts(page.file, default=page.example, must_read=False, **self._make_option(name, value))
+
+    def _make_option(self, name: str, value: Any) -> dict[str, Any]:
+        if name == "pattern":
+            return {"strip": [*_list_stripped(self._page.flow.get("source")), value]}
+        if name == "strip":
+            value = [make_pattern(line, name) for line in value.splitlines() if line.strip()]
+        elif name == "divisions":
+            value = value.strip() and make_pattern(value, name)
+        elif name in ("metadata", "spelling_file") and value:
+            value = str(_resolve_typed_path(self._page, value))
+        return {name.removesuffix("_file"): value}
 
 
-def _resolve_typed_path(study: "Study", typed: str) -> Path:
+def _resolve_typed_path(page: StudyPage, typed: str) -> Path:
     """Windows copies a path with quotation marks around it."""
-    return study.file.folder / Path(typed.strip().strip("\"'")).expanduser()
+    return page.file.folder / Path(typed.strip().strip("\"'")).expanduser()
 
 
 def _list_sets_of_texts(sources: Mapping[str, Source]) -> dict[str, str]:
@@ -190,34 +119,36 @@ def _offer_stored_value(name: str, control: Control) -> Control:
     return replace(control, options=list_options)
 
 
-def _show_chooser(study: "Study") -> None:
-    flow = study.page.flow
+def _show_chooser(page: StudyPage) -> None:
+    flow = page.flow
     upload = ipywidgets.FileUpload(
         description="Upload a zip, or files", multiple=True, button_style="primary"
     )
+    most_bytes = int(os.environ.get(UPLOAD_VARIABLE, 10 * 2**20))  # a server of ours takes more than is usual
+    limit = ipywidgets.HTML(f'<span class="stylo-limit" data-bytes="{most_bytes}"></span>')
 
     def receive() -> None:
         files = {file["name"]: bytes(file["content"]) for file in upload.value}
         upload.value = ()  # or the browser would fetch it back at every reload
-        choose_texts(study.file, study.saver.save_upload(files), default=study.example, must_read=False)
+        choose_texts(page.file, page.saver.save_upload(files), default=page.example, must_read=False)
 
     def use_folder() -> None:
         if not chooser.values["path"].strip():
             raise ValueError("Type or paste the path of your texts first.")
-        place = _resolve_typed_path(study, chooser.values["path"])
-        choose_texts(study.file, place, default=study.example, must_read=False)
+        place = _resolve_typed_path(page, chooser.values["path"])
+        choose_texts(page.file, place, default=page.example, must_read=False)
 
     path = Control(
         "", None, "line", "folder", "Or paste the path of a folder, a zip or a spreadsheet on this computer."
     )
-    section = Section(flow, "choosing", lambda: "", {"path": path}, Positions(), is_private=True)
-    chooser = View(study.page, section, actions={"Use this folder": use_folder}, lead=[upload])
+    section = Section(flow, "the choice", lambda: "", {"path": path}, Positions())
+    chooser = View(page, section, actions={"Use this folder": use_folder}, lead=[upload, limit])
     upload.observe(lambda change: chooser.act(receive) if change["new"] else None, "value")
     chooser.show()
 
 
 def _check_texts(
-    source: Source, everything: Any, roles: dict[str, str], file_check: pd.DataFrame | None
+    page: StudyPage, source: Source, everything: Any, roles: dict[str, str], file_check: pd.DataFrame | None
 ) -> Any:
     table = tabulate_texts(everything.meta, roles, file_check)
     sentence = describe_texts(source, everything.meta, roles)
@@ -232,35 +163,30 @@ def _check_texts(
     if "flags" in table:
         sentence += f" Read the flags of {pluralize((table['flags'] != '').sum(), 'row')}."
         rank -= 0.5 * (table["flags"] != "")
-    return sentence, table.loc[rank.sort_values(kind="stable").index]
+    cures = "" if file_check is None else page.point_to(file_check.attrs["options"], "For the flags")
+    return sentence, table.loc[rank.sort_values(kind="stable").index], cures
 
 
-def _show_texts(study: "Study") -> None:
+def _show_texts(page: StudyPage) -> None:
     def is_example(source: Source) -> str | None:
         return "An example is read in its own way." if "example" in source else None
 
     controls = {
         "texts_in_use": Control("", _list_sets_of_texts, help="Go back to earlier texts, or take an example.")
     }
-    controls["pattern"] = Control(
-        "",
-        _list_patterns,
-        label="remove a pattern",
-        help="Page marks, labels and the like. To put one back, delete its line under “How the texts are read”.",
+    controls["pattern"] = replace(
+        PATTERN,
+        options=_list_patterns,
         idle=lambda source, file_check: (
             is_example(source)
             or (len(_list_patterns(file_check)) == 1 and "No repeated pattern is left in the texts.")
         ),
     )
-    for name, control in _READING.items():
+    for name, control in READING.items():
         idle = None if name.startswith("spelling") else is_example
-        controls[name] = replace(
-            _offer_stored_value(name, control), group="How the texts are read", is_folded=True, idle=idle
-        )
-    section = Section(
-        study.page.flow, "reading", _check_texts, controls, _SourcePositions(study), is_private=True
-    )
-    View(study.page, section).show(must_answer=True)
+        controls[name] = replace(_offer_stored_value(name, control), idle=idle)
+    section = Section(page.flow, "the texts", partial(_check_texts, page), controls, _SourcePositions(page))
+    View(page, section).show(must_answer=True)
 
 
 def _list_texts_and_authors(everything: Any) -> dict[str, tuple[str, ...]]:
@@ -271,32 +197,38 @@ def _list_texts_and_authors(everything: Any) -> dict[str, tuple[str, ...]]:
     return {name: (name,) for name in everything.meta.index} | options
 
 
-def _show_corrector(study: "Study") -> None:
+def _show_corrector(page: StudyPage) -> None:
+    last_outcome = render_prose("Choose texts in the list, and say what to change.")
+
     def list_chosen() -> list[str]:
         names = [name for group in corrector.values["texts"] for name in group]
         if not names:
             raise ValueError("Choose one or more texts in the list first.")
         return names
 
-    def correct() -> None:
+    def correct() -> str:
+        nonlocal last_outcome
+        if not any(corrector.values.values()):  # a second press finds the form cleared
+            return last_outcome
         names = list_chosen()
-        source = study.page.flow.get("source")
+        source = page.flow.get("source")
         values = {
             name: value
             for name, value in corrector.values.items()
             if isinstance(value, str) and value.strip()
         }
-        if not (values or corrector.values["no_copy"]):
+        if not (values or corrector.values["copy_of"]):
             raise ValueError("Give the chosen texts an author, a role, a work, a year or a genre.")
-        if corrector.values["no_copy"]:
+        if corrector.values["copy_of"]:
             for name in names:
-                correct_texts(study.file, source, [name], {"copy_of": None, "work": name})
-        correct_texts(study.file, source, names, values)
+                correct_texts(page.file, source, [name], {"copy_of": None, "work": name})
+        correct_texts(page.file, source, names, values)
         section.reset()
+        last_outcome = render_prose(f"You have corrected {pluralize(len(names), 'text')}.")
+        return last_outcome
 
     def undo() -> None:
-        forget_corrections(study.file, study.page.flow.get("source"), list_chosen())
-        section.reset()
+        forget_corrections(page.file, page.flow.get("source"), list_chosen())
 
     choice = Control(
         (),
@@ -306,14 +238,14 @@ def _show_corrector(study: "Study") -> None:
     )
     controls = {
         name: replace(control, group="Correct a text")
-        for name, control in ({"texts": choice} | _CORRECTING).items()
+        for name, control in ({"texts": choice} | CORRECTING).items()
     }
-    section = Section(study.page.flow, "correcting", lambda: "", controls, Positions(), is_private=True)
-    corrector = View(study.page, section, actions={"Correct": correct, "Undo corrections": undo})
+    section = Section(page.flow, "the corrections", lambda: "", controls, Positions())
+    corrector = View(page, section, actions={"Correct": correct, "Undo corrections": undo})
     corrector.show()
 
 
-def show_panel(study: "Study") -> None:
-    _show_chooser(study)
-    _show_texts(study)
-    _show_corrector(study)
+def show_panel(page: StudyPage) -> None:
+    _show_chooser(page)
+    _show_texts(page)
+    _show_corrector(page)

@@ -1,18 +1,14 @@
 """One button that saves a view. For a figure, it first opens the options that a journal may ask for."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from ...plot.page import NARROWEST_CM, WIDEST_CM
-from ..study.saving import Saver
-from .actions import attempt, make_button, offer_files
+from .actions import make_button
 from .controls import Control
 from .fields import Field, make_box, make_row
-
-if TYPE_CHECKING:
-    from .view import View
 
 _OWN_NAMES = ("their names", "")
 _OPTIONS = {
@@ -29,64 +25,42 @@ _OPTIONS = {
 
 
 class SaveForm:
-    """`describe_origin` gives what the study notes of the texts that a figure was made from."""
+    """`write` takes the options of `sl.plot.save`."""
 
-    def __init__(
-        self, view: "View", saver: Saver, describe_origin: Callable[[], dict[str, Any]] = dict
-    ) -> None:
-        self._view = view
-        self._saver = saver
-        self._describe_origin = describe_origin
+    def __init__(self, write: Callable[[dict[str, Any]], None]) -> None:
+        self._write = write
         self.button = make_button("Save figure", self._open)
         self.box = make_box([])
         self.fields: dict[str, Field] = {}  # made when they are first wanted, since a page has many figures
+        self._figure: Any = None
+        self._columns: list[str] = []
 
-    def follow(self) -> None:
+    def save(self) -> None:
+        options = {name: field.widget.value for name, field in self.fields.items()}
+        self._write(options | {name: options.get(name) or None for name in ("width_cm", "labels")})
+
+    def follow(self, figure: Any, label_columns: list[str]) -> None:
         """Offer what suits the present answer."""
-        figure = self._view.figure
+        self._figure = figure
+        self._columns = label_columns
         is_table = isinstance(figure, pd.DataFrame)
         self.button.description = "Save table" if is_table else "Save figure"
         self.button.layout.display = "none" if figure is None else None
         self.box.layout.display = "none" if figure is None or is_table or not self.fields else None
         if self.fields:
             labels = self.fields["labels"]
-            columns = self._view.section.label_columns
-            options = [_OWN_NAMES, *zip(columns, columns)]
-            chosen = labels.widget.value if labels.widget.value in columns else ""
-            labels.show_value(chosen, options)
-            labels.show_idleness(not columns and "This figure names no texts.")
+            chosen = labels.widget.value if labels.widget.value in label_columns else ""
+            labels.show_value(chosen, [_OWN_NAMES, *zip(label_columns, label_columns)])
+            labels.show_idleness(not label_columns and "This figure names no texts.")
 
     def _open(self) -> None:
-        if isinstance(self._view.figure, pd.DataFrame):
+        if isinstance(self._figure, pd.DataFrame):
             self.save()
         elif self.fields:
             self.box.layout.display = None if self.box.layout.display else "none"
         else:
-            self.fields = {name: Field(name, control) for name, control in _OPTIONS.items()}
-            button = make_button("Save", self.save, "primary")
-            self.box.children = [make_row([field.box for field in self.fields.values()]), make_row([button])]
-            self.follow()
-
-    def save(self) -> None:
-        attempt(self._write, self._view.status)
-
-    def _write(self) -> str:
-        view = self._view
-        on_show = view.parts
-        view.page.look_again()
-        view.refresh()
-        if view.figure is None or view.parts is not on_show:
-            raise ValueError(
-                "The texts or the settings have just changed. Look at the new answer, and save again."
-            )
-        about = self._describe_origin()
-        if isinstance(view.figure, pd.DataFrame):
-            files = self._saver.save(self._saver.make_name("figures/table"), view.figure, "xlsx", about)
-        else:
-            options = {name: field.widget.value for name, field in self.fields.items()}
-            for name in ("width_cm", "labels"):
-                options[name] = options.get(name) or None
-            files = self._saver.save(
-                self._saver.make_name("figures/figure"), view, "figure", about, **options
-            )
-        return offer_files([self._saver.file.locate(name) for name in files])
+            for name, control in _OPTIONS.items():
+                self.fields[name] = Field(name, control, lambda value: None, control.start, [])
+            row = make_row([field.box for field in self.fields.values()]).add_class("stylo-form")
+            self.box.children = [row, make_row([make_button("Save", self.save, "primary")])]
+            self.follow(self._figure, self._columns)

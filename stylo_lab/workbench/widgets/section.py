@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
+from unittest.mock import patch
 
 import matplotlib.pyplot as plt
 
@@ -33,9 +34,9 @@ def _resolve_typed(control: Control, entry: dict[str, Any]) -> Any:
 
 
 def _resolve_choice(control: Control, entry: dict[str, Any], options: Options, texts: str) -> Any:
-    """A choice among options that come with the texts lapses with those texts, or with a new first option."""
+    """A choice holds while it is on offer. One among options that come with the texts lapses with those texts."""
     default = _get_default(control, options)
-    if entry.get("texts", texts) != texts or entry.get("default", to_plain(default)) != to_plain(default):
+    if entry.get("texts", texts) != texts:
         return default
     wanted = entry.get("value")
     plain_values = to_plain([value for _, value in options])
@@ -49,7 +50,7 @@ class Section:
     """Defines on the flow the value of each control, and the parts that `draw` gives for them.
 
     adjust: a function of the moved control's name and all the values, which gives the controls that move with it.
-    is_private: keep the controls from the other views, which otherwise take them as inputs by their names.
+    outer_scopes: where its functions look for their inputs, after its own controls and before the plain names.
     """
 
     def __init__(
@@ -63,7 +64,7 @@ class Section:
         title: str = "",
         inputs: list[str] | None = None,
         adjust: Callable[[str, dict[str, Any]], dict[str, Any]] | None = None,
-        is_private: bool = False,
+        outer_scopes: tuple[str, ...] = (),
     ) -> None:
         self.flow = flow
         self.name = name
@@ -74,13 +75,12 @@ class Section:
         self._draw = draw
         self._adjust = adjust
         self._last_inputs: dict[str, Any] = {}
+        self._scopes = (name, *outer_scopes)
         flow.define(f"{name}/stored positions", positions.read)
         for setting, control in controls.items():
             self._define_control(setting, control)
-            if not is_private:
-                flow.share(name, setting)
         parameters = inspect.signature(draw).parameters if inputs is None else inputs
-        flow.define(self.answer_name, self._draw_parts, scope=name, parameters=parameters)
+        flow.define(self.answer_name, self._draw_parts, scopes=self._scopes, parameters=parameters)
 
     @property
     def answer_name(self) -> str:
@@ -91,7 +91,7 @@ class Section:
         self.flow.define(
             f"{self.name}/{name}",
             lambda **values: function(*values.values()),
-            scope=self.name,
+            scopes=self._scopes,
             parameters=inputs,
         )
 
@@ -104,13 +104,15 @@ class Section:
             self._define(setting, partial(_resolve_typed, control), [stored])
         else:
             if callable(control.options):
-                self.flow.define(f"{self.name}/{offered}", control.options, scope=self.name)
+                self._define(f"{setting}/chosen", lambda entry: entry.get("value"), [stored])
+                scopes = (f"{self.name}/{setting}", *self._scopes)
+                self.flow.define(f"{self.name}/{offered}", control.options, scopes=scopes)
                 self._define(options, control.list_options, [offered])
             else:
                 self._define(options, partial(self._list_fixed_options, control), [stored])
             self._define(setting, partial(_resolve_choice, control), [stored, options, TEXTS_KEY])
         if control.idle is not None:
-            self.flow.define(f"{self.name}/idleness of {setting}", control.idle, scope=self.name)
+            self.flow.define(f"{self.name}/idleness of {setting}", control.idle, scopes=self._scopes)
 
     def _find_entry(self, setting: str) -> dict[str, Any]:
         return self.flow.get(f"{self.name}/stored positions").get(setting, {})
@@ -123,14 +125,20 @@ class Section:
             return options
         return control.list_options([value for _, value in options], entry.get("start"))
 
+    def _call_draw(self) -> tuple[Any, ...]:
+        """A function may end in plt.show(), and return nothing. Its figures are then the answer."""
+        open_before = plt.get_fignums()
+        with house_style(), patch.object(plt, "show", lambda *_, **__: None):
+            parts = split_into_parts(self._draw(**self._last_inputs))
+        return parts or tuple(plt.figure(number) for number in plt.get_fignums() if number not in open_before)
+
     def _draw_parts(self, **inputs: Any) -> tuple[Any, ...]:
         self._last_inputs = inputs
         open_before = set(plt.get_fignums())
         columns: list[str] = []
         token = columns_offered.set(columns)
         try:
-            with house_style():
-                return split_into_parts(self._draw(**inputs))
+            return self._call_draw()
         finally:
             columns_offered.reset(token)
             self.label_columns = list(dict.fromkeys(columns))
@@ -139,8 +147,7 @@ class Section:
 
     def redraw(self) -> Any:
         """Draw the present figure anew, as `sl.plot.save` does for another page."""
-        with house_style():
-            return find_main_part(split_into_parts(self._draw(**self._last_inputs)))
+        return find_main_part(self._call_draw())
 
     def look_up(self, name: str) -> Any:
         """Return a value of this view, such as a control's, or the error that stands in its place."""
@@ -166,10 +173,8 @@ class Section:
         entries: Entries = {name: {"start": to_plain(start)} for name, start in self.list_starts().items()}
         for name, new_value in moved.items():
             entries[name]["value"] = to_plain(new_value)
-            options = self.look_up(f"options of {name}") if callable(self.controls[name].options) else None
-            if isinstance(options, list):
+            if callable(self.controls[name].options):
                 entries[name]["texts"] = self.flow.get(TEXTS_KEY)
-                entries[name]["default"] = to_plain(_get_default(self.controls[name], options))
         self.positions.write(entries)
 
     def reset(self) -> None:

@@ -1,7 +1,9 @@
 """A study as a notebook sees it: its texts, and the steps and views that follow them."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,24 +16,25 @@ from ..rendering.report import Chapter, Result
 from ..study.choosing import SOURCE_OPTIONS, choose_texts, correct_texts
 from ..study.contents import REPORT
 from ..study.examples import EXAMPLES
-from ..study.file import StudyFile
-from ..study.notebooks import find_notebook, get_run, get_title
+from ..study.file import StudyDraft, StudyFile
+from ..study.fits import keeping_fits_in
+from ..study.notebooks import Mode, find_notebook, get_run, get_title
 from ..study.origins import compute_digest
-from ..study.positions import Positions
+from ..study.positions import Positions, StoredPositions
 from ..study.record import KeyNumbers
-from ..study.saving import Saver
 from ..study.texts import describe_texts
-from . import explorer, finishing, kernel
+from . import explorer, finishing
 from .controls import check_start
-from .flow import is_same
+from .flow import USERS_SCOPE, is_same
+from .kernel import LOCK
 from .live import make_controls
-from .page import LOCK, Page
 from .panel import show_panel
 from .section import Section
-from .study_flow import FileWatch, define_texts
+from .study_page import StudyPage
 from .view import View
 
-_open_pages: dict[Path, Page] = {}
+_open_pages: dict[Path, StudyPage] = {}
+_EXPLORERS_NAME = "dendrogram"  # in study.json, and among a run's files
 
 
 class Study:
@@ -39,29 +42,24 @@ class Study:
 
     def __init__(self, folder: PathLike | None, example: str, parameters: dict[str, Any]) -> None:
         run = get_run()
-        self._follows_state = (
-            run is not None
-        )  # on a page and in a report, the notebook's parameters set nothing
-        self._has_folder = folder is not None and run is None
-        # A run with no reader and no folder leaves nothing behind.
-        is_kept = run is not None or folder is not None or kernel.has_reader() or not kernel.in_kernel()
-        self.file = StudyFile(run.folder if run else folder or ".", is_kept=is_kept)
-        self.saver = Saver(self.file)
-        self.example = {"example": check_choice("example", example, EXAMPLES)}
+        self.mode = run.mode
+        self.notebook = run.notebook
+        # Without a reader, every result is written to the folder, if one is given.
+        self._output = folder if self.mode in Mode.PAPERMILL | Mode.SCRIPT else None
+        if self.mode is Mode.PAPERMILL and folder is None:
+            self.file: StudyFile = StudyDraft(".")
+        else:
+            self.file = StudyFile(run.folder or folder or ".")
+        self.page = StudyPage(self.mode, self.file, {"example": check_choice("example", example, EXAMPLES)})
         self.parameters = parameters
-        self.notebook = kernel.get_notebook_name()
         self.sections: dict[str, Section] = {}
-        self._key_numbers = KeyNumbers(self.saver)
+        self._key_numbers = KeyNumbers(self.page.saver)
         self._saved: dict[str, Any] = {}
-        watch = FileWatch(self.file)
-        self.page = Page(watch.look)
-        define_texts(self.page.flow, self.file, self.example, watch)
-        if self.page.has_reader:
+        if self.mode is Mode.LAB:
             if self.file.folder in _open_pages:
                 _open_pages[self.file.folder].close()
             _open_pages[self.file.folder] = self.page
-        if run is not None:
-            run.studies.append(self)
+        run.studies.append(self)
 
     @property
     def views(self) -> dict[str, View]:
@@ -70,49 +68,56 @@ class Study:
     def __getitem__(self, name: str) -> Any:
         with LOCK:
             self.page.look_again()
-            return self.page.flow.get(name)
+            return self.page.flow.get(self.page.flow.find(name, (USERS_SCOPE,)))
 
     def choose(self, source: PathLike | None = None, *, example: str | None = None, **options: Any) -> None:
         """Take other texts, or read the present ones otherwise. Corrections to the same texts are kept."""
-        if not self._follows_state:
-            choose_texts(self.file, source, example=example, default=self.example, **options)
+        if self.mode not in Mode.SERVED:
+            choose_texts(self.file, source, example=example, default=self.page.example, **options)
             self.page.refresh()
 
     def correct(self, texts: str | list[str], **values: Any) -> None:
         """Give texts another `author`, `work`, `role`, `year` or `genre`. `copy_of=None` says they are no copies."""
-        if not self._follows_state:
+        if self.mode not in Mode.SERVED:
+            self.page.look_again()
+            roles = self.page.flow.get("roles")
             names = [
-                check_choice("text", name, self["roles"])
-                for name in ([texts] if isinstance(texts, str) else texts)
+                check_choice("text", name, roles) for name in ([texts] if isinstance(texts, str) else texts)
             ]
             correct_texts(self.file, self.page.flow.get("source"), names, values)
             self.page.refresh()
 
+    def _define(self, name: str, function: Callable[..., Any]) -> None:
+        self.page.flow.define(name, keeping_fits_in(self.file.folder)(function), scopes=(USERS_SCOPE,))
+
     def step(self, function: Callable[..., Any]) -> None:
         """Decorate a function to make its result an input of later views, under its name."""
-        self.page.flow.define(function.__name__, function)
+        self._define(f"{USERS_SCOPE}/{function.__name__}", function)
 
-    def _get_key(self, view: str) -> str:
-        return f"{self.notebook}/{view}" if self.notebook else view
+    def _name_result(self, section_name: str, usual: str) -> str:
+        """The explorer and a view of the user's may want one name. The later of the two gets a number."""
+        is_taken = usual in self.sections and self.sections[usual].name != section_name
+        return f"{usual} (2)" if is_taken else usual
 
-    def _add(self, section: Section, decided: list[str], make_view: Callable[..., View] = View) -> Any:
+    def _get_key(self, name: str) -> str:
+        return f"{self.notebook}/{name}" if self.notebook else name
+
+    def _add(self, name: str, section: Section, decided: list[str], make_view: Callable[..., View]) -> Any:
         """Make a section part of the report, and show it. `decided` names the controls that parameters set."""
-        is_first = not any(
-            view.figure is not None for name, view in self.views.items() if name in self.sections
-        )
-        self.sections[section.name] = section
-        if kernel.is_for_report():
+        is_first = not any(view.save_form and view.figure is not None for view in self.views.values())
+        self.sections[name] = section
+        if self.mode is Mode.REPORT:
             return None
-        if not self._follows_state:
+        if self.mode is not Mode.PAGE:
             section.positions.start_from(section.list_starts(), decided)
             self.page.look_again(at_files=False)
             section.check_starts(decided)
         if self.notebook and self.notebook not in self.file.read()["notebooks"]:
-            with self.file.changing() as state:
+            with suppress(OSError), self.file.changing() as state:  # a read-only study can still be seen
                 state["notebooks"][self.notebook] = {}
-        view = make_view(self.page, section, saver=self.saver, describe_origin=self.describe_origin)
+        view = make_view(self.page, section)
         view.show(must_answer=is_first)
-        if self._has_folder and not self.page.has_reader:
+        if self._output is not None:
             self._save_views()
         return view
 
@@ -137,8 +142,19 @@ class Study:
                 controls[name] = replace(
                     controls[name], start=check_start(name, self.parameters[name], controls[name])
                 )
-            positions = Positions(self.file, self._get_key(draw.__name__))
-            self._add(Section(self.page.flow, draw.__name__, draw, controls, positions, title=title), decided)
+            result_name = self._name_result(draw.__name__, draw.__name__)
+            section = Section(
+                self.page.flow,
+                draw.__name__,
+                keeping_fits_in(self.file.folder)(draw),
+                controls,
+                StoredPositions(self.file, self._get_key(result_name)),
+                title=title,
+                outer_scopes=(USERS_SCOPE,),
+            )
+            for name in controls:
+                self.page.flow.share(section.name, name, USERS_SCOPE)
+            self._add(result_name, section, decided, partial(View, is_result=True))
 
         return show
 
@@ -147,15 +163,15 @@ class Study:
         given = {name: value for name, value in self.parameters.items() if name in explorer.CONTROLS}
         controls, decided = explorer.make_explorer_controls(given, n_mfw=1000)
         self.page.flow.define(f"{explorer.NAME}/texts", lambda corpus: corpus)
-        positions = Positions(self.file, self._get_key(explorer.NAME))
-        self.explorer = self._add(
-            explorer.define_explorer(self.page.flow, controls, positions), decided, explorer.Explorer
-        )
+        name = self._name_result(explorer.NAME, _EXPLORERS_NAME)
+        positions = StoredPositions(self.file, self._get_key(name))
+        section = explorer.define_explorer(self.page.flow, controls, positions)
+        self.explorer = self._add(name, section, decided, explorer.Explorer)
 
     def panel(self) -> None:
         """Show where the texts are chosen, checked and corrected."""
-        if not kernel.is_for_report():
-            show_panel(self)
+        if self.mode is not Mode.REPORT:
+            show_panel(self.page)
 
     def summary(self) -> None:
         """Show one line about the texts."""
@@ -163,14 +179,9 @@ class Study:
         def describe(source: dict[str, Any], everything: Any, roles: dict[str, str]) -> str:
             return describe_texts(source, everything.meta, roles)
 
-        if not kernel.is_for_report():
-            View(self.page, Section(self.page.flow, "the summary", describe, {}, Positions())).show(
-                must_answer=True
-            )
-
-    def describe_origin(self) -> dict[str, Any]:
-        """Say what a result that is saved now was made from."""
-        return {"origin": self.page.flow.get("made_from")}
+        if self.mode is not Mode.REPORT:
+            section = Section(self.page.flow, "the summary", describe, {}, Positions())
+            View(self.page, section).show(must_answer=True)
 
     def compute_results(self) -> list[Result]:
         """Compute every view's present result. A cause that stops several of them is given once."""
@@ -199,17 +210,17 @@ class Study:
         controls = {
             self._get_key(name): compute_digest(stored.get(self._get_key(name))) for name in self.sections
         }
-        about = self.describe_origin() | {"controls": controls}
+        about = self.page.describe_origin() | {"controls": controls}
         for result in self.compute_results():
             earlier = self._saved.get(result.name)
             if earlier is None or not is_same(earlier[0], result.parts) or not _agrees(earlier[1], about):
-                stem = result.name if self._has_folder else f"views/{result.name}"
-                self._note_numbers(self.saver.save_view(stem, result, about))
+                stem = result.name if self._output is not None else f"views/{result.name}"
+                self._note_numbers(self.page.saver.save_view(stem, result, about))
                 self._saved[result.name] = (result.parts, about)
 
     def _note_numbers(self, saved: dict[str, Any]) -> None:
         for name, value in saved.items():
-            if self._has_folder and isinstance(value, pd.DataFrame):
+            if self._output is not None and isinstance(value, pd.DataFrame):
                 self._key_numbers.add_table(name, value)
 
     def finish(self, **files: tuple[str, Callable[..., Any]]) -> None:
@@ -219,18 +230,16 @@ class Study:
         """
         kinds = {name: kind for name, (kind, _) in files.items()}
         for name, (_, make) in files.items():
-            self.page.flow.define(f"files/the {name}", make)
-        if kernel.is_for_report():
-            return
-        if self.page.has_reader or not kernel.in_kernel():
-            finishing.show_downloads(self, kinds)
-        if not self.page.has_reader and self.file.is_kept:
+            self._define(f"the files/{name}", make)
+        if self.mode in Mode.LIVE | Mode.SCRIPT:
+            finishing.show_downloads(self.page, self.compute_chapter, kinds)
+        if self.mode is Mode.SCRIPT or self._output is not None:
             self._save_views()
-            if self._has_folder:
-                written = finishing.write_files(self, kinds, "")
+            if self._output is not None:
+                written = finishing.write_files(self.page, kinds, "")
                 tables = [name for name, kind in kinds.items() if kind == "table"]
                 self._note_numbers({name: written[f"{name}.csv"] for name in tables})
-            finishing.write_report(self, REPORT)
+            finishing.write_report(self.page, self.compute_chapter(), REPORT)
 
 
 def _agrees(then: dict[str, Any], now: dict[str, Any]) -> bool:

@@ -1,23 +1,65 @@
 if (!window.styloLabWatches) {
   window.styloLabWatches = true;
-  const waiting = new Map();  // each view whose control was moved while the kernel was at work, with its old answer
 
-  function noteMove(event) {
-    const view = event.target.closest?.(".stylo-control")?.closest(".stylo-view");
-    const isMove = event.type === "change" || event.target.closest?.(".slider-container");
-    if (view && isMove && document.querySelector(".stylo-busy")) {
-      waiting.set(view, view.querySelector(".stylo-answer .widget-html-content").firstChild);
-      view.classList.add("stylo-waiting");
+  function readControl(control) {
+    const slider = control.querySelector("[role=slider]");
+    if (slider) return Number(slider.getAttribute("aria-valuenow"));
+    const input = control.querySelector("select:not([multiple]), input, textarea");
+    if (!input || input.disabled) return undefined;
+    if (input.type === "checkbox") return input.checked;
+    if (input.tagName === "SELECT") return input.selectedIndex < 0 ? undefined : input.selectedIndex;
+    if (input.dataset.entered === undefined) return undefined;
+    return input.type === "number" ? Number(input.value) : input.value;
+  }
+
+  // The kernel may be at work on something else, and hear of a move only later.
+  function isUnheard(control) {
+    const heard = control.querySelector(".stylo-heard")?.textContent.trim();
+    const shown = readControl(control);
+    return Boolean(heard) && shown !== undefined && shown !== JSON.parse(heard);
+  }
+
+  function fadeUnheard() {
+    for (const view of document.querySelectorAll(".stylo-view")) {
+      const controls = [...view.querySelectorAll(".stylo-control:not(.stylo-form *)")];
+      view.classList.toggle("stylo-waiting", controls.some(isUnheard));
     }
   }
-  for (const kind of ["change", "keydown", "pointerdown"]) document.addEventListener(kind, noteMove, true);
+
+  // Typed words count once they are entered.
+  document.addEventListener("input", event => delete event.target.dataset?.entered, true);
+  document.addEventListener("change", event => {
+    if (event.target.closest?.(".stylo-control")) event.target.dataset.entered = "";
+  }, true);
+  for (const kind of ["change", "keyup", "pointerup"]) document.addEventListener(kind, fadeUnheard, true);
+
+  // A server drops a message past its limit, and the connection with it.
+  function refuseIfTooLarge(choice, limit) {
+    const bytes = [...choice.target.files].reduce((sum, file) => sum + file.size + 1000, 0);
+    const [size, most] = [bytes, limit.dataset.bytes].map(number => Math.round(number / 1e6));
+    limit.textContent = "";
+    if (bytes > limit.dataset.bytes) {
+      limit.textContent = `That is ${size} MB, and an upload must stay under ${most} MB. Paste its path instead.`;
+      choice.stopImmediatePropagation();
+    }
+  }
+
+  // The upload widget keeps its input out of the page, so we meet that only when the widget clicks it.
+  document.addEventListener("click", event => {
+    const limit = event.target.closest?.(".widget-upload")?.parentNode.querySelector(".stylo-limit");
+    if (!limit) return;
+    HTMLInputElement.prototype.click = function () {
+      delete HTMLInputElement.prototype.click;
+      this.addEventListener("change", choice => refuseIfTooLarge(choice, limit), {capture: true, once: true});
+      this.click();
+    };
+  }, true);
 
   setInterval(() => {
-    for (const [view, answer] of waiting) {
-      if (!document.querySelector(".stylo-busy") || (answer && !answer.isConnected)) {
-        view.classList.remove("stylo-waiting");
-        waiting.delete(view);
-      }
+    fadeUnheard();
+    // What is typed into a slider's readout has no effect.
+    for (const readout of document.querySelectorAll(".stylo-view .widget-readout[contenteditable=true]")) {
+      readout.contentEditable = "false";
     }
     // JupyterLab prints an error in place of a widget whose kernel is gone.
     for (const output of document.querySelectorAll(".jp-OutputArea:has(.stylo-glue) .jp-OutputArea-output.jupyter-widgets")) {

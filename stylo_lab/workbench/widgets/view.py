@@ -5,21 +5,20 @@ from functools import partial
 from typing import Any
 
 import ipywidgets
-from IPython.display import display
+import pandas as pd
 
 from ...core.checks import UnknownName
 from ...core.history import History
 from ...core.progress import progress_shown_by
 from ...core.result_history import get_history
 from ...plot.figures import get_figure
-from ..rendering.markup import find_main_part, render_parts, render_prose, render_still
-from ..rendering.messages import describe_error
-from ..study.saving import Saver
-from .actions import attempt, make_button
+from ..rendering.markup import find_main_part, render_parts, render_prose
+from ..study.notebooks import Mode
+from .actions import attempt, make_button, offer_files
 from .fields import SUBJECT, Field, arrange, make_box, make_fold, make_row
 from .flow import is_same
-from .kernel import HINT, in_kernel, is_for_report, show_widget
-from .page import LOCK, Page
+from .kernel import HINT, LOCK, show_stills, show_widget
+from .page import Page
 from .save_form import SaveForm
 from .section import Section
 
@@ -32,8 +31,8 @@ class View:
 
     Parameters
     ----------
-    saver, describe_origin
-        Those of its SaveForm. Without a saver it has no such form, and no Reset.
+    is_result : bool
+        Offer to save it, and to reset its controls.
     actions : dict
         Its buttons: for each label, a function that may return markup to show.
     lead : list
@@ -49,8 +48,7 @@ class View:
         page: Page,
         section: Section,
         *,
-        saver: Saver | None = None,
-        describe_origin: Callable[[], dict[str, Any]] = dict,
+        is_result: bool = False,
         actions: Mapping[str, Callable[[], str | None]] | None = None,
         lead: Sequence[Any] = (),
         is_explorer: bool = False,
@@ -61,25 +59,33 @@ class View:
         self.parts: tuple[Any, ...] = ()
         self.error: str | None = None
         self._shown: dict[str, Any] = {}  # the flow's outcomes as the widgets have them
-        self._is_showing = False
         self._explain = explain
-        self._fields = {name: Field(name, control) for name, control in section.controls.items()}
-        self.controls = {name: field.widget for name, field in self._fields.items()}
+        self._fields = {name: self._make_field(name) for name in section.controls}
         self.status = ipywidgets.HTML()
         self._progress = ipywidgets.HTML()
         self.sentence = ipywidgets.HTML(_dom_classes=["stylo-lead"])
         self.answer = ipywidgets.HTML(_dom_classes=["stylo-answer"])
         self._explanation = ipywidgets.HTML()
-        self.save_form = None if saver is None else SaveForm(self, saver, describe_origin)
+        self.save_form = (
+            SaveForm(lambda options: self.act(partial(self._save, options))) if is_result else None
+        )
         self.buttons = {
             label: make_button(label, partial(self.act, action), "primary")
             for label, action in (actions or {}).items()
         }
-        if saver is not None and self.controls:
+        if is_result and self._fields:
             self.buttons["Reset"] = make_button("Reset", partial(self.act, section.reset))
         self._box = self._lay_out(list(lead), is_explorer)
-        for name, widget in self.controls.items():
-            widget.observe(partial(self._on_move, name), "value")
+
+    def _make_field(self, name: str) -> Field:
+        """A slider is made as it will stand. A list gets its options later, since they may wait for the texts."""
+        control = self.section.controls[name]
+        value = control.start
+        options = control.list_options(control.options, value) if control.kind == "slider" else []
+        if options and not isinstance(self.section.look_up(name), BaseException):
+            value = self.section.look_up(name)
+            options = self.section.look_up(f"options of {name}")
+        return Field(name, control, partial(self._on_move, name), value, options)
 
     def _lay_out(self, lead: list[Any], is_explorer: bool) -> Any:
         buttons = list(self.buttons.values())
@@ -124,6 +130,10 @@ class View:
         return make_box([make_box([side, main], "stylo-beside", kind=ipywidgets.HBox)], "stylo-view")
 
     @property
+    def controls(self) -> dict[str, Any]:
+        return {name: field.widget for name, field in self._fields.items()}
+
+    @property
     def figure(self) -> Any:
         """A table as it is, and a plot as its Matplotlib figure."""
         main = find_main_part(self.parts)
@@ -151,30 +161,24 @@ class View:
     def show(self, *, must_answer: bool = False) -> None:
         """Display the view and draw it. Without a reader, a mistake stops the run; so does any error if `must_answer`."""
         name = self.section.name
+        mode = self.page.mode
         with LOCK:
             if name in self.page.views:
                 self.page.views[name].close()
             self.page.views[name] = self
             self.page.look_again(at_files=False)
             self._show_controls(with_texts=False)
-            if self.page.has_reader:
+            if mode in Mode.LIVE:
                 self.mark_busy()
                 show_widget(self._box)
-            if self.page.put_off():
-                return
-            self.refresh()
-        outcome = self._shown[self.section.answer_name]
-        if isinstance(outcome, KeyboardInterrupt):
-            raise outcome
-        if self.page.has_reader or is_for_report():
-            return
+            self.page.draw_new_view(self)
+        outcome: Any = self._shown.get(self.section.answer_name)
         is_refusal = isinstance(outcome, ValueError | MemoryError) and not isinstance(outcome, UnknownName)
-        if self.error and (must_answer or not is_refusal or not in_kernel()):
+        stops_run = mode is Mode.SCRIPT or (mode is Mode.PAPERMILL and (must_answer or not is_refusal))
+        if self.error and (stops_run or isinstance(outcome, KeyboardInterrupt)):
             raise outcome
-        if in_kernel():
-            for part in [self.error] if self.error else self.parts:
-                data, metadata = render_still(part)
-                display(data, metadata=metadata, raw=True)
+        if mode is Mode.PAPERMILL:
+            show_stills([self.error] if self.error else self.parts)
 
     def is_stale(self) -> bool:
         if self.section.answer_name not in self._shown:
@@ -199,17 +203,13 @@ class View:
 
     def _show_controls(self, *, with_texts: bool) -> None:
         """Without the texts, show only the values that do not have to wait for them."""
-        self._is_showing = True
-        try:
-            for name, field in self._fields.items():
-                control = field.control
-                if with_texts or not callable(control.options):
-                    options = None if control.options is None else self._look_up(f"options of {name}")
-                    field.show_value(self._look_up(name), options)
-                if with_texts:
-                    field.show_idleness(control.idle and self._look_up(f"idleness of {name}"))
-        finally:
-            self._is_showing = False
+        for name, field in self._fields.items():
+            control = field.control
+            if with_texts or not callable(control.options):
+                options = None if control.options is None else self._look_up(f"options of {name}")
+                field.show_value(self._look_up(name), options)
+            if with_texts:
+                field.show_idleness(control.idle and self._look_up(f"idleness of {name}"))
 
     def _is_first_to_fail(self, error: BaseException) -> bool:
         for view in self.page.views.values():
@@ -223,14 +223,14 @@ class View:
         self.error = None
         if not isinstance(outcome, BaseException):
             try:
-                pieces = render_parts(outcome) if self.page.has_reader or not in_kernel() else []
+                pieces = [] if self.page.mode in Mode.PAPERMILL | Mode.REPORT else render_parts(outcome)
                 self.parts = outcome
                 if len(pieces) > 1 and isinstance(outcome[0], str):
                     return pieces[0], "".join(pieces[1:])
                 return "", "".join(pieces)
             except Exception as error:  # the function gave something that is no figure, table or sentence
                 outcome = self._shown[self.section.answer_name] = error
-        self.error = describe_error(outcome)
+        self.error = self.page.explain(outcome)
         if self._is_first_to_fail(outcome):
             return "", render_prose(self.error, "stylo-problem")
         return "", render_prose(_FAILED_ABOVE, "stylo-note")
@@ -257,28 +257,42 @@ class View:
             self.mark_busy(False)
         self.status.value = ""
         if self.save_form is not None:
-            self.save_form.follow()
+            self.save_form.follow(self.figure, self.section.label_columns)
         if self._explain is not None:
             self._explanation.value = "" if self.figure is None else self._explain(self.drawn)
 
     def act(self, action: Callable[[], str | None]) -> None:
         """Run what a click asks for, and then show the state that it leaves."""
-        attempt(action, self.status, then=partial(self.page.follow_change, self))
-
-    def _on_move(self, name: str, change: Any) -> None:
         with LOCK:
-            if self._is_showing:
-                return
-            problem = ""
-            try:
-                self.section.move(name, change["new"])
-            except (ValueError, OSError) as error:
-                problem = render_prose(describe_error(error), "stylo-problem")
-            self._shown[f"{self.section.name}/{name}"] = (
-                _NOTHING_YET  # the widget may hold a value that was refused
-            )
+            outcome = attempt(action, self.status, self.page.explain)
             self.page.follow_change(self)
-            self.status.value = problem
+            self.status.value = outcome
+
+    def _on_move(self, name: str, value: Any) -> None:
+        problem = ""
+        try:
+            self.section.move(name, value)
+        except (ValueError, OSError) as error:
+            problem = render_prose(self.page.explain(error), "stylo-problem")
+        self._shown[f"{self.section.name}/{name}"] = _NOTHING_YET  # the widget may hold a refused value
+        self.page.follow_change(self)
+        self.status.value = problem
+
+    def _save(self, options: dict[str, Any]) -> str:
+        on_show = self.parts
+        self.page.look_again()
+        self.refresh()
+        if self.figure is None or self.parts is not on_show:
+            raise ValueError(
+                "The texts or the settings have just changed. Look at the new answer, and save again."
+            )
+        saver = self.page.saver
+        about = self.page.describe_origin()
+        if isinstance(self.figure, pd.DataFrame):
+            files = saver.save(saver.make_name("figures/table"), self.figure, "xlsx", about)
+        else:
+            files = saver.save(saver.make_name("figures/figure"), self, "figure", about, **options)
+        return offer_files([saver.file.locate(name) for name in files])
 
     def close(self) -> None:
         self._box.children = [ipywidgets.HTML(render_prose(HINT))]

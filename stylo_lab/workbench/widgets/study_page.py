@@ -1,5 +1,6 @@
-"""A study's texts as values of a flow, from study.json and the files to `known` and `questioned`."""
+"""A page on a study. Its flow leads from study.json and the files to `known` and `questioned`, and follows them."""
 
+import asyncio
 import time
 from typing import Any
 
@@ -10,12 +11,19 @@ from ...core.counts import Texts
 from ...reading.check import check_corpus
 from ..study import texts
 from ..study.file import StudyFile
+from ..study.notebooks import Mode
 from ..study.texts import ROLES, Source
 from .flow import Flow
+from .kernel import LOCK
+from .page import Page
 from .section import TEXTS_KEY
+from .text_controls import locate_on_texts_page
 
 _WHAT_IS_READ = ("example", "place", "metadata", "reading")
 _SHARE_OF_TIME = 0.05  # that a page may spend on looking at a large folder
+_TICK_SECONDS = 0.2
+_REST_SECONDS = 0.6  # the other views wait until a slider has come to rest
+_BETWEEN_CELLS_SECONDS = 0.1
 _MISSING_ROLE = {
     "known": "No text is known. On the page “Your texts”, give some texts an author and the role “known”.",
     "questioned": "No text is questioned. On the page “Your texts”, give one the role “questioned”.",
@@ -59,18 +67,21 @@ def _define_role(flow: Flow, name: str, *wanted: str) -> None:
             raise ValueError(_MISSING_ROLE[wanted[0]])
         return names
 
-    flow.define(f"{name}/names", list_names)
-    flow.define(name, _select_roles, scope=name)
+    flow.define(f"the {name}/names", list_names)
+    flow.define(name, _select_roles, scopes=(f"the {name}",))
 
 
-def _check_used_texts(file_check: pd.DataFrame | None, roles: dict[str, str]) -> pd.DataFrame | None:
-    """The folder's other files are no part of the study, and their names stay out of a package."""
-    if file_check is None or len(file_check) == len(roles):
-        return file_check
-    return file_check.loc[list(roles)]
+def _check_used_texts(
+    file_check: pd.DataFrame | None, corpus: Texts, everything: Texts
+) -> pd.DataFrame | None:
+    """Texts that are left out, and the folder's other files, are no part of any result."""
+    if not isinstance(corpus, Corpus) or file_check is None:
+        return None
+    check = file_check if corpus is everything else check_corpus(corpus)
+    return check if len(check) == len(corpus) else check.loc[list(corpus.texts)]
 
 
-def define_texts(flow: Flow, file: StudyFile, example: Source, watch: FileWatch) -> None:
+def _define_texts(flow: Flow, file: StudyFile, example: Source, watch: FileWatch) -> None:
     """The functions without parameters are the finest parts of the state, so that a change wakes only what it must."""
 
     def get_part(*names: str) -> Source:
@@ -99,3 +110,68 @@ def define_texts(flow: Flow, file: StudyFile, example: Source, watch: FileWatch)
     _define_role(flow, "corpus", *ROLES[:3])
     for role in ROLES[:3]:
         _define_role(flow, role, role)
+
+
+class StudyPage(Page):
+    """With a reader, a timer draws the views that other pages, or edits to the files, have made stale."""
+
+    def __init__(self, mode: Mode, file: StudyFile, example: Source) -> None:
+        super().__init__(mode, file)
+        self.example = example
+        self._watch = FileWatch(file)
+        self._next_drawing = 0.0
+        _define_texts(self.flow, file, example, self._watch)
+        if mode in Mode.LIVE:
+            self._timer = asyncio.get_running_loop().call_later(_TICK_SECONDS, self._tick)
+
+    def look_again(self, *, at_files: bool = True) -> None:
+        self._watch.look(at_files)
+        super().look_again()
+
+    def draw_new_view(self, view: Any) -> None:
+        """Voilà shows no progress of a cell that is still running, so there the timer draws."""
+        if self.mode is Mode.PAGE:
+            self._next_drawing = time.monotonic() + _BETWEEN_CELLS_SECONDS
+        else:
+            view.refresh()
+
+    def follow_change(self, view: Any) -> None:
+        """Redraw the view in which the user has changed something, and soon the others."""
+        if self.mode not in Mode.LIVE:
+            super().follow_change(view)
+            return
+        self.flow.look_again(retry=(KeyboardInterrupt, OSError, MemoryError))
+        self.look_again(at_files=False)
+        self.mark_stale_views()
+        view.refresh()
+        self._next_drawing = time.monotonic() + _REST_SECONDS
+
+    def locate_option(self, option: str) -> str:
+        return super().locate_option(option) or locate_on_texts_page(option)
+
+    def describe_origin(self) -> dict[str, Any]:
+        return {"origin": self.flow.get("made_from")}
+
+    def draw_next(self) -> bool:
+        """Draw one stale view, so that the controls are heard before the next. Returns whether there was any."""
+        with LOCK:
+            self.look_again(at_files=False)
+            stale = self.mark_stale_views()
+            if stale and time.monotonic() > self._next_drawing:
+                stale[0].refresh()
+            return bool(stale)
+
+    def _tick(self) -> None:
+        has_work = False
+        try:
+            has_work = self.draw_next()
+        finally:
+            self._timer = asyncio.get_running_loop().call_later(
+                0.03 if has_work else _TICK_SECONDS, self._tick
+            )
+
+    def close(self) -> None:
+        """A notebook that opens its study again leaves these views behind, and nothing would keep them current."""
+        self._timer.cancel()
+        for view in self.views.values():
+            view.close()
