@@ -24,6 +24,8 @@ _NO_OUTSIDE_HOST = (
     "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob: ws://127.0.0.1:* ws://localhost:*; "
     "frame-ancestors 'self'"
 )
+# The pages have no formulas, but Voilà insists on calling MathJax. This stand-in takes any call.
+_NO_MATHJAX = "data:text/javascript,MathJax=new Proxy(()=>{},{get:()=>MathJax,apply:()=>MathJax});//"
 _ORPHAN_SECONDS = 30  # the kernel of a page that was closed without a word is stopped after this time
 
 
@@ -87,7 +89,6 @@ def serve_pages(folder: Path, options: Sequence[str]) -> None:
         progressive_rendering=True,
         prelaunch_hook=prepare,
         file_allowlist=[],
-        page_config_hook=lambda page, **_: page | {"disabledExtensions": ["@jupyterlab/mathjax2-extension"]},
     )
     config.MappingKernelManager.update(cull_idle_timeout=_ORPHAN_SECONDS, cull_interval=5, cull_busy=True)
     config.MappingKernelManager.transport_encryption = "auto"
@@ -97,9 +98,11 @@ def serve_pages(folder: Path, options: Sequence[str]) -> None:
     server.jpserver_extensions = {"voila.server_extension": True}
     server.tornado_settings = {
         "websocket_max_message_size": UPLOAD_BYTES,
+        "mathjax_url": _NO_MATHJAX,
         "headers": {"Content-Security-Policy": _NO_OUTSIDE_HOST},
     }
-    server.initialize([*_ON_LOOPBACK, "--ServerApp.log_level=ERROR", *options], find_extensions=False)
+    # Voilà logs an error whenever a page is left while its cells run.
+    server.initialize([*_ON_LOOPBACK, "--ServerApp.log_level=CRITICAL", *options], find_extensions=False)
     server.web_app.add_handlers(".*", [(r"/home", _HomeHandler, {"folder": folder})])
     server.io_loop.add_callback(server.kernel_manager.prepare_spare)
     _start_behind_token(server)

@@ -186,7 +186,8 @@ def test_a_move_fades_its_picture_while_a_later_cell_runs(tmp_path):
         "import stylo_lab as sl; sl.explore(sl.load_counts('irish'), n_mfw=100)",
         "import time; time.sleep(20)",
     ]
-    notebook = copy_notebook("01_start_here", tmp_path)
+    cli.main(["new", str(tmp_path)])
+    notebook = tmp_path / "01_start_here.ipynb"
     content = nbformat.read(notebook, 4)
     content.cells = [nbformat.v4.new_code_cell(cell) for cell in cells]
     nbformat.write(content, notebook)

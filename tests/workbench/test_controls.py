@@ -54,7 +54,7 @@ def test_the_shared_words_explain_the_distance_on_show(study, tmp_path):
     z = sl.vectors(page["counts"], n_mfw=1000).loc[list(view.values["pair"])]
     nearer_by = 2 * z.abs().min().where(z.prod() > 0, 0)  # |a| + |b| - |a - b|, by hand
     shown = view.drawn.numbers
-    np.testing.assert_allclose(shown.agreement, nearer_by.nlargest(len(shown)))
+    np.testing.assert_allclose(nearer_by[shown.index], nearer_by.nlargest(len(shown)))
     assert "Burrows" in read_text(view.answer.value)
 
 

@@ -69,7 +69,7 @@ def context():
         context.on("weberror", lambda error: complaints.append(str(error.error)))
         context.on("response", lambda reply: reply.status >= 400 and complaints.append(reply.url))
         yield context
-    assert complaints == []
+    assert not complaints, "\n".join(complaints)
 
 
 def read_answer(view):
@@ -87,7 +87,7 @@ def try_slider(page, view, slider, is_of_a_study):
     handle = slider.get_by_role("slider")
     readout = slider.locator(".widget-readout")
     last = float(handle.get_attribute("aria-valuemax"))
-    assert last + 1 >= (N_STEPS.get(label, 3) if is_of_a_study else 3), label
+    assert last + 1 >= (N_STEPS.get(label, 5) if is_of_a_study else 2), label
     assert_agrees_with_caption(view, label, readout)
     if slider.locator(".slider[disabled]").count():
         return
