@@ -7,7 +7,7 @@ ifneq ($(wildcard ../shared/corpora),)
 export STYLO_LAB_CORPORA ?= $(abspath ../shared/corpora)
 endif
 
-.PHONY: lab figures test test-all lint renew data benchmark
+.PHONY: lab figures test test-all lint renew data model benchmark
 
 lab: $(READY)
 	$(BIN)/stylo-lab lab notebooks $(LAB_OPTIONS)
@@ -34,6 +34,9 @@ renew: figures
 
 data: $(READY)
 	$(BIN)/python scripts/build_data.py
+
+model: $(READY)
+	OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.model
 
 benchmark: $(READY)
 	$(BIN)/python -m benchmarks $(ONLY)

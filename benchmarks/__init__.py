@@ -1,11 +1,14 @@
 """Measurements that take too long, or vary too much, to be tests. Run them with `make benchmark`."""
 
+import json
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
+from unittest.mock import patch
 
 import pandas as pd
 
@@ -24,6 +27,16 @@ else:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 print(peak / 1e6)
 """
+
+
+def find_left_out_model(half: str) -> Path:
+    return Path(__file__).with_name("model") / f"without_{half.replace(' ', '_').lower()}.json"
+
+
+def leaving_out(language: str) -> AbstractContextManager:
+    """Let the verdicts come from a model that has seen no text in this language, nor in its half of the corpora."""
+    path = find_left_out_model("English" if language == "en" else "other languages")
+    return patch("stylo_lab.attribution.ratios.load_coefficients", return_value=json.loads(path.read_bytes()))
 
 
 def show(name: str, table: pd.DataFrame) -> None:

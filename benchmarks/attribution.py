@@ -5,7 +5,7 @@ import pandas as pd
 
 import stylo_lab as sl
 
-from . import LANGUAGES, OUT, in_new_process, show
+from . import LANGUAGES, OUT, in_new_process, leaving_out, show
 
 LENGTHS = (500, 1000, 2000)
 _TIMED = {
@@ -50,16 +50,15 @@ def answers(known: sl.Corpus, questions: sl.Corpus) -> pd.DataFrame:
             "candidate": truth.isin(known.meta["author"]),
             "right": result.verdicts["nearest"] == truth,
             "probability": result.verdicts["probability"],
-            "top right": result.probabilities.idxmax(axis=1) == truth,
-            "top probability": result.probabilities.max(axis=1),
+            "among candidates": result.verdicts["among candidates"],
         }
     )
 
 
 def reliability(table: pd.DataFrame) -> pd.DataFrame:
-    """The most probable answer, "someone else" included, in ten bins of equal width."""
-    bins = table.groupby(np.minimum(table["top probability"] * 10, 9).astype(int))
-    columns = {"probability": bins["top probability"].mean(), "share right": bins["top right"].mean()}
+    """The nearest candidate's probability among the candidates, in ten bins of equal width."""
+    bins = table.groupby(np.minimum(table["among candidates"] * 10, 9).astype(int))
+    columns = {"probability": bins["among candidates"].mean(), "share right": bins["right"].mean()}
     return pd.DataFrame(columns | {"answers": bins.size()})
 
 
@@ -90,9 +89,10 @@ def main() -> None:
     for language in LANGUAGES:
         for fold in range(3):
             known, fewer, questions = split(language, fold)
-            runs["ridge"][language, fold] = answers(known, questions)
-            if fold == LANGUAGES.index(language):
-                runs["open"][language, fold] = answers(fewer, questions).query("length == 2000")
+            with leaving_out(language):
+                runs["ridge"][language, fold] = answers(known, questions)
+                if fold == LANGUAGES.index(language):
+                    runs["open"][language, fold] = answers(fewer, questions).query("length == 2000")
     tables = {name: pd.concat(run, names=["language", "fold", "row"]) for name, run in runs.items()}
     accuracy = tables["ridge"].groupby(["length", "language"])["right"].mean().unstack()
     show("attribution_accuracy", accuracy[list(LANGUAGES)].assign(mean=accuracy.mean(axis=1)))

@@ -121,11 +121,11 @@ def pan(name: str) -> tuple[sl.Corpus, pd.DataFrame]:
 
 
 def pan_attribution() -> Iterator[Case]:
-    for name in ("en_essays", "gr_articles", "sp_articles"):
+    for name in ("gr_articles", "sp_articles"):
         yield from _short_texts(pan(name)[0], (3, 4, 5, 7, 9, 10), 3)
 
 
-def pan_verification(name: str, *, one_each: bool = False) -> Iterator[tuple[Case, pd.DataFrame]]:
+def pan_verification(name: str) -> Iterator[tuple[Case, pd.DataFrame]]:
     """Each third of the authors in turn are suspects, one for each problem, and the rest are the background."""
     corpus, problems = pan(name)
     third = problems["author"].map(
@@ -137,5 +137,4 @@ def pan_verification(name: str, *, one_each: bool = False) -> Iterator[tuple[Cas
         suspects = sl.Corpus(dict(zip(meta.index, map(corpus.texts.get, files))), meta)
         others = corpus.meta["author"].notna() & ~corpus.meta["author"].isin(asked["author"])
         others &= ~corpus.meta.index.isin(asked["questioned"])
-        others &= ~(corpus.meta["author"].duplicated() & one_each)
         yield Case(suspects, corpus.subset(list(asked["questioned"].unique())), corpus.subset(others)), asked

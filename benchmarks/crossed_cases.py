@@ -161,10 +161,10 @@ def over_a_century(kind: str) -> Iterator[Case]:
             yield strip_kinds(Case(by_authors(corpus.subset(~is_asked), [suspect]), questioned, background))
 
 
-def new_subjects() -> Iterator[Case]:
+def new_subjects(*names: str) -> Iterator[Case]:
     """As in PAN 2019: nine candidates with seven short texts each, and questioned texts from another work."""
     random = np.random.default_rng(0)
-    for corpus in (load("refcor-en"), load("refcor-fr"), load("refcor-de"), german_plays()):
+    for corpus in map(load, names):
         corpus = corpus.subset(corpus.meta.groupby("author")["author"].transform("size") >= 3)
         turn = corpus.meta.groupby("author").cumcount()
         for _ in range(2):

@@ -175,7 +175,5 @@ FIXED: Jobs = {
     "plot.reliability": lambda w: _drawn(
         plot.reliability, pd.DataFrame({"probability": [0.9], "share right": [0.9], "answers": [9]})
     ),
-    "plot.tippett": lambda w: _drawn(
-        plot.tippett, sl.likelihood_ratio(*w.one_suspect, method="cosine").trials()
-    ),
+    "plot.tippett": lambda w: _drawn(plot.tippett, sl.likelihood_ratio(*w.one_suspect).trials()),
 }

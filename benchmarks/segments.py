@@ -10,7 +10,7 @@ import stylo_lab as sl
 from stylo_lab.core.independence import get_works
 from stylo_lab.core.words import WORD
 
-from . import cases, show
+from . import cases, leaving_out, show
 
 WORDS, INSERTED = 16_000, 2000
 MASSINGERS_ACTS = (1, 5)
@@ -109,15 +109,20 @@ def false_one() -> pd.DataFrame:
 
 def main() -> None:
     sets = {
-        "two playwrights": draws(cases.plays(), 2, 0, 16),
-        "the same, with six as background": draws(cases.plays(), 2, 6, 12),
-        "eleven playwrights": draws(cases.plays(), 11, 0, 2),
+        "two playwrights": ("en", draws(cases.plays(), 2, 0, 16)),
+        "the same, with six as background": ("en", draws(cases.plays(), 2, 6, 12)),
+        "eleven playwrights": ("en", draws(cases.plays(), 11, 0, 2)),
     }
     for language in ("en", "fr", "de"):
         novels = sl.fetch_corpus(f"refcor-{language}")
         novels = novels.subset(
             get_works(novels.meta).groupby(novels.meta["author"]).transform("nunique") == 3
         )
-        sets[f"two novelists, {language}"] = draws(novels, 2, 0, 6)
-    show("segments", pd.DataFrame({name: scores(problems) for name, problems in sets.items()}).T)
-    show("false_one_scenes", false_one())
+        sets[f"two novelists, {language}"] = (language, draws(novels, 2, 0, 6))
+    rows = {}
+    for name, (language, problems) in sets.items():
+        with leaving_out(language):
+            rows[name] = scores(problems)
+    show("segments", pd.DataFrame(rows).T)
+    with leaving_out("en"):
+        show("false_one_scenes", false_one())

@@ -7,42 +7,47 @@ import pandas as pd
 
 import stylo_lab as sl
 
-from . import cases, show
+from . import cases, leaving_out, show
 
+# Each with its language, and whether it is read as typed.
 SETS = {
-    "two playwrights": (partial(cases.two_playwrights, False), False),
-    "two playwrights, background": (partial(cases.two_playwrights, True), False),
-    "one short work against twelve times the text": (cases.unequal_playwrights, False),
-    "across genres": (cases.across_genres, False),
-    "speeches, two each": (partial(cases.speeches, 2), False),
-    "speeches, four each": (partial(cases.speeches, 4), False),
-    "PAN 2014": (cases.pan_attribution, False),
-    "PAN 2014, as typed": (cases.pan_attribution, True),
+    "two playwrights": (partial(cases.two_playwrights, False), "en", False),
+    "two playwrights, background": (partial(cases.two_playwrights, True), "en", False),
+    "one short work against twelve times the text": (cases.unequal_playwrights, "en", False),
+    "across genres": (cases.across_genres, "en", False),
+    "speeches, two each": (partial(cases.speeches, 2), "en", False),
+    "speeches, four each": (partial(cases.speeches, 4), "en", False),
+    "Greek and Spanish articles": (cases.pan_attribution, "el", False),
+    "the same, as typed": (cases.pan_attribution, "el", True),
 }
 
 
-def scores(problems: Iterable[cases.Case], as_typed: bool) -> dict[str, float]:
+def judge(problems: Iterable[cases.Case], as_typed: bool = False) -> dict[str, float]:
+    """A verdict is wrong if it names another author, or says "none of these" of a candidate's text."""
     tables = []
     for known, questioned, background in problems:
-        result, truth = (
-            sl.attribute(known, questioned, background=background, as_typed=as_typed),
-            questioned.meta["author"],
+        verdicts = sl.attribute(known, questioned, background=background, as_typed=as_typed).verdicts
+        truth = questioned.meta["author"]
+        tables.append(
+            verdicts.assign(right=verdicts["nearest"] == truth, own=truth.isin(known.meta["author"]))
         )
-        facts = {
-            "right": result.scores.idxmax(axis=1) == truth,
-            "candidate": truth.isin(known.meta["author"]),
-        }
-        tables.append(result.verdicts.reindex(columns=["probability", "right in tests"]).assign(**facts))
-    table = pd.concat(tables).assign(sure=lambda rows: rows["probability"] >= 0.9)
-    own, strangers = table[table["candidate"]], table[~table["candidate"]]
+    table = pd.concat(tables).assign(named=lambda rows: rows["finding"] == "named")
+    own = table[table["own"]]
+    is_sure = own["among candidates"] >= 0.9
     return {
-        "accuracy": own["right"].mean(),
-        "quoted": own["right in tests"].mean(),
-        "named": (own["sure"] & own["right"]).mean(),
-        "misnamed": (own["sure"] & ~own["right"]).mean(),
-        "strangers accused": strangers["sure"].mean(),
+        "texts": len(table),
+        "nearest": own["right"].mean(),
+        "sure among candidates": is_sure.mean(),
+        "wrong among those": 1 - own["right"][is_sure].mean(),
+        "named": (own["named"] & own["right"]).mean(),
+        "wrong verdicts": ((own["named"] & ~own["right"]) | (own["finding"] == "none of these")).mean(),
+        "strangers named": table["named"][~table["own"]].mean(),
     }
 
 
 def main() -> None:
-    show("small_cases", pd.DataFrame({name: scores(make(), typed) for name, (make, typed) in SETS.items()}).T)
+    rows = {}
+    for name, (make, language, as_typed) in SETS.items():
+        with leaving_out(language):
+            rows[name] = judge(make(), as_typed)
+    show("small_cases", pd.DataFrame(rows).T)

@@ -5,15 +5,15 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 import stylo_lab as sl
-from stylo_lab.attribution.calibration import compute_cllr
+from stylo_lab.attribution.validation import compute_cllr
 
-from . import cases, show
+from . import cases, leaving_out, show
 
 
-def ratios(name: str, method: str, *, one_each: bool = False) -> dict[str, float]:
+def ratios(name: str) -> dict[str, float]:
     found, same = [], []
-    for case, problems in cases.pan_verification(name, one_each=one_each):
-        table = sl.likelihood_ratio(*case, as_typed=name != "en_novels", method=method).log10_lr
+    for case, problems in cases.pan_verification(name):
+        table = sl.likelihood_ratio(*case, as_typed=name != "en_novels").log10_lr
         found += [table.loc[text, problem] for problem, text in problems["questioned"].items()]
         same += list(problems["same"])
     weights = 1 / np.where(same, sum(same), len(same) - sum(same))
@@ -40,12 +40,10 @@ def impostors(name: str) -> dict[str, float]:
 
 
 def main() -> None:
-    runs = {
-        "fused": lambda name: ratios(name, "fused"),
-        "cosine": lambda name: ratios(name, "cosine"),
-        "cosine, one text each": lambda name: ratios(name, "cosine", one_each=True),
-        "verify": impostors,
-    }
-    for label, run in runs.items():
-        table = pd.DataFrame({name: run(name) for name in cases.PAN_SETS})
+    for label, run in {"ratios": ratios, "verify": impostors}.items():
+        columns = {}
+        for name in cases.PAN_SETS:
+            with leaving_out(name[:2]):
+                columns[name] = run(name)
+        table = pd.DataFrame(columns)
         show(f"verification, {label}", table.assign(mean=table.mean(axis=1)))

@@ -2,7 +2,6 @@
 
 import hashlib
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,16 +14,16 @@ from ..core.corpus import Corpus
 from ..core.counts import Counts, Texts, require_same_units
 from ..core.independence import get_independent_labels, get_independent_units, get_originals, get_works
 from ..core.kinds import read_categories, read_years
-from ..core.metadata import add_usual_names
+from ..core.metadata import add_usual_names, get_labels
 from ..core.sketches import sketch_rows
 from ..core.spelling import require_same_spelling
-from ..core.text import Sketch
 from ..core.wording import quote_names
 from ..features.counting import count
 from ..features.normalizing import normalize_like
+from .representation.tokens import estimate_counts
 
 SOMEONE_ELSE = "someone else"
-KIND_COLUMNS = ("form", "genre", "year")
+KIND_COLUMNS = ["form", "genre", "year"]
 
 
 def has_lengths(texts: Texts) -> bool:
@@ -44,12 +43,6 @@ def _count_like(texts: Texts, table: Counts) -> Counts:
     return count(texts, **vars(table.counting))
 
 
-def _to_percentages(counts: Counts) -> Counts:
-    if counts.totals is None:
-        return counts
-    return counts.with_rows(sparse.diags_array(100 / counts.totals) @ counts.matrix, None, counts.meta)
-
-
 def make_comparable(*sets: Any) -> list[Any]:
     """Give all sets of texts one spelling and one form: corpora, or tables that were counted alike. None stays."""
     given = [texts for texts in sets if texts is not None]
@@ -61,7 +54,6 @@ def make_comparable(*sets: Any) -> list[Any]:
             )
     spelling = next((texts.spelling for texts in given if texts.spelling), ())
     table = next((texts for texts in given if isinstance(texts, Counts)), None)
-    as_percentages = not all(map(has_lengths, given))
 
     def convert(texts: Texts) -> Texts:
         if isinstance(texts, Corpus) and not texts.spelling:
@@ -71,16 +63,15 @@ def make_comparable(*sets: Any) -> list[Any]:
             return texts
         counts = _count_like(texts, table)
         require_same_units(table, counts)
-        return _to_percentages(counts) if as_percentages else counts
+        return counts
 
     return [None if texts is None else convert(texts) for texts in sets]
 
 
 def read_kinds(meta: pd.DataFrame) -> pd.DataFrame:
     """Return each text's form, genre and year, as far as the metadata knows them."""
-    typed = add_usual_names(meta).reindex(columns=list(KIND_COLUMNS))
-    kinds = {column: read_categories(typed[column]) for column in KIND_COLUMNS}
-    return pd.DataFrame(kinds | {"year": read_years(typed["year"])})
+    typed = add_usual_names(meta).reindex(columns=KIND_COLUMNS)
+    return typed.apply(read_categories).assign(year=read_years(typed["year"]))
 
 
 @dataclass(frozen=True)
@@ -92,19 +83,17 @@ class KnownTexts:
     data : the candidates' texts and the background's
     table : for each of them the numbers of its `author` and `work`, and its form, genre and year
     authors : the authors' names by number. The candidates come first, and then the background's authors.
-    n_left_out : how many of the given texts are copies or lack a single author
+    left_out : the given texts that are copies or lack a single author, with the label of each
     unit : what the column `work` holds: "work", or "author" where the candidates are genders or the like
-    unused : the authors who were taken out of the background
     """
 
     data: Texts
     table: pd.DataFrame
     authors: pd.Index
     n_candidates: int
-    n_left_out: int
+    left_out: dict[str, str]
     candidate_works: frozenset[str]
     unit: str = "work"
-    unused: tuple = ()
 
     @property
     def candidates(self) -> pd.Index:
@@ -122,28 +111,6 @@ class KnownTexts:
         """Return the number of the candidate that a user has named."""
         names = [str(candidate) for candidate in self.candidates]
         return names.index(check_choice(what, str(name), names))
-
-    def keep_authors(self, is_kept: np.ndarray) -> "KnownTexts":
-        """Take the other authors out of the background."""
-        is_kept_text = is_kept[self.table["author"]]
-        table = self.table[is_kept_text].copy()
-        for column in ("author", "work"):
-            table[column] = np.unique(table[column], return_inverse=True)[1]
-        return replace(
-            self,
-            data=self.data.subset(is_kept_text),
-            table=table,
-            authors=self.authors[is_kept],
-            unused=tuple(self.authors[~is_kept]),
-        )
-
-    @cached_property
-    def _copy_finder(self) -> "_CopyFinder":
-        return _CopyFinder(self.data)
-
-    def find_copies(self, questioned: Texts) -> pd.Series:
-        """Name the known text that each questioned one is a copy or a part of."""
-        return self._copy_finder.find(questioned)
 
 
 def label_known_texts(
@@ -170,23 +137,23 @@ def label_known_texts(
     units = get_independent_units(known.meta, by, across_authors)
     table = read_kinds(data.meta).assign(author=numbers, work=units)
     candidate_works = frozenset(get_works(data.meta))
-    names = pd.Index(candidates)
+    names = candidates
 
     if background is not None:
         background, others = _label_background(data, background, by, candidates)
         numbers, other_names = pd.factorize(others)
-        rows = read_kinds(background.meta).assign(
-            author=len(candidates) + numbers, work=get_works(background.meta)
-        )
+        rows = read_kinds(background.meta)
+        rows["author"] = len(candidates) + numbers
+        rows["work"] = get_works(background.meta)
         table = pd.concat([table, rows.add_suffix(" (background)", axis=0)])
         data = _concatenate(data, background, table.index)
         names = names.append(other_names)
     if isinstance(by, str) and by in KIND_COLUMNS:  # it is what is asked for, and so no obstacle
         table[by] = np.nan
     table["work"] = table.groupby(["author", "work"], sort=False).ngroup()  # two may each have their "Poems"
-    return KnownTexts(
-        data, table, names, len(candidates), len(known) - len(authors), candidate_works, str(units.name)
-    )
+    labels = get_labels(known.meta, by).drop(authors.index)
+    left_out = labels.astype(object).fillna("unknown").map(str).to_dict()
+    return KnownTexts(data, table, names, len(candidates), left_out, candidate_works, str(units.name))
 
 
 def _label_background(
@@ -194,15 +161,14 @@ def _label_background(
 ) -> tuple[Texts, pd.Series]:
     """Return the background without copies, and its authors. A work with no known author is taken to have its own."""
     meta = background.meta
-    named = get_independent_labels(
-        meta, by if isinstance(by, str) and by in meta else "author", as_authors=True
-    )
-    shared = candidates.intersection(named.dropna())
-    if len(shared):
+    column = by if isinstance(by, str) and by in meta else "author"
+    named = get_independent_labels(meta, column, as_authors=True)
+    shared = candidates.intersection(named)
+    if not shared.empty:
         raise ValueError(
             f"The background must be by other people, but it has texts by {quote_names(shared)}. Leave those out."
         )
-    is_new = get_originals(meta).isna() & _CopyFinder(known).find(background).isna()
+    is_new = get_originals(meta).isna() & find_copies(known, background).isna()
     if not is_new.any():
         raise ValueError("The background only repeats the known texts. It needs texts by other people.")
     background = _sort_by_content(background.subset(is_new))
@@ -224,42 +190,36 @@ def _concatenate(known: Any, background: Any, names: pd.Index) -> Texts:
     if isinstance(known, Corpus):
         records = [*known.texts.records.values(), *background.texts.records.values()]
         return known.derive(dict(zip(names, records)), meta)
+    if has_lengths(known) != has_lengths(background):
+        known = estimate_counts(known)
+        background = estimate_counts(background)
     matrix = sparse.vstack([known.matrix, background.align_to(known.ngrams).matrix], format="csr")
     totals = None if known.totals is None else np.append(known.totals, background.totals)
-    sketches = [table.sketches.get(name) for table in (known, background) for name in table.meta.index]
+    sketches = _list_sketches(known) + _list_sketches(background)
     by_name = {name: sketch for name, sketch in zip(names, sketches) if sketch is not None}
     return replace(known.with_rows(matrix, totals, meta), sketches=by_name, fixed_order=True)
 
 
-def _get_sketches(texts: Texts) -> list[Sketch] | None:
+def _list_sketches(texts: Texts) -> list[Any]:
+    """A saved table has None for each text."""
     if isinstance(texts, Corpus):
         return texts.sketches
-    if texts.meta.index.isin(texts.sketches).all():
-        return [texts.sketches[name] for name in texts.meta.index]
-    return None
+    return [texts.sketches.get(name) for name in texts.meta.index]
 
 
-class _CopyFinder:
-    def __init__(self, known: Any) -> None:
-        self.known = known
-        sketches = _get_sketches(known)
-        self.index = None if sketches is None else CopyIndex(sketches)
-
-    def find(self, others: Any) -> pd.Series:
-        names = self.known.meta.index
-        sketches = _get_sketches(others)
-        if self.index is not None and sketches is not None:
-            original_of = self.index.find_originals(sketches)
-        else:  # a saved table has no sketches, so only identical counts show a copy
-            both = sparse.vstack([self.known.matrix, others.align_to(self.known.ngrams).matrix], format="csr")
-            rows = sketch_rows(both, None)
-            original_of = CopyIndex(rows[: len(names)]).find_originals(rows[len(names) :])
-        found = [names[original_of[row]] if row in original_of else None for row in range(len(others))]
-        originals = pd.Series(found, others.meta.index, dtype=object)
-        if "copy_of" not in others.meta:
-            return originals
-        noted = others.meta["copy_of"].astype(object)
-        return originals.fillna(noted.where(noted.isin(names)))
+def find_copies(known: Any, others: Any) -> pd.Series:
+    """Name the known text that each of the others is a copy or a part of."""
+    names = known.meta.index
+    sketches = _list_sketches(known) + _list_sketches(others)
+    if any(sketch is None for sketch in sketches):  # then only identical counts show a copy
+        both = sparse.vstack([known.matrix, others.align_to(known.ngrams).matrix], format="csr")
+        sketches = sketch_rows(both, None)
+    noted = others.meta["copy_of"].astype(object)
+    originals = noted.where(noted.isin(names))
+    found = CopyIndex(sketches[: names.size]).find_originals(sketches[names.size :])
+    for row, original in found.items():
+        originals.iloc[row] = names[original]
+    return originals
 
 
 def compute_checksums(texts: Texts) -> pd.Series:

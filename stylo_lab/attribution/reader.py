@@ -1,4 +1,4 @@
-"""The first steps of every question: the known texts as counted pieces, and other texts read in the same way."""
+"""The first step of every question: the known texts as tokens, and other texts read in the same way."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -6,30 +6,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from ..core.checks import Refusal
 from ..core.corpus import Corpus
 from ..core.counts import Counts, Texts
 from ..core.tokens import Tokens, concatenate_tokens
 from ..core.wording import quote_names
-from .inputs import KnownTexts, has_lengths
-from .representation.feature_sets import FeatureSet, make_counted_set
+from .inputs import KnownTexts, find_copies
+from .representation.feature_sets import FeatureSet
 from .representation.masking import Lexicon, SharedRuns, drop_words
 from .representation.passages import (
     FeatureCounter,
-    Passages,
     Source,
-    cut_into_pieces,
-    make_pool,
     measure_lengths,
 )
 from .representation.tokens import count_words, deal_counts, split_corpus
-from .scorers.base import KnownPieces
 
-LONGEST_PIECE = 1000  # words
 MOSTLY_QUOTED = 0.5  # of the words; such a text is a copy, and is left as it is
-_SPARE_FEATURES = 3  # a scorer chooses its features from this many times as many
 
 
 class Questioned(NamedTuple):
@@ -54,8 +47,6 @@ class Questioned(NamedTuple):
 
     @property
     def is_mostly_quoted(self) -> np.ndarray:
-        if not self.quoted_from:
-            return np.zeros(len(self.lengths), bool)
         return np.array([(origins >= 0).mean() >= MOSTLY_QUOTED for origins in self.quoted_from])
 
 
@@ -66,15 +57,14 @@ def join_tokens(parts: Sequence[Tokens]) -> Tokens:
 
 
 class Reader:
-    """Turns texts into tokens, and passages into counts, by what it has learned from the known texts.
+    """Turns texts into tokens, by what it has learned from the known texts.
 
     Attributes
     ----------
     source, texts : the known texts as tokens, and their author, work, kind and length
-    piece_length : the words in a piece
     """
 
-    def __init__(self, known: KnownTexts, as_typed: bool, seed: int, most_texts: int) -> None:
+    def __init__(self, known: KnownTexts, as_typed: bool, most_texts: int, seed: int = 0) -> None:
         if as_typed and not isinstance(known.data, Corpus):
             raise Refusal(
                 "A table of counts has lost its punctuation and spacing.",
@@ -84,25 +74,16 @@ class Reader:
         self.known = known
         self.as_typed = as_typed
         self.seed = seed
-        source: Any = self.split(known.data)
-        self.source = self._unjoined = source
+        self.source = self._unjoined = self.split(known.data)
         self.lengths = measure_lengths(self.source)
         self.texts = known.table.assign(length=self.lengths).reset_index(drop=True)
-        if len(self.texts) > most_texts and has_lengths(known.data):
+        if len(self.texts) > most_texts:
             self._join_short_texts(most_texts // 2)
         self.lexicon: Any = None
         if isinstance(known.data, Corpus):
-            self.lexicon = Lexicon.fit(
-                self.source, self.texts["work"].to_numpy(), self.texts["author"].to_numpy()
-            )
-        is_by_candidate = self.texts["author"] < known.n_candidates
-        self.piece_length = int(
-            min(LONGEST_PIECE, self.texts.groupby(is_by_candidate)["length"].median().min())
-        )
+            self.lexicon = Lexicon.fit(self.source, self.texts["work"], self.texts["author"])
 
     def split(self, texts: Texts) -> Source:
-        if isinstance(texts, Counts) and not has_lengths(texts):
-            return texts
         tokens = (
             split_corpus(texts, self.as_typed) if isinstance(texts, Corpus) else deal_counts(texts, self.seed)
         )
@@ -116,33 +97,15 @@ class Reader:
         works_in_one = -(-self.texts["work"].nunique() // most)
         turns = self.texts.groupby("author")["work"].rank(method="dense").astype(int) - 1
         has_few = turns.groupby(self.texts["author"]).transform("max") < 2 * works_in_one
-        groups = self.texts.groupby(
-            ["author", turns.where(has_few, turns // works_in_one)], sort=False
-        ).ngroup()
-        members = self.texts.groupby(groups).indices.values()
-        self.source = [join_tokens([self.source[row] for row in rows]) for rows in members]
-        self.texts = self.texts.groupby(groups).first()
+        groups = self.texts.groupby(["author", turns.where(has_few, turns // works_in_one)], sort=False)
+        self.source = [join_tokens([self.source[row] for row in members.index]) for _, members in groups]
+        self.texts = groups.head(1).reset_index(drop=True)
         self.texts = self.texts.assign(work=self.texts.index, length=measure_lengths(self.source))
 
-    def share_out(self, total: int) -> np.ndarray:
-        """Say how many passages each text may give. However large the background, the candidates keep half."""
-        is_by_candidate = self.texts["author"] < self.known.n_candidates
-        n_peers = is_by_candidate.groupby(is_by_candidate).transform("size").to_numpy()
-        return np.maximum(total // (n_peers * is_by_candidate.nunique()), 1)
-
     def make_counter(self, feature_sets: Sequence[FeatureSet]) -> FeatureCounter:
-        if not isinstance(self.known.data, Corpus):
-            feature_sets = [make_counted_set(self.known.data.kind)]
+        if isinstance(self.known.data, Counts):
+            feature_sets = [FeatureSet(self.known.data.kind)]
         return FeatureCounter(feature_sets, self.lexicon, self.as_typed)
-
-    def learn_pieces(
-        self, feature_sets: Sequence[FeatureSet], n_features: int, spans: pd.DataFrame
-    ) -> tuple[FeatureCounter, KnownPieces]:
-        """Choose the features on these spans of the known texts, and count them."""
-        counter = self.make_counter(feature_sets)
-        passages = counter.fit_transform(self.source, spans, _SPARE_FEATURES * n_features)
-        origins = self.texts.iloc[spans["text"]]
-        return counter, KnownPieces(passages, origins["author"].to_numpy(), origins["work"].to_numpy())
 
     @cached_property
     def _shared_runs(self) -> SharedRuns:
@@ -152,9 +115,9 @@ class Reader:
         """Split questioned texts, and leave out what they quote."""
         source = self.split(texts)
         full_lengths = measure_lengths(source)
-        if isinstance(source, Counts) or not isinstance(texts, Corpus):
-            return Questioned(source, full_lengths, full_lengths, [])
-        quoted_from = self._shared_runs.find(source)
+        if self.lexicon is None:  # a table of counts shows no quotation
+            return Questioned(source, full_lengths, full_lengths, [np.array([-1])] * len(source))
+        quoted_from = [self._shared_runs.find(tokens) for tokens in source]
         for number, origins in enumerate(quoted_from):
             if 0 < (origins >= 0).mean() < MOSTLY_QUOTED:
                 source[number] = drop_words(source[number], origins >= 0)
@@ -162,14 +125,7 @@ class Reader:
 
     def find_overlaps(self, texts: Texts, questioned: Questioned) -> pd.Series:
         """Name the known text that each one is a copy of, or mostly quotes. A method would only recognize it."""
-        overlaps = self.known.find_copies(texts)
+        overlaps = find_copies(self.known.data, texts)
         for number in np.flatnonzero(questioned.is_mostly_quoted & overlaps.isna()):
             overlaps.iloc[number] = self.known.table.index[questioned.find_most_quoted(number)]
         return overlaps
-
-    def count_in_pieces(
-        self, counter: FeatureCounter, questioned: Questioned
-    ) -> tuple[Passages, sparse.csr_array]:
-        """Cut each text into pieces like the known ones. Returns their counts, and which pieces each text has."""
-        spans = cut_into_pieces(questioned.lengths, self.piece_length)
-        return counter.transform(questioned.source, spans), make_pool(spans["text"])

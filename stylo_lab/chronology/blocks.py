@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from ..attribution.questions.course import Course
-from ..attribution.representation.feature_sets import SINGLE_WORDS_AND_MARKS
+from ..attribution.representation.feature_sets import WORDS_AND_MARKS
 from ..attribution.representation.masking import Lexicon
 from ..attribution.representation.passages import FeatureCounter, make_spans
 from ..attribution.representation.tokens import split_corpus
@@ -42,7 +42,7 @@ class Slices:
             return
         tokens = split_corpus(data, as_typed=False)
         lexicon = Lexicon.fit(tokens, np.zeros(1, int), np.zeros(1, int))
-        counter = FeatureCounter([SINGLE_WORDS_AND_MARKS], lexicon, as_typed=False)
+        counter = FeatureCounter([WORDS_AND_MARKS._replace(sizes=(1,))], lexicon, as_typed=False)
         passages = counter.fit_transform(
             tokens, make_spans(0, self.edges[:-1], np.diff(self.edges)), _N_COUNTED
         )

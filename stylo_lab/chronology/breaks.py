@@ -84,9 +84,7 @@ def _place(position: int, course: Course) -> dict[str, Any]:
     return {"position": position, "division": opened[-1][-1] if opened else ""}
 
 
-def _weigh_sides(
-    course: Course, edges: tuple[int, ...], author: str, background: Texts, seed: int
-) -> dict[str, Any]:
+def _weigh_sides(course: Course, edges: tuple[int, ...], author: str, background: Texts) -> dict[str, Any]:
     """Ask whether one person wrote both sides. The words next to the cut, which chose it, are left out."""
     start, cut, end = edges
     starts = np.array([start, cut + int(_GAP * (end - cut))])
@@ -96,7 +94,7 @@ def _weigh_sides(
         sides, sides.meta.assign(author=[author, None], work=["before", "after"], copy_of=None)
     )
     before, after = (sides.subset(name) for name in sides.meta.index)
-    log_ratio = likelihood_ratio(before, after, background, seed=seed).log10_lr.iat[0, 0]
+    log_ratio = likelihood_ratio(before, after, background).log10_lr.iat[0, 0]
     return {"log10 LR": log_ratio, "verdict": _word_ratio(log_ratio)}
 
 
@@ -199,8 +197,7 @@ def breaks(
         author = next(iter(keep_single_authors(text.meta["author"]).dropna()), "the first side's author")
         edges = [0, *table["position"], course.length]
         ratios = [
-            _weigh_sides(course, sides, author, background, seed)
-            for sides in zip(edges, edges[1:], edges[2:])
+            _weigh_sides(course, sides, author, background) for sides in zip(edges, edges[1:], edges[2:])
         ]
         table = table.join(pd.DataFrame(ratios, columns=["log10 LR", "verdict"]))
         method += " Likelihood ratios against a background left out the tenth of each side next to the cut."

@@ -20,6 +20,7 @@ _DRIFTS = (0, *np.geomspace(0.02, 2000, 26))
 _SCENE = 0.5  # fitted to each text it comes out lower, and a quarter of single novels break
 _SCENE_DECAY = 0.6  # from one block to the next
 _HANDICAP = 1  # of an insertion; they are many, and would otherwise hide a single break
+_STRONG_DRIFT = 3
 _FLIPS = 1999
 
 
@@ -30,15 +31,19 @@ class Cuts(NamedTuple):
     scores: np.ndarray
     by_chance: np.ndarray
     best: tuple[int, int, int]  # the blocks at which one side starts, the other starts, and that ends
+    drift: float
 
     @property
     def p(self) -> float:
-        return float(compute_p(self.by_chance, self.scores.max()))
+        """The flips take the fitted drift for the true one. Under strong drift, that alone gives half of the true p."""
+        allowance = 1 + self.drift / (self.drift + _STRONG_DRIFT)
+        return min(allowance * float(compute_p(self.by_chance, self.scores.max())), 1)
 
 
 class _Covariance(NamedTuple):
     whitener: np.ndarray  # (blocks, blocks); it takes the mean out too
     log_determinant: float
+    drift: float
 
 
 @lru_cache
@@ -53,18 +58,20 @@ def _list_covariances(n_blocks: int) -> list[_Covariance]:
         )  # the symmetric root, so neither end of the text comes first
         constant = whitener.sum(axis=1)
         whitener -= np.outer(constant, constant @ whitener) / (constant @ constant)
-        covariances.append(_Covariance(whitener, np.log(variances).sum() + np.log(constant @ constant)))
+        covariances.append(
+            _Covariance(whitener, np.log(variances).sum() + np.log(constant @ constant), drift)
+        )
     return covariances
 
 
-def _fit_whitener(vectors: np.ndarray) -> np.ndarray:
+def _fit_covariance(vectors: np.ndarray) -> _Covariance:
     """Choose the covariance by restricted maximum likelihood."""
 
     def measure_deviance(covariance: _Covariance) -> float:
         sum_of_squares = np.square(covariance.whitener @ vectors).sum()
         return (len(vectors) - 1) * np.log(sum_of_squares + 1e-12) + covariance.log_determinant
 
-    return min(_list_covariances(len(vectors)), key=measure_deviance).whitener
+    return min(_list_covariances(len(vectors)), key=measure_deviance)
 
 
 def _list_stretches(n_blocks: int) -> tuple[np.ndarray, np.ndarray]:
@@ -76,9 +83,10 @@ def _list_stretches(n_blocks: int) -> tuple[np.ndarray, np.ndarray]:
     return starts, ends
 
 
-def _score_stretches(vectors: np.ndarray, is_inside: np.ndarray, random: np.random.Generator) -> np.ndarray:
+def _score_stretches(
+    vectors: np.ndarray, whitener: np.ndarray, is_inside: np.ndarray, random: np.random.Generator
+) -> np.ndarray:
     """Say how far each stretch stands apart, as a z-score (flips, stretches). The first flip is none."""
-    whitener = _fit_whitener(vectors)
     # At unit length. A great step is fitted as drift, and the two blocks beside it would then outweigh all others.
     surprises = normalize_length(whitener @ vectors)
     steps = whitener @ is_inside
@@ -97,7 +105,8 @@ def score_cuts(vectors: np.ndarray, random: np.random.Generator) -> Cuts:
     n_blocks = len(vectors)
     starts, ends = _list_stretches(n_blocks)
     blocks = np.arange(n_blocks)[:, None]
-    scores = _score_stretches(vectors, (blocks >= starts) & (blocks < ends), random)
+    covariance = _fit_covariance(vectors)
+    scores = _score_stretches(vectors, covariance.whitener, (blocks >= starts) & (blocks < ends), random)
 
     is_tail = ends == n_blocks
     scores[:, ~is_tail] -= _HANDICAP
@@ -109,4 +118,4 @@ def score_cuts(vectors: np.ndarray, random: np.random.Generator) -> Cuts:
     sides = (
         (0, starts[best], ends[best]) if edges[best] == starts[best] else (starts[best], ends[best], n_blocks)
     )
-    return Cuts(by_cut.index.to_numpy(), by_cut.to_numpy(), scores[1:].max(axis=1), sides)
+    return Cuts(by_cut.index.to_numpy(), by_cut.to_numpy(), scores[1:].max(axis=1), sides, covariance.drift)

@@ -7,8 +7,8 @@ import pandas as pd
 
 from ..attribution.inputs import label_known_texts
 from ..attribution.reader import Reader, join_tokens
-from ..attribution.representation.feature_sets import COMMON_WORDS, WORD_PAIRS
-from ..attribution.representation.passages import Passages, make_spans, measure_lengths
+from ..attribution.representation.feature_sets import WORDS
+from ..attribution.representation.passages import Passages, measure_lengths, span_whole
 from ..attribution.representation.vectorizer import take_roots
 from ..core.authors import keep_single_authors
 from ..core.counts import Counts, Texts
@@ -22,6 +22,8 @@ LEAST_WORKS = 8
 LEAST_FOLDS = 4
 _MOST_WORKS = 3000
 _MOST_FOLDS = 40
+_COMMON_WORDS = WORDS._replace(name="words without names", masks_names=True)
+_WORD_PAIRS = _COMMON_WORDS._replace(name="pairs of words", sizes=(2,))
 
 
 def list_dated(meta: pd.DataFrame, when: Any) -> pd.DataFrame:
@@ -67,7 +69,7 @@ class DatedWorks:
         row_of = dated.groupby(["year", "work"]).ngroup()
         # With the works in the place of authors, a name is what few works have, even where there is one author.
         labelled = label_known_texts(self.data, row_of, least=1, across_authors=False)
-        self.reader = Reader(labelled, as_typed=False, seed=seed, most_texts=len(dated))
+        self.reader = Reader(labelled, as_typed=False, most_texts=len(dated), seed=seed)
         rows = row_of[labelled.table.index].to_numpy()
         pieces: Any = self.reader.source
         self.source = [
@@ -85,7 +87,7 @@ class DatedWorks:
                 f"{self.table['fold'].nunique()}.{advice}"
             )
 
-        self._counter = self.reader.make_counter([COMMON_WORDS, WORD_PAIRS])
+        self._counter = self.reader.make_counter([_COMMON_WORDS, _WORD_PAIRS])
         counted = self._counter.fit_transform(self.source, span_whole(self.source), 2 * N_FEATURES)
         self._columns = [
             np.flatnonzero((counts > 0).mean(axis=0) >= 0.5)[:N_FEATURES] for counts in counted.counts
@@ -108,10 +110,6 @@ class DatedWorks:
     def measure(self, source: Any, spans: pd.DataFrame) -> np.ndarray:
         """Return the root frequencies of these spans (spans, features)."""
         return self._take_roots(self._counter.transform(source, spans))
-
-
-def span_whole(source: Any) -> pd.DataFrame:
-    return make_spans(np.arange(len(source)), 0, measure_lengths(source))
 
 
 def _require_enough(dated: pd.DataFrame, n_texts: int) -> None:

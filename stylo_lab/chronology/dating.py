@@ -8,6 +8,7 @@ import pandas as pd
 import regex
 
 from ..attribution.inputs import make_comparable
+from ..attribution.representation.passages import span_whole
 from ..core.corpus import require_corpus
 from ..core.counts import Texts, override_meta
 from ..core.history import History
@@ -17,7 +18,7 @@ from ..core.wording import join_with_and, pluralize
 from ..core.words import UNSPACED_SIGN
 from ..exploring.concordance import concordance
 from ..features.counting import count
-from .dated_works import DatedWorks, list_dated, span_whole
+from .dated_works import DatedWorks, list_dated
 from .regression import YearRegression
 from .trends import OWN, PER, SHARED, DatedRoots, list_trends, read_contemporaries
 from .trials import LEVEL, WHOLE, CrossValidation, Trials, choose_tested_length
@@ -103,15 +104,22 @@ class Dating:
 
     def _word_year(self, years: np.ndarray, trials: Trials, distance: float) -> str:
         year, earliest, latest = years
-        dated = f"about {year:.0f}, and between {earliest:.0f} and {latest:.0f}"
+        authors = self.works.data.meta["author"].dropna().unique()
+        source = f"by {authors[0]}" if len(authors) == 1 else "of the dated works' kind"
+        dated = (
+            f"About {year:.0f}, and between {earliest:.0f} and {latest:.0f} with a probability of {LEVEL:.0%}, "
+            f"if it is {source} and from {self._span}."
+        )
         # A regression draws what lies outside its span back to the edge, so there the interval is open.
         sides = {"earlier": earliest < self._years.min(), "later": latest > self._years.max()}
         open_sides = " or ".join(side for side, is_open in sides.items() if is_open)
         if open_sides:
-            return f"It {_MAY_BE_OUTSIDE} {self._span}, and be any amount {open_sides}. If inside, {dated}."
+            return f"{dated} It {_MAY_BE_OUTSIDE} that span, and be any amount {open_sides}."
         if distance > trials.table["distance"].quantile(LEVEL):
-            return f"Few dated works are so unusual: it {_MAY_BE_OUTSIDE} {self._span}, or be another's. If not, {dated}."
-        return f"{dated.capitalize()} with a probability of {LEVEL:.0%}."
+            return (
+                f"{dated} Few dated works are so unusual, so it {_MAY_BE_OUTSIDE} that span, or be another's."
+            )
+        return dated
 
     @property
     def summary(self) -> str:

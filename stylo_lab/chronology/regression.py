@@ -3,9 +3,9 @@
 from typing import Self
 
 import numpy as np
+from scipy import linalg
 
-from ..attribution.scorers.ridge import PENALTY, invert_penalized
-
+_PENALTY = 0.05  # for vectors of unit length
 _CLIP = 3  # standard deviations; a word that is one work's subject counts for no more
 _N_COMMONEST = 200
 
@@ -31,8 +31,8 @@ class YearRegression:
 
         vectors = (scores - self._centre) * self.weights
         gram = vectors @ vectors.T
-        usual_square = gram.diagonal().mean() or 1  # attribution's penalty is for vectors of unit length
-        duals = invert_penalized(gram, PENALTY * usual_square) @ offsets
+        usual_square = gram.diagonal().mean() or 1
+        duals = linalg.solve(gram + _PENALTY * usual_square * np.eye(len(gram)), offsets, assume_a="pos")
         self._coefficients = self.weights * (duals @ vectors)
         return self
 

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from ..attribution.representation.passages import span_whole
 from ..core.counts import Texts
 from ..core.wording import quote_names
-from .dated_works import DatedWorks, list_dated, span_whole
+from .dated_works import DatedWorks, list_dated
 from .regression import YearRegression
 
 PER = 10_000  # words

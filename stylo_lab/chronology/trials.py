@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from ..attribution.representation.passages import sample_passages
+from ..attribution.representation.passages import make_spans
 from .dated_works import LEAST_FOLDS, DatedWorks
 from .regression import YearRegression
 
@@ -14,6 +14,15 @@ WHOLE = 0  # in place of a length
 LEVEL = 0.9
 _MOST_ERROR = 0.75  # of the error of guessing the mean year
 _PASSAGES = 400
+
+
+def _sample_passages(lengths: np.ndarray, length: int, most: int) -> pd.DataFrame:
+    """Take up to `most` passages of exactly that length from each text, each in the middle of its share."""
+    n_taken = np.minimum(lengths // length, most)
+    texts = np.repeat(np.arange(len(lengths)), n_taken)
+    turns = np.concatenate([np.arange(number) for number in n_taken])
+    middles = (2 * turns + 1) * lengths[texts] // (2 * n_taken[texts])
+    return make_spans(texts, middles - length // 2, length)
 
 
 class Trials(NamedTuple):
@@ -73,7 +82,7 @@ class CrossValidation:
         table = works.table.copy()
         roots = works.roots
         if length != WHOLE:
-            spans = sample_passages(table["length"].to_numpy(), length, max(_PASSAGES // len(table), 1))
+            spans = _sample_passages(table["length"].to_numpy(), length, max(_PASSAGES // len(table), 1))
             table = table.iloc[spans["text"]].reset_index(drop=True)
             roots = works.measure(works.source, spans)
         outputs, guesses, distances = np.zeros((3, len(table)))

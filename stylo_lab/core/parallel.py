@@ -6,7 +6,8 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,6 +19,7 @@ Result = TypeVar("Result")
 
 BATCH_CHARACTERS = 1_000_000  # short texts are split together; a batch this size stays in the cache
 _TASKS_AHEAD = 4  # for each thread
+_every_core: ContextVar[int | None] = ContextVar("every_core", default=None)  # what n_jobs=-1 stands for
 
 
 def make_chunks(length: int, size: int) -> list[slice]:
@@ -42,12 +44,23 @@ def make_batches(
     return list(batches.values())
 
 
+@contextmanager
+def limit_workers(n_jobs: int) -> Iterator[None]:
+    """Hold all that runs within to the user's `n_jobs`, matrix products too."""
+    token = _every_core.set(_count_threads(n_jobs))
+    try:
+        with limit_blas_threads(n_jobs == 1):
+            yield
+    finally:
+        _every_core.reset(token)
+
+
 def _count_threads(n_jobs: int) -> int:
     """Read `n_jobs` as joblib does: -1 is every core that we may use, and -2 all but one."""
     if n_jobs > 0:
         return n_jobs
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(cores + 1 + n_jobs, 1)
+    return max((_every_core.get() or cores) + 1 + n_jobs, 1)
 
 
 def _map_in_threads(work: Callable[[Any], Result], items: Iterable[Any], n_threads: int) -> Iterator[Result]:
@@ -91,7 +104,7 @@ def map_parallel(
     if isinstance(items, Sized):
         total = len(items)
     results: Iterable[Result]
-    if total == 1 or n_jobs == 1:
+    if total == 1 or n_jobs == 1 or _every_core.get() == 1:
         results = map(work, items)
     elif not shared and _user_chose_processes():
         from joblib import Parallel, delayed

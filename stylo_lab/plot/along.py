@@ -130,7 +130,11 @@ def _draw_stretches(ax: Axes, stretches: pd.DataFrame, style: _AuthorStyle) -> P
         "linewidth": 0,
     }
     widths = stretches["end"] - stretches["start"]
-    ax.bar(stretches["start"], stretches["probability"], width=widths, align="edge", **fill)
+    bars = ax.bar(
+        stretches["start"], stretches["probability"].clip(lower=0.03), width=widths, align="edge", **fill
+    )
+    for bar, finding in zip(bars, stretches["finding"]):
+        bar.set_alpha(0.4 if finding == "unsure" else 1)
     return Patch(**fill)
 
 
@@ -165,7 +169,7 @@ def segments(
     Returns
     -------
     Axes
-        The height of a stretch is its probability.
+        The height of a stretch is its probability, and an unsure one is pale.
 
     Examples
     --------

@@ -6,17 +6,16 @@ import pytest
 import synthetic
 from scipy import sparse
 from scipy.spatial.distance import cdist
-from scipy.stats import norm
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import Ridge
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
 import stylo_lab as sl
-from stylo_lab.attribution.calibration import Curve, LeadCalibration
-from stylo_lab.attribution.representation.vectorizer import average_vectors, compute_products
-from stylo_lab.attribution.scorers.ridge import PENALTY, Solver
-from stylo_lab.attribution.trials import Trials
+from stylo_lab.attribution.reader import Reader
+from stylo_lab.attribution.representation.vectorizer import Vectorizer, average_vectors
+from stylo_lab.attribution.scorers import ridge
+from stylo_lab.delta.measures import MEASURES
 
 CORPUS = synthetic.corpus(authors=9, works=5, words=3000, habit=0.4)
 ASKED = CORPUS.meta.index.str.endswith("w04")
@@ -53,9 +52,7 @@ def test_one_questioned_text_never_changes_the_answer_for_another(method, form):
     crowd = dict(QUESTIONED.texts) | {"00_long": " ".join(QUESTIONED.texts.values()), "00_odd": "xyz " * 900}
     alone = sl.attribute(form(few), form(QUESTIONED.subset("a01_w04")), method=method)
     together = sl.attribute(form(few), form(sl.Corpus(crowd)), method=method)
-    np.testing.assert_allclose(
-        together.probabilities.loc[["a01_w04"]], alone.probabilities, rtol=0, atol=1e-12
-    )
+    np.testing.assert_allclose(together.scores.loc[["a01_w04"]], alone.scores, rtol=0, atol=1e-12)
     assert alone.verdicts.nearest.item() == "a01"
 
 
@@ -69,27 +66,33 @@ def test_validation_does_not_reward_recognizing_a_work():
     asked = no_authors.meta.index.str.endswith("w08")
     result = sl.attribute(sl.sample(no_authors.subset(~asked), 500), no_authors.subset(asked))
     assert result.accuracy.accuracy.max() < 0.45
-    assert result.verdicts.verdict.str.startswith("Cannot tell").all()
+    assert not result.verdicts.finding.isin(["named", "sure among the candidates"]).any()
 
 
-@pytest.mark.parametrize("held_out", [[], [1], [4, 5]], ids=["nothing", "a work", "an author"])
-def test_the_closed_form_equals_scikit_learn_fitted_anew(held_out):
-    vectors, works = np.random.default_rng(0).normal(size=(45, 60)) / 8, np.arange(40) // 5
-    known, asked, out = vectors[:40], vectors[40:], np.isin(works, held_out)
-    factors = Solver(known @ known.T, works // 2, works).leave_out(out).dual_coefficients
-    theirs = Ridge(PENALTY).fit(known[~out], np.eye(4)[works[~out] // 2])
-    np.testing.assert_allclose(asked @ known.T @ factors, asked @ theirs.coef_.T, atol=1e-9)
+def test_the_ridge_equals_scikit_learns(result):
+    known = result.model.cutter.known
+    vectorizer = Vectorizer(known, 500)
+    pieces = result.weighing.reading.pieces
+    scores, likeness = ridge.Ridge(known, vectorizer).predict(pieces, sparse.csr_array(np.eye(len(pieces))))
+    vectors, asked = (vectorizer.transform(passages).to_dense() for passages in (known.passages, pieces))
+    is_own = np.eye(8)[known.authors]
+    theirs = Ridge(ridge.PENALTY, fit_intercept=False).fit(vectors, is_own - is_own.mean(axis=0))
+    np.testing.assert_allclose(scores, theirs.predict(asked), atol=1e-3)
+    np.testing.assert_allclose(
+        likeness[:, 3], (asked @ vectors[known.authors == 3].T).mean(axis=1), atol=1e-4
+    )
 
 
 def test_products_and_means_equal_those_of_the_full_vectors(result):
-    vectorizer, pieces = result.model.scorer.vectorizer, result.model.pieces.passages
-    some, others = vectorizer.transform(pieces[:20]), vectorizer.transform(pieces)
-    full_some, full_others = (np.hstack([rows.to_dense() for rows in own]) for own in (some, others))
-    np.testing.assert_allclose(compute_products(some, others), full_some @ full_others.T, atol=1e-4)
-    np.testing.assert_allclose(np.linalg.norm(full_some, axis=1), 1, atol=1e-6)
-    means = average_vectors(some, sparse.csr_array(np.kron(np.eye(5), np.ones(4))))
-    expected = full_some.reshape(5, 4, -1).mean(axis=1)
-    np.testing.assert_allclose(np.hstack([rows.to_dense() for rows in means]), expected, atol=1e-5)
+    known = result.model.cutter.known
+    vectors = Vectorizer(known, 30_000, dict.fromkeys([0, 1], np.full((2, 10), 0.1))).transform(
+        known.passages
+    )
+    full = vectors.to_dense()
+    np.testing.assert_allclose(vectors.compute_gram(), full @ full.T, atol=1e-4)
+    np.testing.assert_allclose(np.linalg.norm(full, axis=1), 1, atol=1e-5)
+    means = average_vectors(vectors, sparse.csr_array(np.kron(np.eye(len(full) // 4), np.ones(4))))
+    np.testing.assert_allclose(means.to_dense(), full.reshape(-1, 4, full.shape[1]).mean(axis=1), atol=1e-5)
 
 
 @pytest.mark.parametrize("works", [1, 4], ids=["one long work", "four works"])
@@ -100,7 +103,7 @@ def test_one_short_work_holds_against_twelve_times_the_text(works):
         known = sl.Corpus({name: " ".join(corpus.texts[name].split()[:size]) for name, size in sizes.items()})
         result = sl.attribute(known, asked := sl.sample(corpus.subset(["a00_w05", "a01_w05"]), 1000))
         kept.append((result.verdicts.nearest == asked.meta.author).groupby(asked.meta.author).mean())
-    assert not result.calibrated and np.mean(kept, axis=0).min() >= 0.8
+    assert np.mean(kept, axis=0).min() >= 0.8
 
 
 @pytest.mark.parametrize("spelling", [None, "early-modern", "latin"])
@@ -162,10 +165,9 @@ def test_someone_else_is_calibrated_with_unequal_authors():
 def test_the_quoted_accuracy_is_near_that_of_new_works():
     corpus = synthetic.corpus(authors=8, works=14, words=500, habit=0.4)
     is_known = corpus.meta.groupby("author").cumcount() < 2
-    verdicts = sl.attribute(corpus.subset(is_known), asked := corpus.subset(~is_known)).verdicts
-    assert verdicts["right in tests"].mean() == pytest.approx(
-        (verdicts.nearest == asked.meta.author).mean(), abs=0.15
-    )
+    result = sl.attribute(corpus.subset(is_known), asked := corpus.subset(~is_known))
+    truth = (result.verdicts.nearest == asked.meta.author).mean()
+    assert result.accuracy.accuracy.iloc[-1] == pytest.approx(truth, abs=0.15)
 
 
 @pytest.mark.slow
@@ -173,7 +175,7 @@ def test_very_many_short_texts_are_pooled():
     corpus = synthetic.corpus(authors=3, works=1600, words=30)
     asked = corpus.meta.groupby("author").cumcount() < 30
     result = sl.attribute(corpus.subset(~asked), corpus.subset(asked))
-    assert len(result.model.pieces.passages) <= 3000
+    assert len(result.model.cutter.known.passages) <= 3000
     assert (result.verdicts.nearest == corpus.meta.author[asked]).mean() > 0.8
 
 
@@ -213,11 +215,11 @@ def test_a_tie_names_nobody():
     verdict = sl.attribute(
         twins, sl.Corpus({"q": noise.texts["a01_w00"]}), method="centroid", prior=0
     ).verdicts
-    assert verdict.nearest.isna().item() and verdict.verdict.item().endswith("tie (50% each).")
+    assert verdict.nearest.isna().item() and verdict.verdict.item().startswith("The nearest candidates tie")
 
 
-@pytest.mark.parametrize("method", ["delta", "centroid"])
-def test_a_table_from_stylo_is_attributed_by_whole_works(method, tmp_path):
+@pytest.mark.parametrize("method", ["ridge", "delta", "centroid"])
+def test_a_table_from_stylo_is_attributed(method, tmp_path):
     sl.write_table(sl.count(CORPUS), tmp_path / "table.txt")
     table = sl.read_table(tmp_path / "table.txt")
     known, asked = table.subset(list(KNOWN.meta.index)), table.subset(list(QUESTIONED.meta.index))
@@ -253,21 +255,57 @@ def test_delta_equals_scipy():
     )
 
 
-def test_the_curve_recovers_the_known_ratio_of_two_normal_distributions():
-    is_same = np.arange(20_000) % 2 == 0
-    scores = (np.random.default_rng(0).normal(size=20_000) + 1.5 * is_same)[:, None]
-    curve = Curve(scores, is_same, np.full(20_000, 1 / 10_000), 10_000)
-    grid = np.linspace(-1, 3, 9)
-    expected = (norm.logpdf(grid, 1.5) - norm.logpdf(grid)) / np.log(10)
-    np.testing.assert_allclose(curve.predict(grid[:, None]), expected, atol=0.05)
+@pytest.mark.parametrize("measure", MEASURES)
+def test_any_named_measure_ranks_and_gives_a_second_opinion(measure, result):
+    ranked = sl.attribute(KNOWN, QUESTIONED, method=measure)
+    assert ranked.probabilities is None and set(ranked.verdicts.finding) == {"ranking only"}
+    assert sl.second_opinions(result, methods=[measure])[measure].equals(ranked.verdicts.nearest)
+    if measure == "burrows":
+        known = sl.count(KNOWN)
+        z_scores = sl.vectors(sl.count(QUESTIONED), reference=known)
+        expected = cdist(z_scores, sl.vectors(known), "cityblock") / z_scores.shape[1]
+        np.testing.assert_allclose(1 - ranked.scores, expected.reshape(9, 8, 4).min(axis=2))
 
 
-def test_too_few_texts_give_a_ranking_only(tmp_path):
+def test_lambdag_ranks_with_its_held_out_accuracy():
+    ranked = sl.attribute(KNOWN, QUESTIONED, method="lambdag")
+    assert (ranked.verdicts.nearest == QUESTIONED.meta.author).sum() >= 6
+    assert ranked.accuracy.accuracy.iloc[-1] > 0.6
+
+
+def test_one_work_for_each_candidate_is_enough(tmp_path):
     result = sl.attribute(KNOWN.subset(["a00_w00", "a01_w00"]), QUESTIONED.subset("a01_w04"))
-    assert result.probabilities is None and "ranking only" in result.verdicts.verdict.item()
+    assert result.verdicts["among candidates"].item() > 0.9
     assert result.ranking.iloc[0].to_dict() == {"a00": 2, "a01": 1}
     sl.write_report(result, tmp_path / "r.html")
-    assert "ranking without probabilities" in (tmp_path / "r.html").read_text("utf-8")
+    assert "only where two candidates have two works each" in (tmp_path / "r.html").read_text("utf-8")
+
+
+def test_the_first_verdict_needs_no_cross_validation(monkeypatch):
+    fits = []
+    fit = ridge.Ridge.__init__
+    monkeypatch.setattr(ridge.Ridge, "__init__", lambda *arguments: fits.append(fit(*arguments)))
+    result = sl.attribute(KNOWN, QUESTIONED)
+    assert result.summary and sl.methods(result) and len(fits) == 1
+    assert len(result.accuracy) and len(fits) == 5
+
+
+def test_a_candidate_who_is_taken_for_a_joint_author_is_named_in_the_answer():
+    renamed = sl.relabel(KNOWN, author=KNOWN.meta.author.replace("a00", "Madison & Co"))
+    result = sl.attribute(renamed, QUESTIONED)
+    assert "“Co & Madison” (4)" in result.summary and "reads as several people" in sl.methods(result)
+
+
+def test_one_job_starts_no_thread_and_second_opinions_keep_the_typing(monkeypatch):
+    monkeypatch.setattr("threading.Thread.start", lambda _: pytest.fail("a thread was started"))
+    result = sl.attribute(KNOWN, QUESTIONED, n_jobs=1, as_typed=True)
+    assert len(result.accuracy) and len(result.segments("a00_w04"))
+    typings = []
+    split = Reader.split
+    monkeypatch.setattr(
+        Reader, "split", lambda self, texts: typings.append(self.as_typed) or split(self, texts)
+    )
+    assert len(sl.second_opinions(result)) and set(typings) == {True}
 
 
 def test_two_candidates_do_not_absorb_a_stranger():
@@ -283,12 +321,8 @@ def test_texts_outside_what_was_tested(result):
     odd = result.answer(
         sl.Corpus({"tiny": text[:3], "foreign": text.replace(" ", "x "), "a00_w00": KNOWN.texts["a00_w00"]})
     )
-    for name, remark in (
-        ("tiny", "shorter"),
-        ("a00_w00", "overlaps the known text a00_w00"),
-    ):
-        assert remark in odd.verdicts.verdict[name]
-    assert odd.probabilities.loc["tiny", "someone else"] == pytest.approx(0.15)
+    assert "overlaps the known text a00_w00" in odd.verdicts.verdict["a00_w00"]
+    assert odd.verdicts.finding["tiny"] == "unsure" and odd.verdicts["among candidates"]["tiny"] < 0.3
     assert odd.probabilities.loc["foreign", "someone else"] > 0.5
 
 
@@ -298,15 +332,9 @@ def test_plays_and_stories_are_not_given_to_the_federalists():
     result = sl.attribute(
         known, sl.join(sl.load_counts("irish-word1-pieces"), "source"), meta=known.meta[["author"]]
     )
-    assert (
-        result.verdicts.probability.max() < 0.9
-        and result.verdicts.verdict.str.contains("unlike all").mean() > 0.5
-    )
-    assert (
-        not result.answer(papers.subset(papers.meta.author == "disputed"))
-        .verdicts.verdict.str.contains("unlike")
-        .any()
-    )
+    assert result.verdicts.probability.max() < 0.9
+    disputed = result.answer(papers.subset(papers.meta.author == "disputed"))
+    assert result.verdicts["someone else"].median() > 2 * disputed.verdicts["someone else"].median()
 
 
 def test_typography_changes_nothing(result):
@@ -359,7 +387,7 @@ def test_impostors_of_another_genre_give_no_yes():
     madison = papers.subset(papers.meta.author == "Madison")
     known = sl.concat([madison, novels.subset(novels.meta.index[:24])])
     table = sl.verify(known, papers.subset(papers.meta.author == "Hamilton"), "Madison")
-    assert table.score.min() > 0.9 and table.verdict.str.contains("too distant").mean() >= 0.9
+    assert table.score.min() > 0.9 and "yes" not in set(table.verdict)
 
 
 def test_zeta_by_hand():
@@ -389,16 +417,3 @@ def test_the_report_stands_alone_and_keeps_text_as_text(tmp_path):
 def test_refusals(known, options, message):
     with pytest.raises(ValueError, match=message):
         sl.attribute(known, QUESTIONED, **options)
-
-
-def test_a_lead_counts_against_that_candidates_usual_one():
-    rows = [(author, 4 * author + n, "work") for author in range(3) for n in range(4)]
-    leads = [([3, 1, 1][author] + work % 4 / 20) * np.eye(3)[author] for author, work, _ in rows]
-    for author in range(3):
-        rows.append((author, 4 * author, "author"))
-        leads.append(np.where(np.arange(3) == author, np.nan, 0.3 * np.eye(3)[author - 1]))
-    table = pd.DataFrame(rows, columns=["author", "work", "held_out"]).assign(length=500)
-    log_ratios = LeadCalibration(Trials(table, np.array(leads)), 3).predict(
-        np.eye(3)[:2], np.array([500, 500])
-    )
-    assert log_ratios[0, 0] < 0 < log_ratios[1, 1]

@@ -10,11 +10,24 @@ DISPUTED = PAPERS.subset(PAPERS.meta.author == "disputed")
 
 
 def test_the_disputed_papers_go_to_madison():
-    assert set(sl.attribute(KNOWN, DISPUTED).verdicts.nearest) == {"Madison"}
+    verdicts = sl.attribute(KNOWN, DISPUTED).verdicts
+    assert set(verdicts.nearest) == {"Madison"} and (verdicts["among candidates"] >= 0.9).sum() >= 9
 
 
-def test_speeches_as_background_support_neither_hamilton_nor_jay_for_madisons_paper():
+def test_the_ratios_speak_for_madison_and_against_the_others():
     speeches = sl.load_counts("speeches")
-    others = speeches.subset(speeches.meta.year.between(1817, 1860))
-    ratios = sl.likelihood_ratio(KNOWN, DISPUTED.subset("federalist_51"), others).log10_lr
+    others = speeches.subset(
+        speeches.meta.year.between(1797, 1860) & (speeches.meta.author != "James Madison")
+    )
+    ratios = sl.likelihood_ratio(KNOWN, DISPUTED, others).log10_lr
+    assert (ratios.idxmax(axis=1) == "Madison").all()
+    assert (ratios[["Hamilton", "Jay"]].median() < np.log10(1 / 2)).all()
     assert (ratios[["Hamilton", "Jay"]] < np.log10(2)).all(axis=None)
+
+
+def test_shelf_numbers_that_pass_for_years_move_no_probability():
+    def shelve(papers):
+        return sl.relabel(papers, year=dict(zip(papers.meta.index, range(1100, 2100, 13))))
+
+    plain = sl.attribute(KNOWN, DISPUTED)
+    assert sl.attribute(shelve(KNOWN), shelve(DISPUTED)).probabilities.equals(plain.probabilities)

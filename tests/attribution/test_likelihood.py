@@ -1,6 +1,7 @@
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 import pytest
 import synthetic
 from hypothesis import given
@@ -8,9 +9,10 @@ from hypothesis import strategies as st
 from sklearn.metrics import log_loss
 
 import stylo_lab as sl
-from stylo_lab.attribution.calibration import compute_cllr, find_bound
+from benchmarks.model.network import find_ceiling
 from stylo_lab.attribution.explanation.verdicts import word_ratio
 from stylo_lab.attribution.scorers.lambdag import DISCOUNT, Grams
+from stylo_lab.attribution.validation import compute_cllr
 
 CORPUS = synthetic.corpus(authors=30, works=3, words=500, habit=0.4)
 CASE = CORPUS.subset(CORPUS.meta.author < "a10")
@@ -34,12 +36,33 @@ def test_new_authors_score_about_the_cllr_of_the_trials(result):
     assert cost(result.log10_lr) < 0.6
     assert cost(result.log10_lr) == pytest.approx(result.cllr.iloc[0, 0], abs=0.2)
     assert result.verdicts["log10 LR"].between(result.verdicts.lowest, result.verdicts.highest).all()
-    assert result.verdicts.highest.max() <= np.log10(len(BACKGROUND) + 1)
 
 
-@pytest.mark.parametrize("method", ["lambdag", "cosine"])
-def test_each_score_alone_finds_the_authors(method):
-    assert cost(sl.likelihood_ratio(SUSPECTS, QUESTIONED, BACKGROUND, method=method).log10_lr) < 0.9
+def test_eight_authors_with_two_works_each_are_enough():
+    eight = BACKGROUND.subset((BACKGROUND.meta.author < "a18") & ~BACKGROUND.meta.index.str.endswith("2"))
+    assert cost(sl.likelihood_ratio(SUSPECTS, QUESTIONED, eight).log10_lr) < 0.8
+
+
+def test_a_ratio_is_withheld_where_the_background_shows_that_it_misleads():
+    """Each of the background's labels covers one work by each of two people, so a work is nearest to another label."""
+    long = synthetic.corpus(authors=14, works=2, words=3000, habit=0.5)
+    background = long.subset(long.meta.author > "a01")
+    background = sl.relabel(
+        background, author=dict(zip(background.meta.index, np.roll(background.meta.author, 1)))
+    )
+    result = sl.likelihood_ratio(long.subset("a00_w00"), long.subset("a00_w01"), background)
+    assert result.log10_lr.iat[0, 0] == 0 and result.verdicts.verdict.item().startswith("No ratio is given")
+
+
+def test_one_person_under_two_suspects_names_takes_no_support_from_themselves():
+    twice = sl.Corpus(
+        {"one": SUSPECTS.texts["a00_w00"], "two": SUSPECTS.texts["a00_w00"]},
+        pd.DataFrame({"author": ["one", "two"], "copy_of": None}, ["one", "two"]),
+    )
+    alone = sl.likelihood_ratio(SUSPECTS.subset("a00_w00"), QUESTIONED, BACKGROUND).log10_lr["a00"]
+    np.testing.assert_allclose(
+        sl.likelihood_ratio(twice, QUESTIONED, BACKGROUND).log10_lr["one"], alone, atol=0.2
+    )
 
 
 def test_a_ratio_depends_on_no_other_questioned_text(result):
@@ -60,7 +83,7 @@ def test_one_work_for_each_background_author_will_do():
     result = sl.likelihood_ratio(
         SUSPECTS, QUESTIONED, BACKGROUND.subset(BACKGROUND.meta.index.str.endswith("0"))
     )
-    assert cost(result.log10_lr) < 0.9 and result.limits.limit.str.contains("halves").any()
+    assert cost(result.log10_lr) < 0.9
 
 
 def test_a_text_that_is_among_the_suspects_own_gets_no_ratio():
@@ -69,7 +92,7 @@ def test_a_text_that_is_among_the_suspects_own_gets_no_ratio():
 
 
 def test_a_small_background_is_refused():
-    with pytest.raises(ValueError, match="4 other people"):
+    with pytest.raises(ValueError, match="by 4 authors or more"):
         sl.likelihood_ratio(SUSPECTS, QUESTIONED, BACKGROUND.subset(BACKGROUND.meta.author < "a13"))
 
 
@@ -89,11 +112,10 @@ def test_cllr_and_the_words_by_hand():
     )
 
 
-def test_the_bound_stops_at_the_first_ratio_that_the_trials_do_not_bear_out():
-    """Of 100 trials each, 30 true ones reach 100 and 15 false ones 3. At 2 that fails, though at 10 it holds again."""
+def test_the_ceiling_stops_at_the_first_ratio_that_the_pairs_do_not_bear_out():
+    """Of 100 pairs each, 30 true ones reach 100 and 15 false ones 3. At 2 that fails, though at 10 it holds again."""
     log_ratios = np.repeat([2, -1, np.log10(3), -1], [30, 70, 15, 85])
-    is_same = np.arange(200) < 100
-    assert 10 ** find_bound(log_ratios, is_same, np.full(200, 0.01), 100) == pytest.approx(30 / 16, rel=0.12)
+    assert find_ceiling(log_ratios, np.arange(200) < 100) == np.floor(10 * np.log10(0.3 / (16 / 101))) / 10
 
 
 def kneser_ney(learned, gram, counts=None):

@@ -77,9 +77,8 @@ def test_a_handover_at_a_division_falls_on_its_first_word(result):
         assert table.start.tolist() == [0, 1730, 2670] and table.division.tolist() == ["1", "2", "3"]
 
 
-@pytest.mark.parametrize("method", ["ridge", "centroid"])
-def test_two_candidates_alone_and_tables_of_counts(method):
-    from_counts = sl.attribute(sl.count(KNOWN), SHARED, method=method)
+def test_two_candidates_alone_and_tables_of_counts():
+    from_counts = sl.attribute(sl.count(KNOWN), SHARED)
     for text in (SHARED, sl.count(sl.sample(SHARED, 100))):
         table = from_counts.segments(text)
         assert table.author.tolist() == ["a00", "a01", "a00"]
@@ -97,8 +96,8 @@ def test_what_cannot_be_segmented_says_why(result):
         result.segments(KNOWN.subset("a00_w00"))
     with pytest.raises(ValueError, match="Pass one"):
         result.segments(CORPUS.subset(HELD))
-    with pytest.raises(ValueError, match="two known works each"):
-        sl.attribute(KNOWN.subset(["a00_w00", "a01_w00"]), SHARED).segments("shared")
+    with pytest.raises(ValueError, match="default method alone"):
+        sl.attribute(KNOWN, SHARED, method="delta").segments("shared")
 
 
 def names_in(ax):
@@ -141,15 +140,28 @@ def test_an_interpolated_chapter_in_another_genre_than_its_authors_known_works_i
     assert table.author.str.endswith("Edgeworth").tolist() == [True, False, True]
 
 
-@pytest.mark.parametrize("seed", [0, 4])  # at these, the counts show no handover
-def test_without_a_handover_the_answer_is_no_surer_than_the_whole_texts(seed):
+def test_the_changeling_has_one_answer_at_any_seed():
     plays = sl.load_counts("plays-en")
     is_candidates = plays.meta.author.str.fullmatch(r"\w+ (Fletcher|Massinger|Middleton|Rowley)")
-    background = plays.subset(~is_candidates & ~plays.meta.author.str.contains("&"))
     pieces = sl.load_counts("plays-en-changeling-pieces")
-    result = sl.attribute(
-        plays.subset(is_candidates), sl.join(pieces, "work"), background=background, seed=seed
+    first, *others = (
+        sl.attribute(plays.subset(is_candidates), sl.join(pieces, "work"), seed=seed).segments(pieces)
+        for seed in range(5)
     )
-    (stretch,) = result.segments(pieces).itertuples()
-    assert stretch.author == result.verdicts.nearest.item()
-    assert stretch.probability <= result.verdicts.probability.item() + 1e-9
+    assert all(first.equals(other) for other in others)
+
+
+@pytest.mark.parametrize("guest", ["a01", "a02"], ids=["a rival", "a stranger"])
+def test_a_text_with_anothers_stretch_is_not_given_whole_to_one_author(result, guest):
+    answer = result.answer(spliced(("a00", 4000), (guest, 2000)))
+    assert answer.verdicts.finding.item() == "several hands" and answer.verdicts.probability.item() < 0.9
+
+
+def test_a_stretch_is_a_finding_by_the_rule_for_a_text(result):
+    table = result.segments("shared")
+    words = SHARED.texts["shared"].split()
+    alone = result.answer(
+        sl.Corpus({str(row.Index): " ".join(words[row.start : row.end]) for row in table.itertuples()})
+    )
+    assert table.finding.tolist() == alone.verdicts.finding.tolist()
+    np.testing.assert_allclose(table.probability, alone.verdicts.probability, atol=0.05)

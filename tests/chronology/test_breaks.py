@@ -35,8 +35,8 @@ def test_without_a_break_p_is_seldom_small(scene, drift):
         walk = random.normal(0, np.sqrt(drift / 30), (30, 60)).cumsum(axis=0)
         scenes = random.multivariate_normal(np.zeros(30), np.eye(30) + scene * 0.6**lags, 60).T
         p.append(score_cuts(scenes + walk, random).p)
-    assert np.mean(np.array(p) <= 0.05) <= 0.1
-    if scene:  # the null that the test assumes, where p is about uniform
+    assert np.mean(np.array(p) <= 0.05) <= 0.075  # 5%, and two standard errors
+    if scene and drift <= 1:  # the null that the test assumes, where p is about uniform
         assert 0.35 < np.mean(p) < 0.65
 
 

@@ -102,7 +102,10 @@ def test_what_gets_no_year_or_a_warning(known):
     estimates = sl.date(known, sl.Corpus(texts)).estimates
     verdicts = estimates.verdict
     assert "outside" not in verdicts["middle"]
-    assert all("outside the known span of 1850 to 1888" in verdicts[name] for name in ("late", "early"))
+    assert all("outside that span" in verdicts[name] for name in ("late", "early"))
+    assert verdicts.str.match(
+        r"About \d{4}, [^.]*, if it is by \w+ and from the known span of 1850 to 1888\."
+    ).all()
     assert (
         sl.date(known, sl.Corpus({name: texts[name] for name in ("late", "early")})).summary.count(
             "may lie outside"
@@ -157,7 +160,7 @@ def test_names_order_and_the_way_a_year_is_typed_change_nothing(known):
         {"author": "other", "written": [f"c. {year}" for year in known.meta.year]}, list(names.values())
     )
     renamed = sl.Corpus({names[name]: known.texts[name] for name in reversed(names)}, meta)
-    expected = sl.date(known, asked).estimates
+    expected = sl.date(known, asked).estimates.replace("by roe", "by other", regex=True)
     pd.testing.assert_frame_equal(sl.date(renamed, asked, when="written").estimates, expected)
 
 

@@ -14,10 +14,9 @@ from ..questions.course import RunningText
 from ..reader import Questioned, Reader
 from ..representation.feature_sets import CHARACTER_TRIGRAMS, WORDS
 from ..representation.passages import Passages, make_spans
-from ..trials import compute_leads
+from ..scorers.base import compute_leads
 
 _FEATURES_WEIGHED = 1000  # those whose use departs most from the usual
-_PIECES_WEIGHED = 4
 _PHRASE_WORDS = 3
 _PIECES_FOR_STABILITY = 1000
 _SIZES_FOR_STABILITY = (100, 500, 2000, 5000)
@@ -27,29 +26,25 @@ def _measure_lost_lead(
     model: Model, passage: Passages, changes: list[sparse.csr_array], candidate: int
 ) -> np.ndarray:
     """Say what a candidate's lead on one passage loses by each row of changes to its first feature sets."""
-    copies = passage[np.zeros(changes[0].shape[0], int)]
+    copies = passage[[0] * changes[0].shape[0]]
     changed = [table + change for table, change in zip(copies.counts, changes)]
-    changed_copies = replace(copies, counts=(*changed, *copies.counts[len(changed) :]))
+    changed_copies = replace(copies, counts=(*changed, *copies.counts[len(changed) :]), tokens=())
     losses = model.scorer.predict(passage) - model.scorer.predict(changed_copies)
     return compute_leads(losses[:, : model.known.n_candidates])[:, candidate]
 
 
 def weigh_features(model: Model, text: Texts, candidate: int) -> pd.DataFrame:
     """Score a text again with one feature of the first set at a time set to its usual rate."""
-    pieces, _ = model.reader.count_in_pieces(model.counter, model.reader.read(text))
-    known = model.pieces.passages
-    rates = known.counts[0].sum(axis=0) / known.totals[:, 0].sum()
-    uses = pieces.counts[0].sum(axis=0)
-    usual = rates * pieces.totals[:, 0].sum()
-    surprise = np.abs(np.sqrt(uses) - np.sqrt(usual)) * np.minimum(usual, 1) ** 0.25
+    _, pieces, pool = model.read(text)
+    whole = pieces.add_up(pool)
+    known = model.cutter.known.passages
+    uses = whole.counts[0].sum(axis=0)
+    usual = known.counts[0].sum(axis=0) * whole.totals[0, 0] / known.totals[:, 0].sum()
+    surprise = abs(uses**0.5 - usual**0.5) * np.minimum(usual, 1) ** 0.25
     columns = np.argsort(-surprise, kind="stable")[:_FEATURES_WEIGHED]
-    losses = []
-    for row in range(0, len(pieces), -(-len(pieces) // _PIECES_WEIGHED)):
-        piece = pieces[[row]]
-        change = rates[columns] * piece.totals[0, 0] - piece.counts[0].toarray()[0, columns]
-        changes = sparse.csr_array((change, (np.arange(len(columns)), columns)), (len(columns), len(rates)))
-        losses.append(_measure_lost_lead(model, piece, [changes], candidate))
-    table = {"weight": np.mean(losses, axis=0), "uses": uses[columns], "usual": usual[columns]}
+    changes = sparse.diags_array(usual - uses, format="csr")[columns]
+    weights = _measure_lost_lead(model, whole, [changes], candidate)
+    table = {"weight": weights, "uses": uses[columns], "usual": usual[columns]}
     features = pd.Index(model.counter.features[0][columns].strings, name="feature")
     return pd.DataFrame(table, features).sort_values("weight", ascending=False, kind="stable")
 
@@ -72,7 +67,7 @@ def list_shared_passages(reader: Reader, texts: Texts, questioned: Questioned) -
     rows = []
     for name, origins in zip(texts.meta.index, questioned.quoted_from):
         edges = np.flatnonzero(np.diff(origins >= 0, prepend=False, append=False))
-        if len(edges) and isinstance(texts, Corpus):
+        if edges.size and isinstance(texts, Corpus):
             starts, ends = edges.reshape(-1, 2).T
             passages = RunningText(texts.subset([name])).quote(starts, ends)
             for start, end, passage in zip(starts, ends, passages):
@@ -84,9 +79,10 @@ def list_shared_passages(reader: Reader, texts: Texts, questioned: Questioned) -
 
 def vary_features(model: Model, questioned: Texts) -> pd.DataFrame:
     """Name the nearest candidate under each kind and number of features."""
-    feature_sets = [model.scorer.feature_sets[0]]
+    feature_sets = [model.counter.feature_sets[0]]
     if isinstance(model.known.data, Corpus):
         feature_sets += [other for other in (WORDS, CHARACTER_TRIGRAMS) if other not in feature_sets]
+    candidates = model.known.candidates
     nearest = {}
     for feature_set in show_progress(feature_sets, "Trying other features"):
         scorer = replace(model.scorer, feature_sets=(feature_set,), n_features=max(_SIZES_FOR_STABILITY))
@@ -94,14 +90,11 @@ def vary_features(model: Model, questioned: Texts) -> pd.DataFrame:
             model.known,
             scorer,
             as_typed=model.reader.as_typed,
-            seed=model.reader.seed,
+            n_jobs=model.n_jobs,
             most_pieces=_PIECES_FOR_STABILITY,
         )
-        pieces, pool = other.reader.count_in_pieces(other.counter, model.reader.read(questioned))
+        _, pieces, pool = other.read(questioned)
         for size in sorted({min(size, len(other.counter.features[0])) for size in _SIZES_FOR_STABILITY}):
-            scores = replace(scorer, n_features=size).fit(other.pieces).predict_pooled(pieces, pool)
-            nearest[feature_set.name, size] = model.known.candidates[
-                scores[:, : model.known.n_candidates].argmax(axis=1)
-            ]
-    index = pd.MultiIndex.from_tuples(nearest, names=["features", "n_mfw"])
-    return pd.DataFrame([list(names) for names in nearest.values()], index, questioned.meta.index)
+            scores = replace(scorer, n_features=size).fit(other.cutter.known).predict_pooled(pieces, pool)
+            nearest[feature_set.name, size] = candidates[scores[:, : candidates.size].argmax(axis=1)]
+    return pd.DataFrame(nearest, questioned.meta.index).T.rename_axis(["features", "n_mfw"])

@@ -1,42 +1,38 @@
 """A table of verdicts as the sentence or two that a page opens with."""
 
+from collections import defaultdict
+
 import numpy as np
 import pandas as pd
 
 from ...core.wording import join_with_and, pluralize
-from .verdicts import BY_NONE, BY_ONE, BY_SEVERAL, SCALE
+from .verdicts import SCALE, Finding
 
 _MOST_TOLD = 3  # verdicts that are given in full
-
-
-def _count_by_name(names: pd.Series, preposition: str) -> str:
-    return join_with_and(f"{name} {preposition} {number:,}" for name, number in names.value_counts().items())
+_CLAIMS = {
+    Finding.NAMED: "probably by {}",
+    Finding.AMONG: "by {} if by one of the candidates",
+    Finding.NONE: "probably by none of the candidates",
+    Finding.SEVERAL: "apparently by more than one hand",
+    Finding.UNSURE: "nearest to {} without certainty",
+    Finding.RANKING: "nearest to {}",
+    Finding.OVERLAP: "among the known texts",
+}
 
 
 def summarize_attribution(verdicts: pd.DataFrame) -> str:
     if len(verdicts) <= _MOST_TOLD:
         return "\n".join(f"{name}: {verdict}" for name, verdict in verdicts["verdict"].items())
-    is_stranger = verdicts["verdict"].str.startswith(BY_NONE)
-    is_named = verdicts["verdict"].str.startswith(BY_ONE) & ~is_stranger
-    is_shared = verdicts["verdict"].str.startswith(BY_SEVERAL)
-    is_open = ~(is_stranger | is_named | is_shared)
-
-    findings = {
-        f"probably by {name}": number for name, number in verdicts["nearest"][is_named].value_counts().items()
-    }
-    findings["probably by none of the candidates"] = is_stranger.sum()
-    findings["apparently by several hands"] = is_shared.sum()
-    findings["without a verdict"] = is_open.sum()
-    clauses = [
-        f"{number:,} {'is' if number == 1 else 'are'} {finding}"
-        for finding, number in findings.items()
-        if number
-    ]
-    summary = f"Of {pluralize(len(verdicts), 'questioned text')}, {join_with_and(clauses)}."
-    nearest = verdicts["nearest"][is_open].dropna()
-    if len(nearest):
-        summary += f" Where there is no verdict, the nearest candidate is {_count_by_name(nearest, 'for')}."
-    return summary
+    nearest = verdicts["nearest"].astype(object).fillna("nobody")
+    names_by_claim = defaultdict(list)
+    for finding, claim in _CLAIMS.items():
+        for name, author in nearest[verdicts["finding"] == finding].items():
+            names_by_claim[claim.format(author)].append(name)
+    clauses = []
+    for claim, names in names_by_claim.items():
+        subject = join_with_and(names) if len(names) <= _MOST_TOLD else f"{len(names):,}"
+        clauses.append(f"{subject} {'are' if names[1:] else 'is'} {claim}")
+    return f"Of the {len(verdicts):,} questioned texts, {'; '.join(clauses)}."
 
 
 def summarize_ratios(verdicts: pd.DataFrame) -> str:
@@ -46,13 +42,10 @@ def summarize_ratios(verdicts: pd.DataFrame) -> str:
             for (text, suspect), verdict in verdicts["verdict"].items()
         )
     ratios = verdicts["log10 LR"]
-    n_texts = ratios.index.get_level_values("text").nunique()
-    supported = ratios[ratios >= np.log10(min(SCALE))]
-    if supported.empty:
-        return f"Of {pluralize(n_texts, 'questioned text')}, none gives support for a suspect."
-    suspects = supported.index.get_level_values("suspect").to_series()
-    text, suspect = supported.idxmax()
-    return (
-        f"Of {pluralize(n_texts, 'questioned text')}, there is support for {_count_by_name(suspects, 'in')}. "
-        f"The strongest is in {text}. {verdicts['verdict'][text, suspect]}"
-    )
+    opening = f"Of {pluralize(len(ratios.index.unique('text')), 'questioned text')}"
+    n_supporting = ratios[ratios >= np.log10(min(SCALE))].groupby("suspect").size()
+    if n_supporting.empty:
+        return f"{opening}, none gives support for a suspect."
+    counted = join_with_and(f"{suspect} in {number:,}" for suspect, number in n_supporting.items())
+    text, suspect = ratios.idxmax()
+    return f"{opening}, there is support for {counted}. The strongest is in {text}. {verdicts['verdict'][text, suspect]}"

@@ -1,4 +1,4 @@
-"""Stage: attribute. Fit a scorer to the known texts, calibrate it, and answer for the questioned ones."""
+"""Stage: attribute. Fit a scorer to the known texts, and answer for the questioned ones."""
 
 from typing import Any
 
@@ -8,10 +8,11 @@ from ...core.counts import Counts, Texts, override_meta
 from ...core.progress import announce_step
 from ...core.recording import describe, recorded
 from ...core.wording import join_with_and, pluralize
+from ..explanation.remarks import remark_on_left_out
 from ..inputs import label_known_texts, make_comparable
+from ..methods import make_scorer
 from ..model import Model
 from ..representation.masking import SHARED_RUN
-from ..scorers.methods import make_scorer
 from .attribution import Attribution, check_prior
 
 
@@ -32,8 +33,8 @@ def attribute(
 ) -> Attribution:
     """Say who wrote each questioned text, with probabilities that allow for "someone else".
 
-    The probabilities are calibrated by holding out whole known works and authors. That needs two candidates
-    with two works each; with fewer there is only a ranking.
+    It answers two questions: which of the candidates, and whether it could be someone else. One known work is
+    enough for a candidate.
 
     Parameters
     ----------
@@ -47,7 +48,8 @@ def attribute(
     as_typed : bool
         Let quotation marks, spacing and line breaks count. Use it only if no editor has touched the texts.
     method : str or classifier
-        "ridge", "delta", "centroid", "vogel", or a scikit-learn classifier.
+        "ridge" gives probabilities. "delta", "centroid", "vogel", "lambdag", the name of any measure, and a
+        scikit-learn classifier give a ranking.
     prior : float
         Your belief, before reading a text, that its author is none of the candidates.
     by : str or labels
@@ -56,7 +58,7 @@ def attribute(
         Where the labels are not authors, as with gender, take an author's texts together. With False, each
         work is a witness, and any label that goes with the author looks detectable.
     seed : int
-        Sets the random draws, so that a run can be repeated.
+        Sets the random draws of LambdaG and of a classifier. The other methods have none.
     meta : DataFrame, optional
         Metadata to use in place of the known texts' own.
     n_jobs : int
@@ -70,7 +72,7 @@ def attribute(
 
     References
     ----------
-    docs/attribution.md describes the methods and their calibration.
+    docs/attribution.md describes the method.
 
     Examples
     --------
@@ -79,23 +81,28 @@ def attribute(
     >>> sl.attribute(known, papers.subset("federalist_51")).verdicts.nearest.item()
     'Madison'
     """
-    scorer = make_scorer(method)
+    scorer = make_scorer(method, seed)
     check_prior(prior)
     known, questioned, background = make_comparable(override_meta(known, meta), questioned, background)
     if scorer.name == "vogel" and isinstance(known, Counts):
         known.require_raw("Vogel's test")
-    announce_step(1, 3, "counting the known texts")
+    announce_step(1, 2, "learning from the known texts")
     labelled = label_known_texts(known, by, background, across_authors=across_authors)
-    model = Model(labelled, scorer, as_typed=as_typed, seed=seed)
-    announce_step(2, 3, "testing the method on held-out works")
-    model = model.drop_other_kinds().fit_and_calibrate(n_jobs)
-    announce_step(3, 3, "weighing the questioned texts")
+    model = Model(labelled, scorer, as_typed=as_typed, n_jobs=n_jobs)
+    announce_step(2, 2, "weighing the questioned texts")
     result = Attribution(model, questioned, prior)
-    _describe_attribution(result)
+    facts: dict[str, Any] = {
+        "method": scorer.name,
+        "prior": result.prior if result.calibrated else None,
+        "seed": seed,
+    }
+    sentences, more_facts = describe_model(result)
+    describe(sentences, caption=scorer.description, **facts, **more_facts)
     return result
 
 
-def _describe_attribution(result: Attribution) -> None:
+def describe_model(result: Attribution) -> tuple[str, dict[str, Any]]:
+    """Return the sentences of the methods paragraph, and the facts."""
     model = result.model
     known = model.known
     n_background = known.n_background_authors
@@ -103,13 +110,13 @@ def _describe_attribution(result: Attribution) -> None:
     units = "works by" if known.unit == "work" else "authors' texts, grouped into"
     compared = (
         f"We compared {pluralize(len(result.questioned), 'questioned text')} with {n_works:,} {units} "
-        f"{known.n_candidates} candidates ({join_with_and(map(str, known.candidates))})"
+        f"{pluralize(known.n_candidates, 'candidate')} ({join_with_and(map(str, known.candidates))})"
     )
     if n_background:
         compared += f", and with a background by {pluralize(n_background, 'other author')}"
-    features = "; ".join(feature_set.name for feature_set in model.scorer.feature_sets)
+    features = "; ".join(feature_set.name for feature_set in model.counter.feature_sets)
     most_features = min(model.scorer.n_features, max(map(len, model.counter.features)))
-    kinds = f"features of each kind ({features})" if len(model.scorer.feature_sets) > 1 else features
+    kinds = f"features of each kind ({features})" if len(model.counter.feature_sets) > 1 else features
     sentences = [
         f"{compared}.",
         f"The method was {model.scorer.description}, with at most {most_features:,} {kinds}.",
@@ -120,18 +127,16 @@ def _describe_attribution(result: Attribution) -> None:
         sentences.append(
             f"Runs of {SHARED_RUN} words that a questioned text shared with a known one were left out."
         )
-    sentences.append("Vocabulary, scaling and weights were fitted without the questioned texts.")
+    sentences.append("Nothing was fitted to the questioned texts.")
     if result.calibrated:
-        held_out = f"whole {known.unit}s"
-        if known.n_candidates + n_background > 2:
-            held_out += ", and whole candidates for the answer “someone else”"
-        sentences.append(f"Scores became probabilities by cross-validation that held out {held_out}.")
-    sentences.append(result.describe_validation())
-    facts: dict[str, Any] = {"method": model.scorer.name, "features": features, "prior": result.prior}
-    facts |= {"seed": model.reader.seed, "as_typed": model.reader.as_typed or None}
-    facts |= {"background authors": n_background or None}
-    describe(
-        " ".join(sentences),
-        caption=model.scorer.description,
-        **facts,
-    )
+        sentences.append(
+            "Scores and distances became likelihood ratios against a stranger by stylo_lab's verdict model, which was "
+            "fitted to simulated cases from other texts. They were bounded where a candidate had no rival of their kind."
+        )
+    sentences.append(remark_on_left_out(known))
+    facts = {
+        "features": features,
+        "as_typed": model.reader.as_typed or None,
+        "background authors": n_background or None,
+    }
+    return " ".join(sentences).rstrip(), facts

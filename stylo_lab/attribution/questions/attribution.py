@@ -10,19 +10,21 @@ from ...core.checks import Refusal, check_choice, check_share, check_whole_numbe
 from ...core.corpus import Corpus, require_corpus
 from ...core.counts import Counts, Texts
 from ...core.history import History
-from ...core.names import explain_numbered
 from ...core.recording import describe, recorded, recorded_attribute
 from ...core.wording import pluralize
+from ..explanation import verdicts as words
 from ..explanation.evidence import list_shared_passages, vary_features, weigh_features, weigh_phrases
-from ..explanation.limits import list_attribution_limits
+from ..explanation.limits import list_limits
+from ..explanation.remarks import gather_remarks, remark_on_left_out
 from ..explanation.summaries import summarize_attribution
-from ..explanation.verdicts import word_overlap
-from ..inputs import SOMEONE_ELSE, has_lengths, make_comparable
-from ..model import Model, Weighing
-from ..trials import WORK
-from .course import Course, make_course
-from .judging import make_verdicts, measure_accuracy
-from .segments import BLOCK, WINDOW, find_stretches
+from ..explanation.verdicts import Finding
+from ..inputs import SOMEONE_ELSE, find_copies, has_lengths, make_comparable
+from ..model import Model
+from ..ratios import compute_probabilities
+from ..validation import choose_length, measure_accuracy, try_candidates
+from .course import Course, make_course, make_windows
+from .segments import BLOCK, find_stretches
+from .weighing import Weighing, weigh_texts
 
 _MOST_COLOURED = 2000  # words
 
@@ -34,9 +36,9 @@ def check_prior(prior: float) -> float:
 
 
 class Attribution:
-    """`verdicts` says it in words, and `probabilities` in numbers (None if the known texts cannot support them).
+    """`verdicts` says it in words, and `probabilities` in numbers (None for a method that only ranks).
 
-    `ranking` orders the candidates, from 1. `accuracy` is cross-validated, by passage length.
+    The default method's `scores` are log10 likelihood ratios against a stranger. `ranking` is their order, from 1.
     """
 
     TABLES = ("scores", "ranking", "probabilities")
@@ -49,21 +51,18 @@ class Attribution:
         self.known = model.known
         self.questioned = questioned
         self.prior = check_prior(prior)
-        self._weighing = weighing or model.weigh(questioned)
+        self.weighing = weighing or weigh_texts(model, questioned)
         names = questioned.meta.index
-        self.lengths = pd.Series(self._weighing.questioned.full_lengths, names)
-        self.scores = pd.DataFrame(self._weighing.scores, names, list(self.known.candidates))
+        self.lengths = pd.Series(self.weighing.reading.questioned.full_lengths, names)
+        self.scores = pd.DataFrame(self.weighing.scores, names, self.known.candidates)
         self.ranking = self.scores.rank(axis=1, ascending=False, method="min").astype(int)
         self.probabilities: pd.DataFrame | None = None
-        if model.calibration is not None:
-            is_new = model.reader.find_overlaps(questioned, self._weighing.questioned).isna().to_numpy()
-            values = model.calibration.compute_probabilities(
-                self._weighing.log_ratios * is_new[:, None], prior
-            )
+        if model.ratios is not None:
+            values = compute_probabilities(self.weighing.scores, prior)
             self.probabilities = pd.DataFrame(values, names, [*self.known.candidates, SOMEONE_ELSE])
 
     def __repr__(self) -> str:
-        kind = f"prior {self.prior:g}" if self.calibrated else "ranking only, not calibrated"
+        kind = f"prior {self.prior:g}" if self.calibrated else "ranking only"
         return f"<Attribution: {len(self.scores):,} texts, {self.scores.shape[1]} candidates, {kind}>"
 
     @property
@@ -74,34 +73,6 @@ class Attribution:
     def settings(self) -> dict[str, Any]:
         return self.history.settings
 
-    def describe_validation(self) -> str:
-        """Give the accuracy at the texts' usual length, for the methods paragraph."""
-        if not self.calibrated:
-            return "The known texts were too few for cross-validation, so we report a ranking without probabilities."
-        tested = measure_accuracy(self.model, int(self.lengths.median()))
-        held_out = "known works"
-        if has_lengths(self.questioned):
-            held_out = f"passages of the known works, of length {tested['length']:,},"
-        sentences = (
-            f"Held-out {held_out} went to the right author in {tested['accuracy']:.0%} of cases (95% interval "
-            f"{tested['low']:.0%} to {tested['high']:.0%}; {tested['works']} works; authors weighted equally)."
-        )
-        for column in sorted(set(self._weighing.kinds.crossed.ravel()) - {""}):
-            sentences += f" Some candidates were known only in another {column} than a questioned text's; "
-            if column in self.model.calibration.curves:
-                accuracy = measure_accuracy(self.model, int(self.lengths.median()), column)["accuracy"]
-                sentences += f"trials that crossed likewise were right in {accuracy:.0%} of cases."
-            else:
-                sentences += "no trial could cross likewise, so the accuracy for them is unknown."
-        return sentences
-
-    def _require_trials(self) -> None:
-        if not self.calibrated:
-            raise ValueError(
-                "Cross-validation needs at least two candidates with two works each."
-                + explain_numbered(self.known.data.meta)
-            )
-
     def _convert(self, texts: Texts) -> Texts:
         """Give other texts the spelling and the form of the known ones."""
         if isinstance(texts, Counts) and isinstance(self.known.data, Corpus):
@@ -110,29 +81,55 @@ class Attribution:
             )
         known, converted = make_comparable(self.known.data, texts)
         if known is not self.known.data:
-            raise TypeError(
-                "These texts have another spelling than the known ones, or are percentages. Call sl.attribute again."
-            )
+            raise TypeError("These texts have another spelling than the known ones. Call sl.attribute again.")
         return converted
 
     @cached_property
     @recorded_attribute
     def verdicts(self) -> pd.DataFrame:
-        """For each text its nearest candidate, how often trials like its case went right, and a sentence."""
-        return make_verdicts(self.model, self.questioned, self._weighing, self.probabilities, self.prior)
+        """For each text its nearest candidate, how surely, what was found as a code, and a sentence."""
+        is_tied = (self.ranking == 1).sum(axis=1) > 1
+        table = pd.DataFrame({"length": self.lengths, "nearest": self.scores.idxmax(axis=1).mask(is_tied)})
+        if self.probabilities is None:
+            findings = np.full(len(table), Finding.RANKING.value, object)
+            sentences = [words.word_ranking(nearest) for nearest in table["nearest"]]
+        else:
+            among = compute_probabilities(self.weighing.scores, 0)[:, :-1]
+            table["among candidates"] = among.max(axis=1)
+            table["probability"] = self.probabilities.iloc[:, :-1].max(axis=1)
+            table[SOMEONE_ELSE] = self.probabilities[SOMEONE_ELSE]
+            findings = words.judge(self.weighing.scores, self.prior)
+            shares = (pd.Series(row, self.scores.columns) for row in among)
+            sentences = [words.word_finding(*row) for row in zip(findings, shares, table[SOMEONE_ELSE])]
+        for number, words_by_hand in self.weighing.hands.items():
+            findings[number] = Finding.SEVERAL.value
+            sentences[number] = words.word_several_hands(words_by_hand)
+        remarks = gather_remarks(self.model, self.questioned, self.weighing.reading, self.weighing.scores)
+        sentences = [sentence + remark for sentence, remark in zip(sentences, remarks)]
+        for number, known_text in self.weighing.overlaps.items():
+            findings[number] = Finding.OVERLAP.value
+            sentences[number] = words.word_overlap(known_text)
+        table = table.assign(finding=findings, verdict=sentences)
+        return table if has_lengths(self.questioned) else table.drop(columns="length")
 
     @property
     def summary(self) -> str:
         """The verdicts in a sentence or two."""
-        return summarize_attribution(self.verdicts)
+        return f"{summarize_attribution(self.verdicts)}\n{remark_on_left_out(self.known)}".rstrip()
+
+    @cached_property
+    def _trials(self) -> pd.DataFrame:
+        return try_candidates(self.model)
 
     @cached_property
     @recorded_attribute
     def accuracy(self) -> pd.DataFrame:
-        """How often a held-out passage went to its author, with every author weighing the same."""
-        self._require_trials()
-        describe(prior=None)
-        return pd.DataFrame([measure_accuracy(self.model, length) for length in self.model.tested_lengths])
+        """How often a held-out passage went to its author, by its length, with every author weighing the same."""
+        describe(
+            "We held out whole known works, and attributed passages from them with a new fit.", prior=None
+        )
+        by_length = self._trials.groupby("tested at")
+        return pd.DataFrame([{"length": length} | measure_accuracy(trials) for length, trials in by_length])
 
     @recorded
     def confusion(self, length: int | None = None) -> pd.DataFrame:
@@ -157,12 +154,11 @@ class Attribution:
         >>> result.confusion().shape
         (3, 3)
         """
-        self._require_trials()
-        tested = int(self.model.get_tested_length(self.lengths.median() if length is None else length))
-        trials = self.model.trials.select(WORK, tested)
+        tested = choose_length(length or self.lengths.median(), self._trials["tested at"]).item()
+        trials = self._trials[self._trials["tested at"] == tested]
         names = self.known.candidates
-        table = np.zeros((len(names), len(names)), dtype=int)
-        np.add.at(table, (trials.table["author"], trials.leads[:, : len(names)].argmax(axis=1)), 1)
+        table = np.zeros((names.size, names.size), dtype=int)
+        np.add.at(table, (trials["author"], trials["given to"]), 1)
         describe(caption=f"held-out passages of length {tested:,}", length=tested, prior=None)
         return pd.DataFrame(table, names.rename("written by"), names.rename("held-out passages given to"))
 
@@ -192,13 +188,12 @@ class Attribution:
         """
         new_prior = self.prior if prior is None else prior
         if questioned is None:
-            result = Attribution(self.model, self.questioned, new_prior, self._weighing)
+            result = Attribution(self.model, self.questioned, new_prior, self.weighing)
         else:
             result = Attribution(self.model, self._convert(questioned), new_prior)
         sentence = ""
         if questioned is not None:
-            sentence = f"With that fit we then answered for {pluralize(len(questioned), 'other text')}. "
-            sentence += result.describe_validation()
+            sentence = f"With that fit we then answered for {pluralize(len(questioned), 'other text')}."
         describe(sentence, prior=result.prior)
         return result
 
@@ -211,9 +206,11 @@ class Attribution:
 
     def _attach_course(self, table: pd.DataFrame, course: Course) -> pd.DataFrame:
         """The plots name the text's divisions, and colour its authors, from these."""
-        table.attrs["marks"] = [list(mark) for mark in course.marks]
-        table.attrs["words"] = course.length
-        table.attrs["candidates"] = [str(name) for name in self.known.candidates]
+        table.attrs = {
+            "marks": [[*mark] for mark in course.marks],
+            "words": course.length,
+            "candidates": [str(name) for name in self.known.candidates],
+        }
         return table
 
     @recorded
@@ -254,8 +251,10 @@ class Attribution:
             raise ValueError(f"The text is shorter than a window of {size:,}. Lower the size.")
         if step > size and isinstance(course.data, Corpus):
             raise ValueError(f"A step of {step:,} would pass over words. Take one no larger than the size.")
-        starts, ends = course.make_windows(size, step)
-        windows = Attribution(self.model, self._convert(course.cut(starts, ends)), self.prior)
+        starts, ends = make_windows(course, size, step)
+        texts = self._convert(course.cut(starts, ends))
+        weighing = weigh_texts(self.model, texts, each_by_one_hand=True)
+        windows = Attribution(self.model, texts, self.prior, weighing)
         table = windows.scores if windows.probabilities is None else windows.probabilities
         caption = f"windows of {size:,} words"
         describe(f"We attributed {caption}, every {step:,} words.", caption=caption, window=size)
@@ -266,7 +265,7 @@ class Attribution:
         """Find where the author of a text changes, without being told where to look.
 
         A handover is taken to be likelier at the start of a scene or a chapter only as far as the text bears
-        that out. A stretch under about 400 words is seldom found.
+        that out. A hand with under 400 words in all is not found.
 
         Parameters
         ----------
@@ -277,8 +276,9 @@ class Attribution:
         Returns
         -------
         DataFrame
-            Stretches that cover the text: `start` and `end` in words, `author` and `probability`. The
-            handover at `start` lies between `earliest` and `latest` (a 90% interval), in `division`, at
+            Stretches that cover the text: `start` and `end` in words, the likeliest `author`, that author's
+            `probability`, and the `finding` that the stretch would get as a text of its own. The handover
+            at `start` lies between `earliest` and `latest` (a 90% interval), in `division`, at
             `words`. Draw it with `sl.plot.segments`.
 
         References
@@ -298,17 +298,15 @@ class Attribution:
             raise ValueError(
                 "Counts of a whole text have lost its order. Pass the counts of its consecutive samples."
             )
-        overlaps = self.known.find_copies(self._convert(course.data)).dropna()
-        if len(overlaps):
-            raise ValueError(word_overlap(overlaps.iloc[0]))
+        overlaps = find_copies(self.known.data, self._convert(course.data)).dropna()
+        if not overlaps.empty:
+            raise ValueError(words.word_overlap(overlaps.iloc[0]))
         table = find_stretches(self.model, course, self.prior)
-        model = "A hidden Markov model, fitted to held-out known passages"
-        if course.marks:
-            model += ", and free to prefer the text's own divisions"
-        found = "1 stretch" if len(table) == 1 else f"{len(table):,} stretches"
+        freedom = ", free to prefer the text's own divisions," if course.marks else ""
         describe(
-            f"We scored the text in blocks of about {BLOCK} words, each by the {WINDOW} words around it. "
-            f"{model}, found {found}. Boundaries have 90% intervals.",
+            f"We scored the text in blocks of about {BLOCK} words. "
+            f"A hidden Markov model{freedom} found the handovers, and each stretch was then weighed as a text. "
+            "Boundaries have 90% intervals.",
             quotes="words" in table or None,
         )
         return self._attach_course(table, course)
@@ -393,7 +391,7 @@ class Attribution:
     def shared_passages(self) -> pd.DataFrame:
         """The runs of eight words or more that a questioned text shares with a known one. They were left out."""
         describe(quotes=True, prior=None)
-        return list_shared_passages(self.model.reader, self.questioned, self._weighing.questioned)
+        return list_shared_passages(self.model.reader, self.questioned, self.weighing.reading.questioned)
 
     @cached_property
     @recorded_attribute
@@ -407,4 +405,4 @@ class Attribution:
     def limits(self) -> pd.DataFrame:
         """What this answer cannot tell, one sentence in each row."""
         describe(prior=None)
-        return pd.DataFrame({"limit": list(list_attribution_limits(self.model))})
+        return pd.DataFrame({"limit": list(list_limits(self.model))})

@@ -14,7 +14,6 @@ from ...core.independence import get_works
 from ...core.text import Text
 from ...core.wording import quote_names
 from ...features.joining import join, join_groups
-from ..inputs import read_kinds
 from ..representation.tokens import locate_word_starts
 
 
@@ -34,16 +33,17 @@ def _renumber_levels(marks: list[Mark]) -> list[Mark]:
 def _mark_divisions(text: Text, word_starts: np.ndarray) -> list[Mark]:
     """Mark the acts, chapters and the like; or else the main sections."""
     divisions = find_divisions(text)
-    marks = []
-    for start, kind, _, _, numbers in divisions:
-        if kind in RANKS:
-            marks.append(
-                Mark(int(word_starts.searchsorted(start)), format_division(kind, numbers), RANKS[kind])
-            )
-    if not marks:
-        for number, section in enumerate(select_main_sections(divisions), 1):
-            marks.append(Mark(int(word_starts.searchsorted(section.start)), section.title or str(number), 0))
-    return _renumber_levels(marks)
+    found = [
+        (start, format_division(kind, numbers), RANKS[kind])
+        for start, kind, _, _, numbers in divisions
+        if kind in RANKS
+    ]
+    if not found:
+        sections = enumerate(select_main_sections(divisions), 1)
+        found = [(section.start, section.title or f"{number}", 0) for number, section in sections]
+    return _renumber_levels(
+        [Mark(int(word_starts.searchsorted(start)), name, level) for start, name, level in found]
+    )
 
 
 class RunningText:
@@ -58,7 +58,7 @@ class RunningText:
         self.data = join(corpus, "work") if len(corpus) > 1 else corpus
         self._text = next(iter(self.data.texts.records.values())).load()
         word_starts = locate_word_starts(self._text)
-        self.length = len(word_starts)
+        self.length = word_starts.size
         if not self.length:
             raise ValueError(f"No words in {quote_names(corpus.texts)}.")
         self._edges = np.concatenate([[0], word_starts[1:], [self._text.size]])
@@ -72,19 +72,14 @@ class RunningText:
             starts.append(np.linspace(start, end, max(1, round((end - start) / size)), endpoint=False))
         return np.append(np.concatenate(starts).astype(int), self.length)
 
-    def make_windows(self, size: int, step: int) -> tuple[np.ndarray, np.ndarray]:
-        starts = np.arange(0, self.length - size + 1, step)
-        return starts, starts + size
-
     def cut(self, starts: np.ndarray, ends: np.ndarray) -> Corpus:
-        """Make a text of each stretch. It has the whole text's form, genre and year."""
+        """Make a text of each stretch."""
         text = Text(self._text.read(), original=self._text.original)
         spans = zip(self._edges[starts], self._edges[ends])
         records = {
             str(number): text.cut(start, end, at_words=False) for number, (start, end) in enumerate(spans)
         }
-        kinds = read_kinds(self.data.meta).iloc[0].to_dict()
-        return self.data.derive(records, pd.DataFrame({"author": None, **kinds}, list(records)))
+        return self.data.derive(records, pd.DataFrame({"author": None}, list(records)))
 
     def quote(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
         """Return stretches as the file spells them."""
@@ -129,21 +124,11 @@ class ConsecutiveSamples:
     def make_blocks(self, size: int) -> np.ndarray:
         return self._edges
 
-    def make_windows(self, size: int, step: int) -> tuple[np.ndarray, np.ndarray]:
-        sample_length = np.median(np.diff(self._edges))
-        n_samples = min(max(1, round(size / sample_length)), len(self.data))
-        firsts = np.arange(0, len(self.data) - n_samples + 1, max(1, round(step / sample_length)))
-        return self._edges[firsts], self._edges[firsts + n_samples]
-
     def cut(self, starts: np.ndarray, ends: np.ndarray) -> Counts:
-        """Make a text of each stretch. It takes the samples whose middle it holds, and one at least."""
+        """Make a text of each stretch. It takes the samples whose middle it holds."""
         middles = (self._edges[:-1] + self._edges[1:]) / 2
-        firsts = np.minimum(middles.searchsorted(starts), len(middles) - 1)
-        lasts = np.maximum(middles.searchsorted(ends), firsts + 1)
-        groups = {
-            str(number): list(range(first, last)) for number, (first, last) in enumerate(zip(firsts, lasts))
-        }
-        return join_groups(self.data, groups)
+        spans = middles.searchsorted([starts, ends]).T
+        return join_groups(self.data, {f"{number}": [*range(*span)] for number, span in enumerate(spans)})
 
     def quote(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
         return []
@@ -158,3 +143,11 @@ def make_course(text: Texts) -> Course:
             f"Pass a corpus of one text, or the name of a questioned text, not {type(text).__name__}."
         )
     return ConsecutiveSamples(text) if isinstance(text, Counts) else RunningText(text)
+
+
+def make_windows(course: Course, size: int, step: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return their starts and ends, as near to that size and step as the text can be cut."""
+    edges = course.make_blocks(1)
+    block = np.median(np.diff(edges))
+    n_blocks, stride = np.rint([size / block, step / block]).clip(1, edges.size - 1).astype(int)
+    return edges[:-n_blocks:stride], edges[n_blocks::stride]

@@ -1,66 +1,19 @@
-"""Which hand wrote each block of a text: a hidden Markov model over the blocks' leads.
+"""Which hand wrote each block of a text: a hidden Markov model over the blocks' likelihood ratios.
 
-An author's leads lean one way in one work and another way in the next. So each hand has a level of its own in this
-text, fitted by variational Bayes, as in speaker diarization (Diez et al. 2018).
+A whole work may lean towards a rival. So each hand's level is fitted in the text itself, and what counts is how far a
+rival's blocks stand out from the main hand's.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import nnls
-from scipy.special import gammaln, logsumexp, softmax
+from scipy.special import softmax
 
-from ..calibration import interpolate_lengths
-from ..trials import WORK, Trials, weigh_equally
-
-_FITTED_LENGTHS = (125, 2000)
 _USUAL_STRETCHES = np.array([8000, 3000, 1200])  # words; each is tried, and weighed by its fit
 _SHARES_AT_DIVISIONS = np.array([0, 0.5, 0.95])  # of the handovers; likewise
-_ODDS_OF_ONE_HAND = 3
-_ROUNDS = 2
-_PRIOR_STRETCHES = 2  # how much the prior shares of the hands count for
-
-
-class LeadModel:
-    """How held-out known passages score, in units of a true author's mean lead.
-
-    Attributes
-    ----------
-    means : the leads of each candidate's passages, and last a stranger's (hands, candidates)
-    between_work_variance, word_variance : a passage of n words varies by the first plus the second over n
-    """
-
-    def __init__(self, trials: Trials, tested_lengths: list[int], n_candidates: int, window: int) -> None:
-        by_length = {length: trials.select(WORK, length) for length in tested_lengths}
-        self.tested_lengths = tested_lengths
-        self.mean_leads = np.array([weigh_equally(own.table) @ own.own_leads for own in by_length.values()])
-        n_authors = trials.leads.shape[1]
-        self.n_dimensions = min(n_candidates, n_authors - 1)  # all authors' leads sum to 0
-        ideal = (n_authors * np.eye(n_candidates) - 1) / (n_authors - 1)
-        lengths = [
-            n for n in tested_lengths if _FITTED_LENGTHS[0] <= n <= _FITTED_LENGTHS[1]
-        ] or tested_lengths[-1:]
-        variances = []
-        for length in lengths:
-            own = by_length[length]
-            leads = self.scale(own.leads[:, :n_candidates], [length])
-            squared_errors = ((leads - ideal[own.table["author"]]) ** 2).sum(axis=1)
-            variances.append(max(weigh_equally(own.table) @ squared_errors / self.n_dimensions, 1e-6))
-        terms = np.column_stack([np.ones(len(lengths)), np.reciprocal(lengths, dtype=float)])
-        (between_works, by_word), _ = nnls(terms / np.array(variances)[:, None], np.ones(len(lengths)))
-        self.between_work_variance = max(between_works, 1e-4)
-        self.word_variance = max(by_word, variances[0] * lengths[0] / 2)
-
-        # Passages shorter than a piece favour some authors, so the means are those at the windows' own length.
-        length = min(tested_lengths, key=lambda tested: abs(tested - window))
-        leads = self.scale(by_length[length].leads[:, :n_candidates], [length])
-        self.means = np.vstack([ideal, np.zeros(n_candidates)])
-        for author, rows in by_length[length].table.groupby("author").indices.items():
-            self.means[author] = leads[rows].mean(axis=0)
-
-    def scale(self, leads: np.ndarray, lengths: object) -> np.ndarray:
-        units = np.maximum(self.mean_leads, self.mean_leads.max() / 20)
-        return leads / (interpolate_lengths(self.tested_lengths, lengths) @ units)[:, None]
+_FIRST_LEVELS = (0.25, 0.97)  # quantiles of a rival's lead, at which the main hand's level and theirs start
+_ROUNDS = 6
+_LEAST_CONTRAST = 1.0  # between two hands, in deviations of a block
 
 
 class Decoding(NamedTuple):
@@ -106,64 +59,24 @@ def _list_hazards(words: np.ndarray, opens_division: np.ndarray) -> np.ndarray:
     return -np.expm1(-np.minimum(exposure[:, :, None] / _USUAL_STRETCHES, 3)).reshape(len(words), -1)
 
 
-def _compute_dirichlet_divergence(uses: np.ndarray, prior_uses: np.ndarray, shares: np.ndarray) -> float:
-    after = prior_uses + uses
-    normalizers = (
-        gammaln(after.sum()) - gammaln(prior_uses.sum()) - (gammaln(after) - gammaln(prior_uses)).sum()
-    )
-    return normalizers + uses @ np.log(shares)
-
-
-def decode_hands(
-    leads: np.ndarray,
-    words: np.ndarray,
-    opens_division: np.ndarray,
-    model: LeadModel,
-    prior: np.ndarray,
-    extra_log_likelihoods: np.ndarray,
-) -> Decoding:
-    """The hands are the candidates and then a stranger. One with the `prior` 0 takes no part."""
-    hands = np.flatnonzero(prior)
-    usual_levels = model.means[hands]
-    shares = hand_prior = prior[hands] / prior.sum()
-    precisions = words / model.word_variance
+def decode_hands(leads: np.ndarray, words: np.ndarray, opens_division: np.ndarray) -> Decoding:
+    """`leads` (blocks, rivals) has each rival's log ratio against the main hand, who becomes the first of the hands."""
+    noise = (
+        np.median(abs(leads[1:] - leads[:-1]), axis=0) / 0.954 + 1e-6
+    )  # a deviation that handovers hardly raise
+    leads = leads / noise
+    weights = np.minimum(words / np.median(words), 1)
     hazards = _list_hazards(words, opens_division)
-    level_variance = model.between_work_variance
-
-    def compute_log_likelihoods(levels: np.ndarray, variances: np.ndarray) -> np.ndarray:
-        expected_squares = (levels**2).sum(axis=1) + model.n_dimensions * variances
-        fit_per_precision = leads @ levels.T - expected_squares / 2
-        return precisions[:, None] * fit_per_precision + extra_log_likelihoods[:, hands]
-
-    def fit_levels(posterior: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the log likelihoods once each hand has its level in this text, and each level's divergence."""
-        shrinkage = 1 / (1 + level_variance * (precisions @ posterior))
-        block_weights = level_variance * (posterior.T * precisions)
-        levels = shrinkage[:, None] * (usual_levels + block_weights @ leads)
-        of_variance = model.n_dimensions * (shrinkage - 1 - np.log(shrinkage))
-        of_mean = ((levels - usual_levels) ** 2).sum(axis=1) / level_variance
-        return compute_log_likelihoods(levels, shrinkage * level_variance), (of_variance + of_mean) / 2
-
-    log_likelihoods, divergences = fit_levels(np.ones((len(words), len(hands))))
-    evidence_of_one_hand = log_likelihoods.sum(axis=0) - divergences + np.log(_ODDS_OF_ONE_HAND * hand_prior)
-
-    log_likelihoods = compute_log_likelihoods(usual_levels, np.zeros(1))
-    divergence = 0.0
-    for turn in range(_ROUNDS + 1):
+    shares = np.full(leads.shape[1] + 1, 1 / (leads.shape[1] + 1))
+    main_levels, own_levels = np.quantile(leads, _FIRST_LEVELS, axis=0)
+    for _ in range(_ROUNDS):
+        contrasts = np.maximum(own_levels - main_levels, _LEAST_CONTRAST)
+        gains = weights[:, None] * contrasts * (leads - main_levels - contrasts / 2)
+        log_likelihoods = np.pad(gains, ((0, 0), (1, 0)))
         posteriors, evidences = forward_backward(log_likelihoods, shares, hazards)
         posterior = softmax(evidences) @ posteriors
-        mean_hazards = hazards @ softmax(evidences)
-        if turn < _ROUNDS:
-            log_likelihoods, divergences = fit_levels(posterior)
-            uses = mean_hazards.sum() * (words @ posterior) / words.sum()
-            shares = (uses + _PRIOR_STRETCHES * hand_prior) / (uses.sum() + _PRIOR_STRETCHES)
-            divergence = divergences.sum() + _compute_dirichlet_divergence(
-                uses, _PRIOR_STRETCHES * hand_prior, shares
-            )
-    evidence_of_several = logsumexp(evidences) - np.log(len(evidences)) - divergence
-
-    *one_hand, several = softmax(np.append(evidence_of_one_hand, evidence_of_several))
-    to_all_hands = np.eye(len(prior))[hands]
-    return Decoding(
-        (several * posterior + one_hand) @ to_all_hands, log_likelihoods @ to_all_hands, mean_hazards
-    )
+        sizes = weights @ posterior + 1e-9
+        levels = (posterior.T * weights) @ leads / sizes[:, None]
+        main_levels, own_levels = levels[0], levels[1:].diagonal()
+        shares = (sizes / sizes.sum() + 0.1) / (1 + 0.1 * len(sizes))
+    return Decoding(posterior, log_likelihoods, hazards @ softmax(evidences))

@@ -7,135 +7,108 @@ import numpy as np
 import pandas as pd
 
 from ...core.checks import check_choice
-from ...core.corpus import require_corpus
-from ...core.counts import Counts, Texts, override_meta
+from ...core.counts import Texts, override_meta
 from ...core.history import History
 from ...core.progress import announce_step
 from ...core.recording import describe, recorded, recorded_attribute
-from ...core.wording import join_with_and, pluralize
-from ..calibration import limit_by_isolation
 from ..explanation.evidence import list_shared_passages
 from ..explanation.limits import list_ratio_limits
-from ..explanation.remarks import remark_on_crossings, remark_on_quotation
+from ..explanation.remarks import gather_remarks, remark_on_left_out
 from ..explanation.summaries import summarize_ratios
-from ..explanation.verdicts import word_lack_of_rival, word_overlap, word_ratio
-from ..inputs import label_known_texts, make_comparable, read_kinds
-from ..kinds import compare_kinds
-from ..pair_model import METHODS, PairModel
-from ..pairing import PairCalibration
+from ..explanation.verdicts import word_overlap, word_ratio, word_several_hands
+from ..inputs import compute_checksums, label_known_texts, make_comparable
+from ..methods import make_scorer
+from ..model import Model
+from ..ratios import USUAL_PRIOR, load_coefficients
+from ..validation import choose_length, compute_cllr, try_background
+from .attributing import describe_model
+from .attribution import Attribution
+from .weighing import weigh_suspects_alone
 
-_STRONGEST_RIVAL = 2  # log10; no background here can bear out more
+_LEAST_BACKGROUND = 4  # authors
+_MISLEADING = 1.1  # the Cllr from which a ratio is withheld. A few trials can pass 1 by chance.
 
 
-def _count_suspects_as_rivals(log_ratios: np.ndarray, n_background: int) -> np.ndarray:
-    """Let "someone else" be another suspect too. A suspect who fits the text better takes away support."""
-    ratios = 10 ** log_ratios.clip(max=_STRONGEST_RIVAL)
-    excess = ratios.max(axis=1, keepdims=True) - ratios
-    lowered = log_ratios - np.log10(1 + excess / (n_background + 1))
-    return np.maximum(lowered, np.minimum(log_ratios, 0))
+def _share_texts(attribution: Attribution) -> bool:
+    """Say whether a suspect's text is questioned too, or is another's. The suspects may then be one person."""
+    known = attribution.known
+    suspects = known.data.subset(known.is_by_candidate)
+    has_repeats = not compute_checksums(suspects).is_unique
+    return known.n_candidates > 1 and (has_repeats or bool(attribution.weighing.overlaps))
 
 
 class LikelihoodRatios:
     """`log10_lr` has a row for each questioned text and a column for each suspect. `verdicts` says it in words.
 
-    `cllr` has the same shape, and says how well the method did in trials like each case.
+    `cllr` has the same shape, and says how well the method did on the background's own authors.
     """
 
     TABLES = ("log10_lr", "cllr")
     history = History()
 
-    def __init__(self, model: PairModel, questioned: Texts) -> None:
-        self.model = model
-        self.known = known = model.known
-        self.questioned = questioned
-        self._read = model.reader.read(questioned)
-        self.lengths = pd.Series(self._read.full_lengths, questioned.meta.index)
-        self._case = model.score_case(self._read)
-        shape = self._case.scores.shape[:2]
-        log_ratios, self._lowest, self._highest, cllr = np.zeros((4, *shape))
-        for cell in np.ndindex(shape):
-            calibration = self._get_calibration(*cell)
-            log_ratios[cell] = calibration.curve.predict(self._case.scores[cell])
-            self._lowest[cell] = calibration.lowest
-            self._highest[cell] = calibration.highest
-            cllr[cell] = calibration.cllr
-
-        self._overlaps = model.reader.find_overlaps(questioned, self._read)
-        overlapping_authors = self._overlaps.map(known.table["author"]).to_numpy(dtype=float)
-        self._is_overlap = overlapping_authors[:, None] == np.arange(known.n_candidates)
-        log_ratios[self._is_overlap] = 0
-        log_ratios = _count_suspects_as_rivals(log_ratios, known.n_background_authors)
-
-        # Only rivals of the same kind can bear a ratio out, and a suspect of another kind is never ruled out.
-        self._kinds = compare_kinds(
-            read_kinds(questioned.meta), known.table, known.n_candidates, known.n_candidates
-        )
-        limit = np.where(self._kinds.alone != "", 0, limit_by_isolation(model.isolation))
-        self._lacks_rival = limit < np.minimum(self._highest, log_ratios)
-        self._lacks_rival |= limit == 0
-        self._highest = np.minimum(self._highest, limit)
-        self._lowest = np.where((self._kinds.crossed != "") | (limit == 0), 0, self._lowest)
-        bounded = log_ratios.clip(self._lowest, self._highest)
-        self.log10_lr = pd.DataFrame(bounded, questioned.meta.index, list(known.candidates))
-        self.cllr = pd.DataFrame(np.where(limit > 0, cllr, 1), questioned.meta.index, list(known.candidates))
+    def __init__(self, attribution: Attribution) -> None:
+        self.model = attribution.model
+        self.known = attribution.known
+        self.questioned = attribution.questioned
+        self.lengths = attribution.lengths
+        self._weighing = attribution.weighing
+        self._tested_at = pd.Series(choose_length(self.lengths), self.lengths.index)
+        self._trials = try_background(self.model, self._tested_at.unique())
+        cllr_at = {
+            length: compute_cllr(trials["log10_lr"], trials["same"], trials["weight"])
+            for length, trials in self._trials.groupby("tested at")
+        }
+        self.cllr = pd.DataFrame(dict.fromkeys(self.known.candidates, self._tested_at.map(cllr_at)))
+        self._lowest = -load_coefficients()["ceiling"]
+        scores = attribution.scores
+        if _share_texts(attribution):
+            alone = weigh_suspects_alone(self.model, self._weighing)
+            scores = pd.DataFrame(alone, scores.index, scores.columns)
+        self.log10_lr = scores.clip(lower=self._lowest).mask(self.cllr > _MISLEADING, 0)
 
     def __repr__(self) -> str:
         return (
             f"<LikelihoodRatios: {len(self.log10_lr):,} questioned by {self.log10_lr.shape[1]:,} suspected>"
         )
 
-    def _get_calibration(self, text: int, suspect: int) -> PairCalibration:
-        return self.model.calibrate(
-            int(self._case.known_sizes[suspect]), int(self._case.questioned_sizes[text])
-        )
-
-    def _word_verdict(self, text: int, suspect: int, kinds: pd.DataFrame) -> str:
-        if self._is_overlap[text, suspect]:
-            return word_overlap(self._overlaps.iloc[text])
-        name = self.known.candidates[suspect]
-        log_ratio = self.log10_lr.iat[text, suspect]
-        sentences = [word_ratio(log_ratio, str(name))]
-        if self._lacks_rival[text, suspect]:
-            sentences.append(
-                word_lack_of_rival(name, self._kinds.alone[text, suspect], self.model.isolation[suspect])
+    def _word_verdict(self, text: int, suspect: int, remarks: str) -> str:
+        if text in self._weighing.overlaps and self.log10_lr.iat[text, suspect] == 0:
+            return word_overlap(self._weighing.overlaps[text])
+        if self.cllr.iat[text, suspect] > _MISLEADING:
+            return (
+                "No ratio is given, since the method misleads about the background's own authors. "
+                "Add longer texts, or a background whose texts are more alike in kind."
             )
-        elif log_ratio == self._highest[text, suspect]:
-            sentences.append("That is the most that this background can support.")
-        crossed = np.where(np.arange(self.known.n_candidates) == suspect, self._kinds.crossed[text], "")
-        sentences += remark_on_crossings(self.known, kinds.iloc[text], crossed)
-        sentences += remark_on_quotation(self.known, self._read, text)
-        return " ".join(sentences)
+        sentence = word_ratio(self.log10_lr.iat[text, suspect], self.known.candidates[suspect]) + remarks
+        if text in self._weighing.hands:
+            return f"{word_several_hands(self._weighing.hands[text])} {sentence}"
+        return sentence
 
     @cached_property
     @recorded_attribute
     def verdicts(self) -> pd.DataFrame:
-        """For each text and suspect: the ratio, a sentence, the bounds that the trials support, and their Cllr."""
-        kinds = read_kinds(self.questioned.meta)
-        cells = list(np.ndindex(self.log10_lr.shape))
-        sizes = [
-            (self._case.known_sizes[suspect], self._case.questioned_sizes[text]) for text, suspect in cells
-        ]
+        """For each text and suspect: the ratio, a sentence, its bounds, and the Cllr of trials of its length."""
+        remarks = gather_remarks(self.model, self.questioned, self._weighing.reading, self._weighing.scores)
+        cells = np.ndindex(self.log10_lr.shape)
         columns = {
             "log10 LR": self.log10_lr.to_numpy().ravel(),
-            "verdict": [self._word_verdict(text, suspect, kinds) for text, suspect in cells],
-            "lowest": self._lowest.ravel(),
-            "highest": self._highest.ravel(),
+            "verdict": [self._word_verdict(text, suspect, remarks[text]) for text, suspect in cells],
+            "lowest": self._lowest,
+            "highest": np.tile(self.model.highest, len(remarks)),
             "Cllr": self.cllr.to_numpy().ravel(),
-            "words in the trials": [f"{known:,} known, {asked:,} questioned" for known, asked in sizes],
         }
-        index = pd.MultiIndex.from_product(
-            [self.log10_lr.index, self.log10_lr.columns], names=["text", "suspect"]
+        return pd.DataFrame(
+            columns, pd.MultiIndex.from_product(self.log10_lr.axes, names=["text", "suspect"])
         )
-        return pd.DataFrame(columns, index)
 
     @property
     def summary(self) -> str:
         """The verdicts in a sentence or two."""
-        return summarize_ratios(self.verdicts)
+        return f"{summarize_ratios(self.verdicts)}\n{remark_on_left_out(self.known)}".rstrip()
 
     @recorded
     def trials(self, text: str | None = None, suspect: Any = None) -> pd.DataFrame:
-        """Show the ratios that trials like one case got, each from a curve that was fitted without it.
+        """Show the ratios that the background's own authors get, for passages as long as one questioned text.
 
         Parameters
         ----------
@@ -162,32 +135,30 @@ class LikelihoodRatios:
         texts = self.log10_lr.index
         text = texts[0] if text is None else check_choice("questioned text", text, texts)
         suspect = self.log10_lr.loc[text].idxmax() if suspect is None else suspect
-        name = str(suspect)
         cell = (texts.get_loc(text), self.known.find_candidate(suspect, "suspect"))
-        calibration = self._get_calibration(*cell)
+        cllr = self.cllr.iat[cell]
         describe(
-            caption=f"trials of the size of {text} and {name}; Cllr {calibration.cllr:.2f}",
+            caption=f"trials like the case of {text}, with passages of {self._tested_at[text]:,} words; Cllr {cllr:.2f}",
             text=text,
-            suspect=name,
+            suspect=str(suspect),
             log10_lr=round(self.log10_lr.iat[cell], 2),
-            Cllr=round(calibration.cllr, 2),
+            Cllr=round(cllr, 2),
         )
-        return calibration.trials.copy()
+        trials = self._trials[self._trials["tested at"] == self._tested_at[text]]
+        return trials.drop(columns="tested at").reset_index(drop=True)
 
     @cached_property
     @recorded_attribute
     def shared_passages(self) -> pd.DataFrame:
         """The runs of eight words or more that a questioned text shares with a known one. They were left out."""
         describe(quotes=True)
-        return list_shared_passages(self.model.reader, self.questioned, self._read)
+        return list_shared_passages(self.model.reader, self.questioned, self._weighing.reading.questioned)
 
     @cached_property
     @recorded_attribute
     def limits(self) -> pd.DataFrame:
         """What these ratios cannot tell, one sentence in each row."""
-        return pd.DataFrame(
-            {"limit": list(list_ratio_limits(self.model, self._highest.max(), self._read.lengths))}
-        )
+        return pd.DataFrame({"limit": list(list_ratio_limits(self.model))})
 
 
 @recorded
@@ -197,16 +168,15 @@ def likelihood_ratio(
     background: Texts,
     *,
     as_typed: bool = False,
-    method: str = "fused",
     by: Any = "author",
     seed: int = 0,
     meta: pd.DataFrame | None = None,
 ) -> LikelihoodRatios:
     """Say how much likelier each text is from each suspect than from someone like the background's authors.
 
-    The ratios are calibrated on trials between similar authors of the background, with as much known and
-    questioned text as is read of the case at a time. Other suspects count as rivals too. A suspect whose texts
-    are of another kind than the background's gets no ratio.
+    These are the ratios behind the probabilities of `sl.attribute`. They are tried on the background's own authors,
+    and withheld if they mislead there. A suspect whose texts are of another kind than the background's gets no
+    support.
 
     Parameters
     ----------
@@ -215,15 +185,13 @@ def likelihood_ratio(
     questioned : Corpus or Counts
         The texts to ask about. Nothing is learned from them.
     background : Corpus or Counts
-        Texts of the same kind by other people: four at the least, and better twenty with two works each.
+        Texts of the same kind by other people: four at the least, and better eight or more with two works each.
     as_typed : bool
         Let quotation marks, spacing and line breaks count. Use it only if no editor has touched the texts.
-    method : str
-        "cosine", "lambdag", or "fused" for both. Tables of counts have no word order, and get "cosine".
     by : str or labels
         The metadata column that holds the authors, or a label for each text.
     seed : int
-        Sets the random draws, so that a run can be repeated.
+        It has no effect, since nothing here is drawn at random.
     meta : DataFrame, optional
         Metadata to use in place of the texts' own.
 
@@ -235,7 +203,7 @@ def likelihood_ratio(
 
     References
     ----------
-    docs/attribution.md describes the trials, the bounds and the verbal scale.
+    docs/attribution.md describes the trials, the bound and the verbal scale.
 
     Examples
     --------
@@ -249,29 +217,22 @@ def likelihood_ratio(
     if background is None:
         raise ValueError("A likelihood ratio needs a background: texts of the same kind by other people.")
     suspects, questioned, background = make_comparable(override_meta(suspects, meta), questioned, background)
-    if check_choice("method", method, METHODS) == "lambdag":
-        require_corpus(suspects, "LambdaG")
-    if isinstance(suspects, Counts):
-        suspects.require_raw("A likelihood ratio")
-        method = "cosine"
     known = label_known_texts(suspects, by, background, least=1)
-    announce_step(1, 2, "counting the known texts and the background")
-    model = PairModel(known, method, as_typed, seed)
-    announce_step(2, 2, "trying cases like this one")
-    result = LikelihoodRatios(model, questioned)
+    if known.n_background_authors < _LEAST_BACKGROUND:
+        raise ValueError(
+            f"A likelihood ratio needs a background by {_LEAST_BACKGROUND} authors or more, and this one has "
+            f"{known.n_background_authors}. Add texts by other people."
+        )
+    announce_step(1, 2, "learning from the known texts and the background")
+    attribution = Attribution(Model(known, make_scorer("ridge"), as_typed=as_typed), questioned, USUAL_PRIOR)
+    announce_step(2, 2, "trying the method on the background")
+    result = LikelihoodRatios(attribution)
 
-    costs = dict.fromkeys(f"{cllr:.2f}" for cllr in (result.cllr.min(axis=None), result.cllr.max(axis=None)))
-    typed = "Quotation marks, spacing and line breaks counted as typed. " if as_typed else ""
-    facts: dict[str, Any] = {"method": method, "background authors": known.n_background_authors, "seed": seed}
+    sentences, facts = describe_model(attribution)
     describe(
-        f"We compared {pluralize(len(questioned), 'questioned text')} with the known texts of "
-        f"{join_with_and(map(str, known.candidates))}, against a background by {known.n_background_authors} other "
-        f"authors. The score was {METHODS[method]}. {typed}Logistic regression made it a likelihood ratio, on trials "
-        "of the same size between similar authors of the background, who had no part in the scoring; their Cllr was "
-        f"{' to '.join(costs)}. Ratios were bounded by what those trials support (Vergeer et al. 2016) and by how far "
-        "the suspect stood from the background, and put in words on the scale of ENFSI (Willis et al. 2015).",
+        f"{sentences} On held-out works and authors of the background, "
+        f"their Cllr was {result.cllr.max(axis=None):.2f} at worst. They were put in words on the scale of ENFSI (Willis et al. 2015).",
         caption=f"a background by {known.n_background_authors} authors",
         **facts,
-        as_typed=as_typed or None,
     )
     return result

@@ -1,171 +1,164 @@
 """Who wrote which part: the stretches of a text by each hand, and how sure their boundaries are."""
 
-import itertools
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from ...core.names import explain_numbered
-from ..calibration import make_priors
+from ..explanation.verdicts import Finding, judge
 from ..inputs import SOMEONE_ELSE, make_comparable
-from ..model import Model, Weighing
-from ..trials import WORK, weigh_equally
+from ..model import Model
+from ..ratios import USUAL_PRIOR, compute_probabilities
+from ..representation.passages import Passages, make_pool, span_whole
 from .course import Course
-from .hands import Decoding, LeadModel, decode_hands
+from .hands import Decoding, decode_hands
 
 BLOCK = 100  # words
-WINDOW = 250  # a block is judged by so many words around it
-_LEAST_CONTRAST = 0.5  # of that between two hands in the trials
-_STRANGER_HOLDS = 0.6  # the probability of "someone else"
-# A window speaks for a stranger by how far its strangeness passes the first of these, times the second for each word.
-_ORDINARY_UP_TO = 0.95
-_STRANGENESS_WEIGHT = 0.15
+_LEAST_BLOCKS = 6
+_N_RIVALS = 3
+_LEAST_ODDS = 0.5  # log10, on a second hand's words, for that hand against the main one
+_LEAST_SWING = 2.5  # how far those odds must lie from the same odds on the main hand's words
+_LEAST_HAND = 400  # words
 _INTERVAL = (0.05, 0.95)
 _QUOTED_WORDS = 8
 
 
-def _make_windows(edges: np.ndarray, division_edges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the start and end of each block's window. It stays inside the block's division, if that has room."""
-    sizes = np.maximum(np.diff(edges), WINDOW)
-    divisions = division_edges.searchsorted(edges[:-1], "right")
-    has_room = division_edges[divisions] - division_edges[divisions - 1] >= sizes
-    lowest = np.where(has_room, division_edges[divisions - 1], 0)
-    highest = np.where(has_room, division_edges[divisions], edges[-1])
-    centred = (edges[:-1] + edges[1:] - sizes) // 2
-    starts = np.maximum(np.minimum(centred, highest - sizes), lowest)
-    return starts, np.minimum(starts + sizes, highest)
+class Hands(NamedTuple):
+    """The hands of a text, the main one first. They are found under the usual prior, so a user's moves no handover.
+
+    Attributes
+    ----------
+    words : how many each has, by the name of its likeliest author
+    log_ratios : of all those words together (hands, candidates)
+    of_block : the number of each block's hand
+    """
+
+    words: pd.Series
+    log_ratios: np.ndarray
+    of_block: np.ndarray
+    blocks: Passages
+    edges: np.ndarray
+    decoding: Any  # None for a text that is too short for two hands
 
 
-def _find_handovers(hands: np.ndarray) -> np.ndarray:
-    """Return the first block of each stretch, and then the number of blocks."""
-    return np.append(np.flatnonzero(np.diff(hands, prepend=-1)), len(hands))
+def _weigh_hands(model: Model, blocks: Passages, hand_of_block: np.ndarray) -> np.ndarray:
+    """Weigh all the words of each hand as one text, in pieces like the known ones."""
+    by_hand = pd.Series(blocks.lengths).groupby(hand_of_block)
+    words = by_hand.transform("sum")
+    n_pieces = np.maximum((words / model.cutter.piece_length).round(), 1)
+    turns = (by_hand.cumsum() - blocks.lengths / 2) * n_pieces // words
+    by_piece = pd.Series(hand_of_block).groupby([hand_of_block, turns])
+    return model.weigh(blocks.add_up(make_pool(by_piece.ngroup())), make_pool(by_piece.first()))
 
 
-def _choose_hands(posterior: np.ndarray, edges: np.ndarray) -> np.ndarray:
-    """Return the likeliest for each block. A stretch shorter than a window cannot be seen, and joins a neighbour."""
-    hands = posterior.argmax(axis=1)
-    for first, last in itertools.pairwise(_find_handovers(hands)):
-        neighbours = [hands[block] for block in (first - 1, last) if 0 <= block < len(hands)]
-        if edges[last] - edges[first] < 0.8 * WINDOW and neighbours:
-            hands[first:last] = max(neighbours, key=lambda hand: posterior[first:last, hand].sum())
-    return hands
+def _choose_authors(log_ratios: np.ndarray, prior: float) -> list[int]:
+    """Give each hand its likeliest author, among the candidates who have no hand yet and someone else."""
+    free = list(range(log_ratios.shape[1]))
+    authors = []
+    for row in log_ratios:
+        likeliest = compute_probabilities(row[None, free], prior).argmax() if free else 0
+        authors.append(free.pop(likeliest) if likeliest < len(free) else row.size)
+    return authors
+
+
+def _find_weakest(log_ratios: np.ndarray, words: np.ndarray) -> int | None:
+    """Return the hand that its own words bear out least, if they fail to. The first is the main hand."""
+    log_odds = np.log10(compute_probabilities(log_ratios, USUAL_PRIOR) + 1e-12)
+    log_odds = log_odds[:, _choose_authors(log_ratios, USUAL_PRIOR)]  # (whose words, for whom)
+    for_own = log_odds.diagonal()[:, None] - log_odds
+    support = np.minimum(for_own - _LEAST_ODDS, for_own + for_own.T - _LEAST_SWING)
+    support[words < _LEAST_HAND] = -np.inf
+    against_earlier = np.tril(support, -1).min(axis=1)
+    return against_earlier.argmin() or None
+
+
+def _list_answers(model: Model) -> np.ndarray:
+    return np.array([*model.known.candidates, SOMEONE_ELSE], dtype=object)
+
+
+def count_blocks(model: Model, course: Course) -> Any:
+    edges = course.make_blocks(BLOCK)
+    questioned = model.reader.read(make_comparable(model.known.data, course.cut(edges[:-1], edges[1:]))[1])
+    blocks = model.counter.transform(questioned.source, span_whole(questioned.source))
+    return (
+        blocks,
+        edges,
+        [0, *(mark.position for mark in course.marks)],
+        np.where(questioned.is_mostly_quoted, 1e-9, blocks.lengths),
+    )
+
+
+def find_hands(model: Model, course: Course, counted: Any = None) -> Hands:
+    """Let the likeliest rivals and a stranger take blocks from the main hand, and drop those who cannot keep them."""
+    blocks, edges, division_edges, unquoted_words = counted or count_blocks(model, course)
+    opens_division = np.isin(edges[:-1], division_edges[1:])
+    by_block = np.pad(model.score(blocks, blocks.apart), ((0, 0), (0, 1)))
+    *others, main = np.quantile(by_block[:, :-1], 0.9, axis=0).argsort()
+    rivals = [*others[-_N_RIVALS:], -1] if blocks.lengths.size >= _LEAST_BLOCKS else []
+    decoding = None
+    while rivals:
+        decoding = decode_hands(by_block[:, rivals] - by_block[:, [main]], unquoted_words, opens_division)
+        of_block = decoding.posterior.argmax(axis=1)
+        words = np.bincount(of_block, blocks.lengths, len(rivals) + 1)
+        if words[0] == 0:
+            rivals = []
+        elif not words.all():
+            rivals = [rival for rival, own in zip(rivals, words[1:]) if own]
+        elif weakest := _find_weakest(_weigh_hands(model, blocks, of_block), words):
+            del rivals[weakest - 1]
+        else:
+            break
+    else:
+        of_block = np.zeros_like(blocks.lengths)
+    log_ratios = _weigh_hands(model, blocks, of_block)
+    authors = _list_answers(model)[_choose_authors(log_ratios, USUAL_PRIOR)]
+    words_by_hand = pd.Series(np.bincount(of_block, np.diff(edges)), authors)
+    return Hands(words_by_hand, log_ratios, of_block, blocks, edges, decoding)
 
 
 def _find_interval(decoding: Decoding, hands: np.ndarray, before: int, at: int, after: int) -> list[int]:
     """Return the blocks between which a handover falls, given that these two stretches have these two hands."""
     blocks = decoding.log_likelihoods[before : after - 1]
     gains = blocks[:, hands[before]] - blocks[:, hands[at]]
-    chances = softmax(np.cumsum(gains) + np.log(decoding.hazards[before + 1 : after]))
-    low, high = before + 1 + np.cumsum(chances).searchsorted(_INTERVAL)
+    chances = softmax(gains.cumsum() + np.log(decoding.hazards[before + 1 : after]))
+    low, high = before + 1 + chances.cumsum().searchsorted(_INTERVAL)
     return [min(low, at), max(high, at)]
 
 
-def _weigh(model: Model, course: Course, starts: np.ndarray, ends: np.ndarray) -> Weighing:
-    return model.weigh(make_comparable(model.known.data, course.cut(starts, ends))[1])
-
-
-def _find_doubtful_hand(
-    hands: np.ndarray, words: np.ndarray, stretches: Weighing, is_stranger: np.ndarray, lead_model: LeadModel
-) -> int | None:
-    """Return the least of the hands that their stretches do not bear out, when each is weighed as a whole.
-
-    A whole work may lean towards a rival. So what counts is the contrast between a hand's stretches and the main one's.
-    """
-    leads = lead_model.scale(stretches.leads, words)
-    stranger = len(lead_model.means) - 1
-    sizes = np.bincount(hands, words)
-    main = int(sizes.argmax())
-
-    def average(values: np.ndarray, hand: int) -> np.ndarray:
-        return np.average(values[hands == hand], axis=0, weights=words[hands == hand])
-
-    for hand in sorted(set(hands), key=sizes.__getitem__):
-        if hand == stranger and average(is_stranger, hand) < _STRANGER_HOLDS:
-            return hand
-        is_strange = hand == stranger and average(stretches.is_strange, hand) > 0.5
-        if hand != main and not is_strange:
-            usual = lead_model.means[hand] - lead_model.means[main]
-            if (average(leads, hand) - average(leads, main)) @ usual < _LEAST_CONTRAST * (usual @ usual):
-                return hand
-    return None
-
-
-def can_find_stretches(model: Model) -> bool:
-    """Say whether the true author leads in the trials of the longer lengths."""
-    trials = [model.trials.select(WORK, length) for length in model.tested_lengths[-3:]]
-    return all(weigh_equally(own.table) @ own.own_leads > 0 for own in trials)
-
-
 def find_stretches(model: Model, course: Course, prior: float) -> pd.DataFrame:
-    if model.calibration is None:
+    if model.ratios is None:
         raise ValueError(
-            "Finding handovers needs two candidates with two known works each, to learn how much an author "
-            "varies. With fewer, result.rolling shows the scores along the text."
-            + explain_numbered(model.known.data.meta)
+            "Handovers are found by the default method alone, since the others give no probabilities."
         )
-    if not can_find_stretches(model):
-        raise ValueError(
-            "The method cannot tell the candidates' own known works apart, so it cannot find their handovers."
-        )
-    n_candidates = model.known.n_candidates
-    lead_model = LeadModel(model.trials, model.tested_lengths, n_candidates, WINDOW)
-    edges = course.make_blocks(BLOCK)
-    words = np.diff(edges)
-    division_edges = np.unique([0, course.length, *(mark.position for mark in course.marks)])
-    opens_division = np.isin(edges[:-1], division_edges[1:])
-    windows = _weigh(model, course, *_make_windows(edges, division_edges))
-    leads = lead_model.scale(windows.leads, windows.questioned.lengths)
-    unquoted_words = np.where(windows.questioned.is_mostly_quoted, 1e-9, words)
-    for_stranger = np.zeros((len(words), n_candidates + 1))
-    for_stranger[:, -1] = (
-        np.maximum(windows.strangeness - _ORDINARY_UP_TO, -0.02) * _STRANGENESS_WEIGHT * words
+    found = find_hands(model, course)
+    edges = found.edges
+    is_first = np.diff(found.of_block, prepend=-1) != 0
+    handovers = np.flatnonzero([*is_first, True])
+    starts = edges[handovers[:-1]]
+    authors = np.take(_choose_authors(found.log_ratios, prior), found.of_block[is_first])
+    table = pd.DataFrame(
+        {"start": starts, "end": edges[handovers[1:]], "author": _list_answers(model)[authors]}
     )
 
-    hand_prior = make_priors(n_candidates, prior)
-    posteriors = []
-    while True:
-        decoding = decode_hands(leads, unquoted_words, opens_division, lead_model, hand_prior, for_stranger)
-        posteriors.append(decoding.posterior)
-        hands = _choose_hands(decoding.posterior, edges)
-        handovers = _find_handovers(hands)
-        starts = edges[handovers[:-1]]
-        ends = edges[handovers[1:]]
-        stretch_hands = hands[handovers[:-1]]
-        stretches = _weigh(model, course, starts, ends)
-        probabilities = model.calibration.compute_probabilities(stretches.log_ratios, prior)
-        is_stranger = probabilities[:, -1]
-        doubtful = _find_doubtful_hand(stretch_hands, ends - starts, stretches, is_stranger, lead_model)
-        if doubtful is None:
-            break
-        hand_prior[doubtful] = 0
+    log_ratios = _weigh_hands(model, found.blocks, is_first.cumsum() - 1)
+    probabilities = compute_probabilities(log_ratios, prior)
+    findings = judge(log_ratios, prior)
+    found_for = np.where(findings == Finding.AMONG, log_ratios.argmax(axis=1), probabilities.argmax(axis=1))
+    table["probability"] = probabilities[table.index, authors]
+    table["finding"] = np.where(found_for == authors, findings, Finding.UNSURE.value)
 
-    # The model knows only how candidates vary. What is known of strangers and of other kinds caps its confidence.
-    cap = np.where(stretch_hands < n_candidates, 1 - is_stranger, is_stranger)
-    if (
-        len(starts) == 1 and stretch_hands[0] < n_candidates
-    ):  # an ordinary attribution, which has the last word
-        stretch_hands = probabilities[:, :-1].argmax(axis=1)
-        hands[:] = stretch_hands[0]
-        cap = probabilities[0, stretch_hands]
-
-    posterior = np.mean(posteriors, axis=0)  # a hand that was dropped still leaves some doubt
-    certainty = np.add.reduceat(words * posterior[np.arange(len(hands)), hands], handovers[:-1]) / (
-        ends - starts
-    )
-    names = np.array([*model.known.candidates, SOMEONE_ELSE], dtype=object)
-    table = pd.DataFrame({"start": starts, "end": ends, "author": names[stretch_hands]})
-    table["probability"] = np.minimum(certainty * (1 - model.calibration.doubt), cap)
-
-    intervals = [_find_interval(decoding, hands, *handovers[n : n + 3]) for n in range(len(starts) - 1)]
-    earliest, latest = edges[np.array([[0, 0], *intervals])].T
+    positions = [mark.position for mark in course.marks]
+    intervals = [
+        _find_interval(found.decoding, found.of_block, *handovers[n : n + 3]) for n in table.index[:-1]
+    ]
+    limits = edges[np.array([[0, 0], *intervals])]
     # A handover may lie anywhere in a block, unless it is at a division.
-    slack_before, slack_after = np.where(np.isin([earliest, latest], division_edges), 0, BLOCK // 2)
-    table["earliest"] = np.maximum(earliest - slack_before, 0)
-    table["latest"] = np.minimum(latest + slack_after, course.length)
-    if course.marks:
-        places = np.searchsorted([mark.position for mark in course.marks], starts, "right")
-        table["division"] = [course.marks[place - 1].name if place else "" for place in places]
+    slack = ~np.isin(limits, [0, *positions]) * [-BLOCK // 2, BLOCK // 2]
+    table[["earliest", "latest"]] = (limits + slack).clip(0, course.length)
+    if positions:
+        names = np.array(["", *(mark.name for mark in course.marks)], dtype=object)
+        table["division"] = names[np.searchsorted(positions, starts, "right")]
     openings = course.quote(starts, starts + _QUOTED_WORDS)
     if openings:
         table["words"] = [" ".join(opening.split()) for opening in openings]

@@ -10,13 +10,16 @@ import pyarrow.compute as pc
 from ...core.characters import to_code_points
 from ...core.keys import factorize
 from ...core.tokens import Tokens, to_arrow
-from .masking import NAME, Lexicon
+from .masking import Lexicon, mask_among, mask_marks
 from .tokens import filter_tokens, mask_word_types, respell_tokens
 
 
 def _drop_spaces(tokens: Tokens, _: Lexicon) -> Tokens:
-    is_space = pc.equal(tokens.vocabulary, " ").to_numpy(zero_copy_only=False)
-    return filter_tokens(tokens, ~is_space[tokens.ids]) if is_space.any() else tokens
+    return filter_tokens(tokens, ~mask_among(tokens.vocabulary, [" "])[tokens.ids])
+
+
+def _drop_marks(tokens: Tokens, _: Lexicon) -> Tokens:
+    return filter_tokens(tokens, ~mask_marks(tokens.vocabulary)[tokens.ids])
 
 
 def _make_frames(tokens: Tokens, lexicon: Lexicon) -> Tokens:
@@ -39,40 +42,32 @@ def _spell_out(tokens: Tokens, spellings: pa.Array) -> Tokens:
 
 
 def _make_letters(tokens: Tokens, lexicon: Lexicon) -> Tokens:
-    words = _keep_words(tokens, lexicon)
-    return _spell_out(words, words.vocabulary)
+    return _spell_out(_drop_marks(tokens, lexicon), pc.utf8_lower(tokens.vocabulary))
 
 
-def _make_characters(tokens: Tokens, _: Lexicon) -> Tokens:
-    """Unless the typed spaces were kept, one goes before each word."""
-    spellings = tokens.vocabulary
-    if not pc.any(pc.equal(spellings, " ")).as_py():
-        is_word = pc.or_(pa.array(mask_word_types(spellings)), pc.equal(spellings, NAME))
-        spellings = pc.if_else(is_word, pc.utf8_replace_slice(spellings, 0, 0, " "), spellings)
-    return _spell_out(tokens, spellings)
+def _make_characters(tokens: Tokens, lexicon: Lexicon) -> Tokens:
+    """Spell out a text as it was typed; or else its words alone, each after a space."""
+    if mask_among(tokens.vocabulary, [" "]).any():
+        return _spell_out(tokens, tokens.vocabulary)
+    return _spell_out(_drop_marks(tokens, lexicon), pc.utf8_replace_slice(tokens.vocabulary, 0, 0, " "))
 
 
 class FeatureSet(NamedTuple):
     name: str
-    make_tokens: Callable[[Tokens, Lexicon], Tokens]
+    make_tokens: Callable[[Tokens, Lexicon], Tokens] = lambda tokens, _: tokens
     sizes: tuple[int, ...] = (1,)  # of the n-grams
     separator: str = " "
     masks_names: bool = True
-    weight: float = 1  # beside the other sets
+    needs_mark: bool = False  # keep only the n-grams that hold a mark
 
 
-WORDS_AND_MARKS = FeatureSet("words, punctuation and their pairs", _drop_spaces, (1, 2), weight=2)
+# The verdict's three sets. An editor's marks can change only the last.
+WORDS_AND_PAIRS = FeatureSet("words and their pairs", _drop_marks, (1, 2))
 CHARACTERS = FeatureSet("character 1- to 4-grams", _make_characters, (1, 2, 3, 4), "")
-FRAMES = FeatureSet("frames", _make_frames, (1, 2, 3))
+MARK_FRAMES = FeatureSet("frames with punctuation", _make_frames, (1, 2, 3), needs_mark=True)
+FOR_A_VERDICT = (WORDS_AND_PAIRS, CHARACTERS, MARK_FRAMES)
+
+WORDS_AND_MARKS = FeatureSet("words, punctuation and their pairs", _drop_spaces, (1, 2))
 WORDS = FeatureSet("words", _keep_words, masks_names=False)
-SINGLE_WORDS_AND_MARKS = FeatureSet("words and punctuation", _drop_spaces)
-COMMON_WORDS = FeatureSet("words without names", _keep_words)
-WORD_PAIRS = FeatureSet("pairs of words", _keep_words, (2,))
 CHARACTER_TRIGRAMS = FeatureSet("character 3-grams", _make_characters, (3,), "")
 LETTERS = FeatureSet("letters", _make_letters, separator="", masks_names=False)
-THREE_SETS = (WORDS_AND_MARKS, CHARACTERS, FRAMES)
-
-
-def make_counted_set(kind: str) -> FeatureSet:
-    """A table of counts is seen through the features that it has."""
-    return FeatureSet(kind, lambda tokens, _: tokens, masks_names=False)

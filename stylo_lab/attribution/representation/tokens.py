@@ -8,6 +8,7 @@ import unicodedata
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy import sparse
 
 from ...core.characters import mask_characters, straighten, to_code_points
 from ...core.corpus import Corpus
@@ -23,6 +24,7 @@ UNSELECTED = "‹unselected›"  # stands for the tokens that a table of counts 
 _MARKS = r"[—…()（）\p{Terminal_Punctuation}]"
 _DASHES = "[-\u2010\u2011–—―]"
 _MOST_CAPITALIZED = 0.9  # of the words; past it, the text is written in capitals
+_LONGEST_ESTIMATE = 100_000  # words
 _UNSPACED = f"[{IDEOGRAPHS}{UNSPACED_ALPHABETS}]"
 
 
@@ -115,8 +117,20 @@ def split_corpus(corpus: Corpus, as_typed: bool) -> list[Tokens]:
     return [tokens for batch in batches for tokens in batch]
 
 
-def deal_counts(counts: Counts, seed: int) -> list[Tokens]:
+def estimate_counts(percentages: Counts) -> Counts:
+    """Take each text's rarest feature to stand in it once. The text is at least that long. Raw counts stay."""
+    if percentages.totals is not None:
+        return percentages
+    matrix = percentages.matrix
+    rarest = [row[row > 0].min(initial=100) for row in np.split(matrix.data, matrix.indptr[1:-1])]
+    totals = np.minimum(np.round(100 / np.array(rarest)), _LONGEST_ESTIMATE).astype(int)
+    counts = (sparse.diags_array(totals / 100) @ matrix).rint().astype(int)
+    return percentages.with_rows(counts, np.maximum(totals, counts.sum(axis=1)), percentages.meta)
+
+
+def deal_counts(counts: Counts, seed: int = 0) -> list[Tokens]:
     """Make texts of a table. Word order is lost, so each text's tokens come in a random order."""
+    counts = estimate_counts(counts)
     totals = counts.require_raw("Cutting passages")
     vocabulary = pa.concat_arrays([to_arrow(counts.features), to_arrow([UNSELECTED])])
     alphabetical_rank = counts.ngrams.rank_by_spelling()  # the ranks by count depend on the other texts

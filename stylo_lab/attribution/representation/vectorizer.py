@@ -1,18 +1,25 @@
 """Passages as vectors of unit length, and the products between them."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from ...core.ngrams import NO_SYMBOL
 from ...core.parallel import make_chunks, map_parallel
 from ...core.sums import sum_by_group
-from .passages import Passages
+from .passages import KnownPieces, Passages, measure_share_of_marks
 
+FACTS = (
+    *("n = 1", "n = 2", "n = 3", "n = 4", "share of marks", "log uses in a piece", "a tenth of its square"),
+    *("log coefficient of variation", "share of the works", "log overdispersion among the works"),
+)
+_HALFWAY = 150  # pieces
 _DEVIATION_POWER = 0.75  # 1 would give z-scores, which make too much of rare features
 _DENSE_ABOVE = 0.08  # the share of rows with a feature, past which a dense product is the quicker
-_ROWS_AT_ONCE = 512
+_ROWS_AT_ONCE = 256
 _COLUMNS_AT_ONCE = 4096
 
 
@@ -35,47 +42,40 @@ class CentredRows(NamedTuple):
         scaled = (coefficients / self.norms[:, None]).astype(np.float32)
         return self.part.T @ scaled - np.outer(self.mean, scaled.sum(axis=0)).astype(np.float32)
 
-    def multiply_rows(self, other: "CentredRows") -> np.ndarray:
-        """Return vectors @ other.T."""
-        products = _multiply_sparse(self.part, other.part)
-        products -= (self.part @ self.mean)[:, None]
-        products -= other.part @ self.mean - self.mean @ self.mean
+    def compute_gram(self) -> np.ndarray:
+        """Return vectors @ vectors.T, which are their cosines."""
+        products = _multiply_by_itself(self.part)
+        with_mean = self.part @ self.mean
+        products -= with_mean[:, None]
+        products -= with_mean - self.mean @ self.mean
         products /= self.norms[:, None]
-        products /= other.norms
+        products /= self.norms
         return products
 
 
-def _multiply_sparse(first: sparse.csr_array, second: sparse.csr_array) -> np.ndarray:
-    """Return first @ second.T as an array. Common features go as dense blocks, and the rare ones as they are."""
-    is_symmetric = second is first
-    is_common = np.bincount(second.indices, minlength=second.shape[1]) > _DENSE_ABOVE * second.shape[0]
-    rare_second = second[:, np.flatnonzero(~is_common)]
-    rare_first = rare_second if is_symmetric else first[:, np.flatnonzero(~is_common)]
-    products = np.zeros((first.shape[0], second.shape[0]), np.float32)
+def _multiply_by_itself(table: sparse.csr_array) -> np.ndarray:
+    """Return table @ table.T as an array. Common features go as dense blocks, and the rare ones as they are."""
+    n_rows = table.shape[0]
+    is_common = np.bincount(table.indices, minlength=table.shape[1]) > _DENSE_ABOVE * n_rows
+    rare = table[:, np.flatnonzero(~is_common)]
+    products = np.zeros((n_rows, n_rows), np.float32)
 
     def fill_columns(columns: slice) -> None:
-        rows = slice(columns.start if is_symmetric else 0, None)
-        products[rows, columns] = (rare_first[rows] @ rare_second[columns].T.tocsr()).toarray()
-        if is_symmetric:
-            products[columns, rows] = products[rows, columns].T
+        rows = slice(columns.start, None)
+        products[rows, columns] = (rare[rows] @ rare[columns].T.tocsr()).toarray()
+        products[columns, rows] = products[rows, columns].T
 
-    chunk_size = min(_ROWS_AT_ONCE, second.shape[0] // 4 + 1)
-    list(map_parallel(fill_columns, make_chunks(second.shape[0], chunk_size), "Comparing", -1, shared=True))
+    list(map_parallel(fill_columns, make_chunks(n_rows, _ROWS_AT_ONCE), "Comparing", -1, shared=True))
     common = np.flatnonzero(is_common)
     for chunk in make_chunks(len(common), _COLUMNS_AT_ONCE):
-        block = first[:, common[chunk]].toarray()
-        products += block @ (block if is_symmetric else second[:, common[chunk]].toarray()).T
+        block = table[:, common[chunk]].toarray()
+        products += block @ block.T
     return products
 
 
 def _square(table: sparse.csr_array) -> sparse.csr_array:
     """SciPy's `power` would first sort the columns of every row."""
     return sparse.csr_array((np.square(table.data, dtype=float), table.indices, table.indptr), table.shape)
-
-
-def _square_centred(part: sparse.csr_array, mean: np.ndarray) -> np.ndarray:
-    """Return the squared length of each row of part - mean."""
-    return _square(part).sum(axis=1) - 2 * (part @ mean) + mean @ mean
 
 
 def take_roots(counts: sparse.csr_array, totals: np.ndarray) -> sparse.csr_array:
@@ -89,79 +89,87 @@ def take_roots(counts: sparse.csr_array, totals: np.ndarray) -> sparse.csr_array
 def choose_widespread(counts: sparse.csr_array, groups: np.ndarray, n_features: int) -> np.ndarray:
     """Return the columns that stand in most groups, and in two at least. That leaves out most subjects."""
     by_group = sum_by_group(groups, counts)
-    spread = (by_group > 0).sum(axis=0)
+    spread = np.bincount(by_group.indices, minlength=counts.shape[1])
     least_spread = 2 if len(np.unique(groups)) >= 4 else 1
     order = np.lexsort((-by_group.sum(axis=0), -spread))
-    columns = order[: min(n_features, np.count_nonzero(spread >= least_spread))]
-    if not len(columns):
-        raise ValueError("The known texts have no features in common. Are they in one language?")
-    return np.sort(columns)
+    return np.sort(order[: min(n_features, np.count_nonzero(spread >= least_spread))])
 
 
 class _Scaler:
-    """One feature set: roots of frequencies, centred, divided by a power of their deviation, at unit length."""
+    """One feature set: roots of frequencies, centred, and divided by a power of their deviation.
 
-    def __init__(
-        self, counts: sparse.csr_array, totals: np.ndarray, groups: np.ndarray, n_features: int
-    ) -> None:
-        self.columns = choose_widespread(counts, groups, n_features)
+    `facts` (features, FACTS) is what a feature's weight may depend on. None of it needs a language or an author.
+    """
+
+    def __init__(self, known: KnownPieces, number: int, n_features: int) -> None:
+        self.number = number
+        passages = known.passages
+        self.columns = choose_widespread(passages.counts[number], known.works, n_features)
+        counts = passages.counts[number][:, self.columns]
+        totals = passages.totals[:, number]
         # Every row weighs the same. Were an author's few rows to weigh more, the scale would be fitted to their noise.
-        roots = take_roots(counts[:, self.columns], totals)
-        weights = np.full(len(totals), 1 / len(totals))
-        mean = weights @ roots
-        variance = weights @ _square(roots) - mean**2
-        varies = variance > 1e-6 * mean**2
-        self.scale = np.zeros(len(mean), np.float32)
-        self.scale[varies] = variance[varies] ** (-_DEVIATION_POWER / 2)
-        self.mean = mean * self.scale
+        roots = take_roots(counts, totals)
+        self.mean = roots.sum(axis=0, dtype=float) / len(totals)
+        variance = _square(roots).sum(axis=0) / len(totals) - self.mean**2
+        varies = variance > 1e-6 * self.mean**2
+        deviation = np.sqrt(np.where(varies, variance, self.mean**2))
+        self.scale = varies * deviation**-_DEVIATION_POWER
 
-    def transform(self, counts: sparse.csr_array, totals: np.ndarray) -> CentredRows:
-        part = take_roots(counts[:, self.columns], totals)
-        part.data *= self.scale[part.indices]
-        return CentredRows(part, self.mean, np.sqrt(np.maximum(_square_centred(part, self.mean), 1e-12)))
+        features = known.counter.features[number][self.columns]
+        by_work = sum_by_group(known.works, counts)
+        work_totals = np.bincount(known.works, totals)
+        uses = by_work.sum(axis=0)
+        chi_square = (work_totals.sum() / work_totals) @ _square(by_work) / uses - uses
+        log_uses = np.log(uses / len(totals))
+        sizes = np.minimum((features.grams != NO_SYMBOL).sum(axis=1), 4)
+        facts = [
+            *(sizes == size for size in (1, 2, 3, 4)),
+            measure_share_of_marks(features),
+            log_uses,
+            log_uses**2 / 10,
+            np.log(deviation / self.mean).clip(-3, 3),
+            np.bincount(by_work.indices, minlength=len(uses)) / len(work_totals),
+            np.log((chi_square + 1) / len(work_totals)),
+        ]
+        self.facts = np.column_stack(facts).astype(np.float32)
+
+    def transform(self, passages: Passages) -> sparse.csr_array:
+        part = take_roots(passages.counts[self.number][:, self.columns], passages.totals[:, self.number])
+        part.data *= self.scale.astype(np.float32)[part.indices]
+        return part
 
 
-Vectors = list[CentredRows]  # the same passages in each feature set; end to end, each has the length 1
+def blend_sizes(n_pieces: int) -> np.ndarray:
+    """Return the shares of the slopes for few pieces and for many."""
+    return np.array([_HALFWAY, n_pieces]) / (_HALFWAY + n_pieces)
 
 
 class Vectorizer:
-    """Fitted on known passages. A feature must be spread over their works, which `groups` numbers."""
+    """Fitted on known pieces. `weights` has for each number of a feature set the slopes of its log weight on FACTS.
 
-    def __init__(
-        self, known: Passages, groups: np.ndarray, n_features: int, weights: Sequence[float]
-    ) -> None:
-        def fit_scaler(number: int) -> _Scaler:
-            return _Scaler(known.counts[number], known.totals[:, number], groups, n_features)
+    There is one row of slopes for few pieces and one for many, since many can learn from rarer features.
+    """
 
-        self.scalers = list(map_parallel(fit_scaler, range(len(weights)), "Scaling", -1, shared=True))
-        self.shares = np.array(weights) / sum(weights)
+    def __init__(self, known: KnownPieces, n_features: int, weights: Mapping[int, Any] | None = None) -> None:
+        weights = weights or {0: np.zeros((2, len(FACTS)))}
+        fit_scaler = partial(_Scaler, known, n_features=n_features)
+        self.scalers = list(map_parallel(fit_scaler, weights, "Scaling", -1, shared=True))
+        for scaler, slopes in zip(self.scalers, weights.values()):
+            scaler.scale *= np.exp(scaler.facts @ (blend_sizes(len(known.authors)) @ slopes))
+        self._mean = np.concatenate([scaler.mean * scaler.scale for scaler in self.scalers])
 
-    def transform(self, passages: Passages) -> Vectors:
-        def scale(number: int) -> CentredRows:
-            rows = self.scalers[number].transform(passages.counts[number], passages.totals[:, number])
-            return rows._replace(norms=rows.norms / np.sqrt(self.shares[number]))
+    def transform(self, passages: Passages) -> CentredRows:
+        parts = list(
+            map_parallel(lambda scaler: scaler.transform(passages), self.scalers, "Scaling", -1, shared=True)
+        )
+        part = sparse.hstack(parts, format="csr")
+        squares = _square(part).sum(axis=1) - 2 * (part @ self._mean) + self._mean @ self._mean
+        return CentredRows(part, self._mean, np.sqrt(np.maximum(squares, 1e-12)))
 
-        return list(map_parallel(scale, range(len(self.scalers)), "Scaling", -1, shared=True))
 
-
-def average_vectors(vectors: Vectors, pool: sparse.csr_array) -> Vectors:
+def average_vectors(rows: CentredRows, pool: sparse.csr_array) -> CentredRows:
     """Return the mean of the vectors that each row of `pool` marks."""
-    means = []
-    for rows in vectors:
-        weights = pool / rows.norms
-        sums = weights.sum(axis=1)
-        part = (weights / sums[:, None]).tocsr().astype(np.float32) @ rows.part
-        means.append(CentredRows(part, rows.mean, pool.sum(axis=1) / sums))
-    return means
-
-
-def compute_squared_norms(vectors: Vectors) -> np.ndarray:
-    return np.sum([_square_centred(rows.part, rows.mean) / rows.norms**2 for rows in vectors], axis=0)
-
-
-def compute_products(vectors: Vectors, others: Vectors) -> np.ndarray:
-    """Return the product of every vector with every other, which is their cosine (vectors, others)."""
-    products = vectors[0].multiply_rows(others[0])
-    for own, other in zip(vectors[1:], others[1:]):
-        products += own.multiply_rows(other)
-    return products
+    weights = pool / rows.norms
+    sums = weights.sum(axis=1)
+    part = (weights / sums[:, None]).tocsr().astype(np.float32) @ rows.part
+    return CentredRows(part, rows.mean, pool.sum(axis=1) / sums)

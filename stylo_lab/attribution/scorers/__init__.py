@@ -1,1 +1,1 @@
-"""From vectors to scores. A higher score speaks for an author; calibration says how strongly."""
+"""From vectors to scores. A higher score speaks for an author."""

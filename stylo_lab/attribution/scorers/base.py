@@ -1,97 +1,54 @@
-"""What the scorers of `sl.attribute` have in common."""
+"""What the methods of `sl.attribute` have in common."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import ClassVar, NamedTuple, Self
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, Self
 
 import numpy as np
 from scipy import sparse
 
-from ...core.parallel import map_parallel
 from ..representation.feature_sets import FeatureSet
-from ..representation.passages import Passages
+from ..representation.passages import KnownPieces, Passages
 
 
-class KnownPieces(NamedTuple):
-    """Passages to learn from. `authors` and `works` number them from 0."""
-
-    passages: Passages
-    authors: np.ndarray
-    works: np.ndarray
-
-    @property
-    def author_of_work(self) -> np.ndarray:
-        return self.authors[np.unique(self.works, return_index=True)[1]]
-
-    def select(self, is_kept: np.ndarray) -> "KnownPieces":
-        """Keep some of the pieces, and number their authors and works anew."""
-        authors = np.unique(self.authors[is_kept], return_inverse=True)[1]
-        works = np.unique(self.works[is_kept], return_inverse=True)[1]
-        return KnownPieces(self.passages[np.flatnonzero(is_kept)], authors, works)
+def compute_leads(scores: np.ndarray) -> np.ndarray:
+    """Say how far each author is ahead of the mean of all the others."""
+    n_authors = scores.shape[1]
+    return (scores - scores.mean(axis=1, keepdims=True)) * n_authors / (n_authors - 1)
 
 
-class Tests(NamedTuple):
-    """Passages to hold out. Each row of `pool` marks those of the known pieces and the `extra` ones that it joins."""
-
-    extra: Passages
-    pool: sparse.csr_array
-
-
-class Fold(NamedTuple):
-    """Which works are held out, and the numbers of the tests that are then scored."""
-
-    is_held_out: np.ndarray
-    tests: np.ndarray
+def find_best_other(scores: np.ndarray) -> np.ndarray:
+    """Return for each row and author the highest score among the other authors."""
+    second, first = np.partition(scores, -2, axis=1)[:, -2:].T[:, :, None]
+    return np.where(scores == first, second, first)
 
 
-class HeldOutScores(NamedTuple):
-    """`scores` (tests, authors) is NaN for an absent author. `handicap` is how much stronger each is in the full fit."""
-
-    scores: np.ndarray
-    handicap: np.ndarray
+def average_pieces(scores: np.ndarray, pieces: Passages, pool: sparse.csr_array) -> np.ndarray:
+    """Each row of `pool` marks the pieces of one text."""
+    return pool @ (scores * pieces.lengths[:, None]) / (pool @ pieces.lengths)[:, None]
 
 
 @dataclass
-class Scorer:
-    """`fit` learns from known pieces, and `predict` gives any passages a score for each author."""
+class Scorer(ABC):
+    """A method, with the features that it sees."""
 
     name: str
     description: str
     feature_sets: tuple[FeatureSet, ...]
     n_features: int = 2000
+    seed: int = 0
     reads_whole_works: ClassVar[bool] = False  # otherwise it learns from pieces, and averages their scores
-    most_folds: ClassVar[tuple[int, int]] = (6, 3)  # of works, and of authors
 
+    @abstractmethod
     def fit(self, known: KnownPieces) -> Self:
-        raise NotImplementedError
+        """Learn from the known pieces."""
 
+    @abstractmethod
     def predict(self, passages: Passages) -> np.ndarray:
-        raise NotImplementedError
+        """Give each passage a score for each author."""
 
-    def predict_pooled(
-        self, pieces: Passages, pool: sparse.csr_array, scores: np.ndarray | None = None
-    ) -> np.ndarray:
-        """Score longer passages. Each row of `pool` marks the pieces of one, whose `scores` may be at hand."""
+    def predict_pooled(self, pieces: Passages, pool: sparse.csr_array) -> np.ndarray:
+        """Score texts of any length, by their pieces."""
         if self.reads_whole_works:
             return self.predict(pieces.add_up(pool))
-        used = np.unique(pool.indices)
-        used_scores = self.predict(pieces[used]) if scores is None else scores[used]
-        return pool[:, used] @ used_scores / pool.sum(axis=1)[:, None]
-
-    def fit_and_validate(
-        self, known: KnownPieces, tests: Tests, folds: Sequence[Fold], n_jobs: int
-    ) -> list[HeldOutScores]:
-        """Fit, and score each fold's tests as if its works were unknown."""
-        self.fit(known)
-        refit = partial(self._refit, known, known.passages.concatenate(tests.extra), tests.pool)
-        return list(map_parallel(refit, folds, "Cross-validating", n_jobs))
-
-    def _refit(
-        self, known: KnownPieces, pieces: Passages, pool: sparse.csr_array, fold: Fold
-    ) -> HeldOutScores:
-        is_kept = ~fold.is_held_out[known.works]
-        scores = np.full((len(fold.tests), known.authors.max() + 1), np.nan)
-        refitted = replace(self).fit(known.select(is_kept))
-        scores[:, np.unique(known.authors[is_kept])] = refitted.predict_pooled(pieces, pool[fold.tests])
-        return HeldOutScores(scores, np.ones(scores.shape[1]))
+        return average_pieces(self.predict(pieces), pieces, pool)

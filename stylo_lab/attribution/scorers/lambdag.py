@@ -1,24 +1,31 @@
-"""LambdaG (Nini et al., arXiv 2403.08462): is a text likelier under the suspect's grammar than under others'?
+"""LambdaG (Nini et al., arXiv 2403.08462): is a text likelier under an author's grammar than under others'?
 
 A grammar is a Kneser-Ney model of sentences in which all but the most widespread words are masked.
 """
 
-from collections.abc import Sequence
+from functools import cache
+from typing import Self
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...core.keys import factorize
 from ...core.tokens import Tokens, to_arrow
-from ..representation.feature_sets import FRAMES
-from ..representation.masking import RARE, Lexicon
+from ..representation.feature_sets import MARK_FRAMES
+from ..representation.masking import RARE
+from ..representation.passages import KnownPieces, Passages
+from .base import Scorer
 
 ORDER = 10
 DISCOUNT = 0.75
 _N_REFERENCES = 4
+_MOST_KNOWN_TOKENS = 16_000  # of one author
 _SENTENCE_ENDS = [".", "!", "?", "…", "。"]
 _PAUSES = [",", ";", ":", "—", "(", ")", "'", "-", '"', "\n"]
+
+
+def _count(sought: np.ndarray, among: np.ndarray) -> np.ndarray:
+    return np.bincount(among, minlength=sought.max(initial=0) + 1)[sought]
 
 
 class Grams:
@@ -39,95 +46,74 @@ class Grams:
             self.contexts.append(context)
             self.grams.append(grams)
             context = np.where(starts_sentence, 0, np.roll(grams, 1) + 1)
-        self._scratch = np.zeros(
-            len(ids) + 1, np.int32
-        )  # kept, so that a small model does not pay for a large table
-
-    def _count(self, sought: np.ndarray, among: np.ndarray) -> np.ndarray:
-        np.add.at(self._scratch, among, np.int32(1))
-        counts = self._scratch.take(sought)
-        self._scratch[among] = 0
-        return counts
-
-    def _keep_distinct(self, grams: np.ndarray, places: np.ndarray) -> np.ndarray:
-        """Return one of the places for each n-gram at them."""
-        own = grams.take(places)
-        self._scratch[own] = places
-        is_kept = self._scratch.take(own) == places
-        self._scratch[own] = 0
-        return places[is_kept]
 
     def compute_log_probabilities(self, learned: np.ndarray, asked: np.ndarray) -> np.ndarray:
         """Return log10 at the places `asked`, under interpolated Kneser-Ney smoothing of the places `learned`."""
         counted = [learned]
         for grams in self.grams[::-1]:  # a shorter n-gram counts the longer ones that end in it
-            counted.insert(0, self._keep_distinct(grams, counted[0]))
+            firsts = np.unique(grams[counted[0]], return_index=True)[1]
+            counted.insert(0, counted[0][firsts])
         probabilities = np.full(len(asked), 1 / self.n_symbols)
         active = np.arange(len(asked))
         for grams, contexts, distinct, uses in zip(self.grams, self.contexts, counted, counted[1:]):
-            own_contexts = contexts.take(asked)
-            totals = self._count(own_contexts, contexts.take(uses))
-            is_known = np.flatnonzero(totals)  # no longer context is known where a shorter is not
-            active = active.take(is_known)
-            asked = asked.take(is_known)
-            kept = np.maximum(self._count(grams.take(asked), grams.take(uses)) - DISCOUNT, 0)
-            freed = DISCOUNT * self._count(own_contexts.take(is_known), contexts.take(distinct))
-            probabilities[active] = (kept + freed * probabilities.take(active)) / totals.take(is_known)
+            totals = _count(contexts[asked], contexts[uses])
+            is_known = totals > 0  # no longer context is known where a shorter is not
+            active = active[is_known]
+            asked = asked[is_known]
+            kept = np.maximum(_count(grams[asked], grams[uses]) - DISCOUNT, 0)
+            freed = DISCOUNT * _count(contexts[asked], contexts[distinct])
+            probabilities[active] = (kept + freed * probabilities[active]) / totals[is_known]
         return np.log10(probabilities)
 
 
-class LambdaG:
-    def __init__(self, lexicon: Lexicon, seed: int) -> None:
-        self.lexicon = lexicon
-        self.seed = seed
-        self.symbols = pa.concat_arrays([to_arrow([*_SENTENCE_ENDS, *_PAUSES, RARE]), lexicon.widespread])
-
-    def encode(self, tokens: Tokens) -> Tokens:
+class LambdaG(Scorer):
+    def _encode(self, tokens: Tokens) -> np.ndarray:
         """Number a text's frames by `symbols`. Any other mark gets the number after the last."""
-        frames = FRAMES.make_tokens(self.lexicon.mask_names(tokens, keep_case=False), self.lexicon)
+        frames = MARK_FRAMES.make_tokens(self.lexicon.mask_names(tokens, keep_case=False), self.lexicon)
         numbers = pc.index_in(frames.vocabulary, self.symbols).fill_null(len(self.symbols)).to_numpy()
-        return Tokens(numbers.take(frames.ids), self.symbols, frames.starts)
+        return numbers[frames.ids]
 
-    def _draw_references(self, reference: np.ndarray, size: int) -> list[np.ndarray]:
-        """Draw sentences at random until each reference has so many tokens."""
-        sentence_starts = np.flatnonzero(np.append(True, reference[:-1] < len(_SENTENCE_ENDS)))
-        lengths = np.diff(sentence_starts, append=len(reference))
+    def fit(self, known: KnownPieces) -> Self:
+        self.lexicon = known.counter.lexicon
+        if self.lexicon is None:
+            raise ValueError("LambdaG needs running text, and these texts are a table of counts.")
+        self.symbols = to_arrow([*_SENTENCE_ENDS, *_PAUSES, RARE, *self.lexicon.widespread.to_pylist()])
         random = np.random.default_rng(self.seed)
-        draws = []
+        n_pieces = 1 + int(_MOST_KNOWN_TOKENS / known.passages.lengths.mean())
+        self.known = []
+        for author in np.unique(known.authors):
+            rows = random.permutation(np.flatnonzero(known.authors == author))[:n_pieces]
+            pieces = [self._encode(known.passages.tokens[row]) for row in rows]
+            self.known.append(np.concatenate(pieces)[:_MOST_KNOWN_TOKENS])
+
+        everyones = np.concatenate(self.known)
+        sentences = np.split(everyones, 1 + np.flatnonzero(everyones < len(_SENTENCE_ENDS)))
+        self.references = []
         for _ in range(_N_REFERENCES):
-            order = random.permutation(len(lengths))
-            order = order[: lengths[order].cumsum().searchsorted(size) + 1]
-            shifts = sentence_starts[order] - (lengths[order].cumsum() - lengths[order])
-            places = np.repeat(shifts, lengths[order]) + np.arange(lengths[order].sum())
-            draws.append(reference[places[:size]])
-        return draws
+            random.shuffle(sentences)
+            self.references.append(np.concatenate(sentences)[:_MOST_KNOWN_TOKENS])
+        return self
 
-    def predict(
-        self, questioned: Sequence[np.ndarray], known: Sequence[np.ndarray], reference: np.ndarray
-    ) -> np.ndarray:
-        """Return the log ratios (questioned, known) of encoded sides, over the root of each questioned length.
-
-        A model of more text fits better, so the references are as large as the known side. Sizes between two powers
-        of 2 are interpolated, which lets all known sides share them.
-        """
-        log_sizes = np.log2([len(side) for side in known])
-        steps = sorted({int(size) + step for size in log_sizes for step in (0, 1)})
-        parts = [*questioned, *known, *self._draw_references(reference, 2 ** steps[-1])]
+    def predict(self, passages: Passages) -> np.ndarray:
+        """Return the log ratios, over the root of each passage's length."""
+        if not passages.tokens:
+            raise ValueError("LambdaG weighs whole sentences, and cannot say what one word or phrase adds.")
+        n_asked = len(passages)
+        parts = [*map(self._encode, passages.tokens), *self.known, *self.references]
         edges = np.cumsum([0, *map(len, parts)])
         ids = np.concatenate(parts)
         starts_sentence = np.roll(ids < len(_SENTENCE_ENDS), 1)
         starts_sentence[edges[:-1]] = True
         grams = Grams(ids, starts_sentence, len(self.symbols) + 1)
-        asked = np.arange(edges[len(questioned)])
 
-        def measure_fit(part: int, size: int | None = None) -> np.ndarray:
-            learned = np.arange(edges[part], edges[part + 1])[:size]
-            return np.add.reduceat(grams.compute_log_probabilities(learned, asked), edges[: len(questioned)])
+        @cache
+        def measure_fit(start: int, size: int) -> np.ndarray:
+            by_token = grams.compute_log_probabilities(start + np.arange(size), np.arange(edges[n_asked]))
+            return np.add.reduceat(by_token, edges[:n_asked])
 
-        references = range(len(questioned) + len(known), len(parts))
-        usual = {step: np.mean([measure_fit(part, 2**step) for part in references], axis=0) for step in steps}
         columns = []
-        for part, log_size in enumerate(log_sizes, len(questioned)):
-            step, fraction = divmod(log_size, 1)
-            columns.append(measure_fit(part) - (1 - fraction) * usual[step] - fraction * usual[step + 1])
-        return np.column_stack(columns) / np.sqrt([[len(side)] for side in questioned])
+        for start, size in zip(edges[n_asked:], map(len, self.known)):
+            # A model of more text fits better, so the references learn from as much as the author's.
+            usual = [measure_fit(reference, size) for reference in edges[-1 - _N_REFERENCES : -1]]
+            columns.append(measure_fit(start, size) - np.mean(usual, axis=0))
+        return np.column_stack(columns) / np.sqrt(passages.lengths)[:, None]

@@ -28,12 +28,28 @@ def _close(drawn: Any) -> Any:
     return drawn
 
 
+def _list_validation_parts(result: Attribution) -> Parts:
+    try:
+        accuracy = result.accuracy
+    except ValueError as error:  # too few works
+        yield "Validation", (str(error),)
+        return
+    note = (
+        "Whole known works were held out, and passages from them were attributed by a model that had not seen "
+        "them. Every author weighs the same. The band is a 95% interval."
+    )
+    yield "Validation", (_close(plot.curves(accuracy, "length", "accuracy")), accuracy, note)
+    confusion = result.confusion()
+    note = f"These are held-out passages of length {confusion.attrs['settings']['length']:,}, by their true author."
+    yield "Who is mistaken for whom", (confusion, note)
+
+
 def _list_attribution_parts(result: Attribution) -> Parts:
     yield "The answer", (result.summary, result.verdicts)
     if result.probabilities is None:
         yield (
             "The ranking",
-            (result.ranking, "1 is the nearest candidate. The known texts cannot support probabilities."),
+            (result.ranking, "1 is the nearest candidate. This method gives no probabilities."),
         )
     else:
         probabilities = result.probabilities.copy()
@@ -43,27 +59,17 @@ def _list_attribution_parts(result: Attribution) -> Parts:
             f"{result.prior:.0%}, and the candidates shared the rest equally."
         )
         yield "The probabilities", (probabilities, note)
-        note = (
-            "Whole known works were held out, and passages from them were attributed by a model that had not seen "
-            "them. Every author weighs the same. The band is a 95% interval."
-        )
-        yield (
-            "Validation",
-            (_close(plot.curves(result.accuracy, "length", "accuracy")), result.accuracy, note),
-        )
-        confusion = result.confusion()
-        note = f"These are held-out passages of length {confusion.attrs['settings']['length']:,}, by their true author."
-        yield "Who is mistaken for whom", (confusion, note)
+    yield from _list_validation_parts(result)
     yield "The nearest candidate under other features", (result.stability.T,)
     note = "Each bar is what the nearest candidate’s lead would lose if the text used that feature at the usual rate."
-    for name in result.ranking.index[:_MOST_EXPLAINED]:
+    for name in result.ranking.index[: 0 if result.model.scorer.name == "lambdag" else _MOST_EXPLAINED]:
         yield f"The evidence on {name}", (_close(plot.evidence(result.evidence(name))), note)
 
 
 def _list_ratio_parts(result: LikelihoodRatios) -> Parts:
     note = (
         "A log10 ratio of 1 means that such a likeness is ten times as likely if the suspect wrote the text as if "
-        "someone like the background’s authors did, and −1 means the reverse. The trials support no ratio beyond "
+        "someone like the background’s authors did, and −1 means the reverse. No ratio goes beyond "
         "“lowest” and “highest”. A Cllr of 0 is perfect, and at 1 the method tells nothing. The words are those of "
         "the ENFSI guideline (Willis et al. 2015)."
     )

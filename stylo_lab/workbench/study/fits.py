@@ -17,7 +17,7 @@ import pandas as pd
 
 from ...core.corpus import Corpus
 from ...core.counts import Counts
-from ...core.files import write_atomically, write_text
+from ...core.files import find_bundled, write_atomically, write_text
 from ...core.metadata import meta_to_json
 from ...core.result_history import get_history
 from ..rendering.report import list_versions
@@ -48,7 +48,7 @@ def keeping_fits_in(folder: Path) -> Iterator[None]:
 @cache
 def _describe_software() -> str:
     """The files' times tell apart two states of a checkout that have one version number."""
-    sources = sorted(Path(__file__).parents[2].rglob("*.py"))
+    sources = [*sorted(Path(__file__).parents[2].rglob("*.py")), find_bundled("data") / "verdict_model.json"]
     return json.dumps([list_versions(), [path.stat().st_mtime_ns for path in sources]])
 
 
