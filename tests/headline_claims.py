@@ -1,52 +1,46 @@
 """What the notebooks' prose says of the papers' main claims. `make renew` does not touch this file."""
 
-
-def everywhere(*claims, holds=True):
-    return {f"{language}: {claim}": holds for claim in claims for language in ("en", "fr", "de")}
-
-
+HOLDS = "holds"
+FAILS = "does not hold"
 HEADLINES = {
-    "01_start_here": everywhere("Delta sorts nine novels by author"),
-    "02_comparing_measures": everywhere(
-        "Cosine Delta separates best",
-        "Quadratic and Rotated are worse than Burrows",
-        "the normal fits most of the top 100 words better",
-    )
-    | everywhere("the normal fits most of the top 5,000 words better", holds=False),
-    "03_normalization": everywhere(
-        "quality falls as p rises",
-        "normalization helps at every p",
-        "normalized Burrows is within 0.03 of the cosine",
-        "Cosine Delta's ARI is above 0.9",
-    )
-    | {"Cosine Delta equals normalized Quadratic Delta": True},
-    "04_outliers_or_profiles": everywhere(
-        "clamping helps at p = 1, 2 and 4",
-        "H1 is rejected: outliers alone do not explain the gain",
-        "H2 is supported: the profile alone is enough",
-    ),
+    "01_start_here": {"Delta sorts nine novels by their authors": HOLDS},
+    "02_comparing_measures": {
+        "Cosine Delta outperforms all other measures": HOLDS,
+        "Quadratic and Rotated Delta do much worse than theory expects": HOLDS,
+    },
+    "03_normalization": {
+        "Quality falls as p rises": HOLDS,
+        "Normalization improves every Delta": HOLDS,
+        "Normalized, Burrows's Delta is as good as Cosine Delta": HOLDS,
+        "Cosine Delta has an ARI above 0.9 over a wide range of nMFW": HOLDS,
+        "Cosine Delta is Quadratic Delta on normalized vectors": HOLDS,
+    },
+    "04_outliers_or_profiles": {
+        "Clamping improves every Delta": HOLDS,
+        "H1 is rejected: outliers alone do not explain the gain": HOLDS,
+        "H2 is supported: the profile alone is enough": HOLDS,
+    },
     "06_fingerprints_of_authors": {
-        "Federalist: single letters do at least as well as words": False,
-        "Irish, author: single letters do at least as well as words": True,
-        "Some authors have deeper fingerprints than others": True,
-        "Counting each work once, the test holds its level": True,
+        "Letters and letter pairs sort the Irish authors best": HOLDS,
+        "Some authors have deeper fingerprints than others": HOLDS,
+        "The test holds its level if each work counts once": HOLDS,
     },
     "07_fingerprints_beyond_authors": {
-        "Speeches: letters beat words": False,
-        "Platforms: the letter axis follows party more than year": False,
-        "Spam: letters do at least as well as naive Bayes": False,
-        "Music: different kinds are told apart without error": True,
-        "Music: close colleagues are harder to tell apart": True,
+        "Letters find more speakers than words do": FAILS,
+        "The letters' axis follows the party": FAILS,
+        "Letters filter spam perfectly": FAILS,
+        "Music of different kinds is told apart": HOLDS,
+        "Close colleagues are not told apart": HOLDS,
     },
     "09_a_better_delta": {
-        "Significant: Cosine beats Burrows": True,
-        "Significant: normalization helps Burrows": True,
-        "Significant: normalization beats clamping, p = 2": False,
-        "Significant: Adaptive beats Cosine, whole novels": False,
-        "Significant: Adaptive beats Cosine, 5,000-word passages": True,
+        "Cosine beats Burrows": HOLDS,
+        "Normalization helps Burrows": HOLDS,
+        "Normalization beats clamping, at p = 2": FAILS,
+        "Adaptive beats Cosine, on whole novels": FAILS,
+        "Adaptive beats Cosine, on 5,000 words": HOLDS,
     },
     "10_rare_words_and_languages": {
-        "Burrows's Delta is worse at 10,000 words than at 2,000": True,
-        "Without the words of single novels, Delta is still worse at 10,000": True,
+        "Delta declines with a very large number of words": HOLDS,
+        "Delta still declines without the words of single novels": HOLDS,
     },
 }

@@ -97,8 +97,14 @@ def test_a_notebook_runs_on_other_parameters(tmp_path):
 
 @pytest.mark.parametrize("name", HEADLINES)
 def test_the_headline_claims_keep_their_verdicts(runs, name):
-    verdicts = pd.read_csv(runs / name / "claims.csv", index_col="claim").verdict == "holds"
-    assert {claim: verdicts[claim] for claim in HEADLINES[name]} == HEADLINES[name]
+    claims = pd.read_csv(runs / name / "claims.csv", index_col="claim")
+    assert {claim: claims.verdict[claim] for claim in HEADLINES[name]} == HEADLINES[name]
+    assert claims.whose.str.contains("ours|§").all() and claims["our criterion"].notna().all()
+
+
+def test_vogels_test_by_hand_is_the_packages(runs):
+    p_values = pd.read_csv(runs / "06_fingerprints_of_authors" / "toy_p.csv")["p-value"]
+    assert p_values.tolist() == pytest.approx([2 / 70, 2 / 70])
 
 
 def assert_made_again(study, scratch, capsys):
@@ -135,16 +141,14 @@ def test_the_report_holds_what_the_notebook_showed(runs):
     report = (runs / "08_who_wrote_this" / "report.html").read_text("utf-8")
     assert all(
         part in report
-        for part in ("dissent", "<td>delta</td>", "Marker words", "Only count tables", "Methods.")
+        for part in ("dissent", "<td>delta</td>", "Marker words", "Only count tables", "<h2>Methods")
     )
 
 
-def test_the_two_shared_plays_fall_as_the_notebook_says(runs):
+def test_the_false_one_falls_as_scholars_divide_it(runs):
     folder = runs / "12_who_wrote_which_part"
     scenes = pd.read_csv(folder / "scenes.csv")
     assert len(scenes) == 16 and (scenes.nearest == scenes.accepted).sum() >= 15
-    changeling = pd.read_csv(folder / "changeling.csv")
-    assert changeling.probability[changeling.end - changeling.start > 10_000].lt(0.9).all()  # it is shared
 
 
 def test_a_notebook_inside_its_own_output_folder_runs(tmp_path):

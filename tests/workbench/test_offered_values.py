@@ -78,18 +78,10 @@ def notebook_modules(monkeypatch):
 @pytest.fixture
 def little_work(monkeypatch):
     """Tiny tables, short curves, few resamples, and figures that are drawn but not turned into SVG."""
-    import vogel_trials
-
-    measure_rates = vogel_trials.measure_rates
-
-    def measure_rates_of_one_draw(counts, measure, by, alpha, draws=1):
-        return measure_rates(counts, measure, by, alpha, min(draws, 1))
-
     monkeypatch.setattr(sl, "load_counts", load_tiny_table)
     monkeypatch.setattr(sl, "sweep", sweep_the_ends)
     monkeypatch.setattr(sl, "cached", lambda function: function)
     monkeypatch.setattr(sl, "compare", partial(sl.compare, resamples=10))
-    monkeypatch.setattr(vogel_trials, "measure_rates", measure_rates_of_one_draw)
     monkeypatch.setattr(views, "render_parts", lambda parts: [])
 
 
@@ -108,7 +100,7 @@ def open_views(cells, monkeypatch):
     monkeypatch.setattr(sl, "explore", collect_from(sl.explore))
     variables = {}
     for cell in cells:
-        exec(cell.source, variables)
+        exec(cell.source.replace("DRAWS = 5", "DRAWS = 1"), variables)
     if "study" in variables:
         shown += [variables["study"].views[name] for name in variables["study"].sections]
     return shown

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import operator
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,14 +10,13 @@ import matplotlib.pyplot as plt
 import pandas as pd
 
 from ...core.files import PathLike
-from ...core.wording import format_share
+from ...core.wording import format_share, join_with_and
 from ...plot.figures import get_figure
 from ..rendering.markup import format_number
 from .file import StudyFile
 from .saving import Saver
 
 KEY_NUMBERS = "key_numbers.json"
-_RELATIONS = {"<": operator.lt, "<=": operator.le, "==": operator.eq, ">=": operator.ge, ">": operator.gt}
 
 
 class KeyNumbers:
@@ -103,25 +101,25 @@ class Record:
             styled = styled.format(format_share, subset=None if shares is True else list(shares), na_rep="")
         return styled.format_index(escape="html")
 
-    def claim(self, claim: str, value: str, holds: Any, *, by: str = "") -> None:
-        """Note a verdict for the table of claims. `by` says whose claim it is."""
+    def claim(self, claim: str, value: Any, holds: Any, *, by: str = "", criterion: str = "") -> None:
+        """Note a verdict for the table of claims. `by` says whose claim it is, and `criterion` how we judge it.
+
+        `value` and `holds` may be Series, such as with an entry for each language.
+        """
+        holds = pd.Series(holds)
+        verdict = f"holds only for {join_with_and(holds.index[holds])}" if holds.any() else "does not hold"
+        if isinstance(value, pd.Series):
+            value = "; ".join(f"{name}: {format_number(number)}" for name, number in value.items())
         row = {
             "claim": claim,
             "whose": by,
-            "our value": value,
-            "verdict": "holds" if holds else "does not hold",
+            "our criterion": criterion,
+            "our result": value if isinstance(value, str) else format_number(value),
+            "verdict": "holds" if holds.all() else verdict,
         }
         self._claims[claim] = {column: cell for column, cell in row.items() if cell}
         if self.folder is not None:
-            self._key_numbers.add({f"claim/{claim}": bool(holds)})
-
-    def compare(
-        self, claim: str, first: float, relation: str, second: float, shown: str = ".0%", *, by: str = ""
-    ) -> None:
-        """Note a claim that one number is above, below or equal to another. `relation` is as in Python."""
-        self.claim(
-            claim, f"{first:{shown}} against {second:{shown}}", _RELATIONS[relation](first, second), by=by
-        )
+            self._key_numbers.add({f"claim/{claim}": holds.mean()})
 
     def claims(self) -> Any:
         table = pd.DataFrame(list(self._claims.values()))
