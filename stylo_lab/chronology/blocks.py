@@ -14,6 +14,7 @@ from ..attribution.representation.tokens import split_corpus
 from ..attribution.representation.vectorizer import choose_widespread, take_roots
 from ..core.counts import Counts
 from ..core.sums import sum_by_group
+from ..core.written import spell_as_written
 from ..delta.scaling import find_principal_axes, standardize
 from ..delta.transforms import normalize_length
 
@@ -48,7 +49,7 @@ class Slices:
         )
         self.counts = passages.counts[0]
         self.totals = passages.totals[:, 0]
-        self.features = np.asarray(counter.features[0].strings)
+        self.features = np.asarray(spell_as_written(counter.features[0].strings, data))
 
     def measure_length(self, stretch: range) -> int:
         return int(self.edges[stretch.stop] - self.edges[stretch.start])

@@ -16,13 +16,14 @@ from ..core.counts import Counts, Texts, override_meta
 from ..core.independence import get_works
 from ..core.ordering import sort_in_reading_order
 from ..core.recording import describe, recorded
-from ..core.wording import join_with_and, pluralize, quote_names
+from ..core.wording import pluralize, quote_names
 from .blocks import LEAST_BLOCK, LEAST_BLOCKS, MOST_BLOCKS, N_REGISTERS, Blocks, Slices
 from .cuts import Cuts, score_cuts
 
 _NEAR_DIVISION = 250  # words; a break so near to a division's start is put there
 _GAP = 0.1  # of each side, next to the cut
 _N_WORDS = 5
+_QUOTED_WORDS = 8
 _LEAST_ALPHA = 0.001
 _CAUTION = (
     "A break is not yet a second hand: a new narrator, subject or edition, or a long pause, can make one too."
@@ -113,12 +114,13 @@ def _summarize(table: pd.DataFrame) -> str:
             "No break is found. That does not show one hand: a short insertion, hands that alternate, or a close "
             "imitation would go unnoticed."
         )
-    places = [
-        f"{row.position:,} ({row.division})" if row.division else f"{row.position:,}"
-        for row in table.itertuples()
-    ]
+    places = []
+    for row in table.to_dict("records"):
+        division = f" in {row['division']}" if row["division"] else ""
+        opening = f", at “{row['words']}…”" if "words" in row else ""
+        places.append(f"after {row['position']:,} words{division}{opening}")
     verdict = f" {table['verdict'].iloc[0]}" if len(table) == 1 and "verdict" in table else ""
-    return f"The style breaks at position {join_with_and(places)}. {_CAUTION}{verdict}"
+    return f"The style breaks {'; and '.join(places)}. {_CAUTION}{verdict}"
 
 
 @recorded
@@ -150,9 +152,9 @@ def breaks(
     Returns
     -------
     DataFrame
-        A row for each break: its `position` in words, the `division` that holds it, `p`, and the words that are
-        used `more` and `less` after it. With a background, `log10 LR` is above 0 where the evidence is for one
-        author. `attrs["summary"]` says it in words, and `sl.plot.breaks` draws it.
+        A row for each break: its `position` in words, the `division` that holds it, its first `words`, `p`, and the
+        words that are used `more` and `less` after it. With a background, `log10 LR` is above 0 where the evidence
+        is for one author. `attrs["summary"]` says it in words, and `sl.plot.breaks` draws it.
 
     References
     ----------
@@ -186,12 +188,15 @@ def breaks(
     ]
     table = pd.DataFrame(found, columns=["position", "division", "p", "more", "less"])
     table = table.astype({"position": int, "p": float}).sort_values("position", ignore_index=True)
+    positions = table["position"].to_numpy()
+    if openings := course.quote(positions, positions + _QUOTED_WORDS):
+        table["words"] = [" ".join(opening.split()) for opening in openings]
 
     method = (
         f"We sought breaks in a text of {course.length:,} tokens by binary segmentation, on the most widespread "
         f"features of up to {MOST_BLOCKS} blocks, without the {N_REGISTERS} directions in which neighbours differ most. "
-        "Each cut was tested against fitted drift and a fixed likeness between neighbours, by flipping the signs "
-        f"of the whitened blocks, at the level {alpha:g} for the whole text."
+        "Each cut was tested against gradual drift and the likeness of neighbouring blocks, by a wild bootstrap "
+        f"at the level {alpha:g} for the whole text."
     )
     if background is not None:
         author = next(iter(keep_single_authors(text.meta["author"]).dropna()), "the first side's author")
@@ -201,7 +206,13 @@ def breaks(
         ]
         table = table.join(pd.DataFrame(ratios, columns=["log10 LR", "verdict"]))
         method += " Likelihood ratios against a background left out the tenth of each side next to the cut."
-    describe(method, caption=f"breaks beyond drift, at the level {alpha:g}", alpha=alpha, seed=seed)
+    describe(
+        method,
+        caption=f"breaks beyond drift, at the level {alpha:g}",
+        alpha=alpha,
+        seed=seed,
+        quotes=bool(openings) or None,
+    )
     table.attrs = {
         "summary": _summarize(table),
         "words": course.length,

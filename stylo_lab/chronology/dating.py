@@ -16,6 +16,7 @@ from ..core.metadata import get_labels
 from ..core.recording import describe, recorded, recorded_attribute
 from ..core.wording import join_with_and, pluralize
 from ..core.words import UNSPACED_SIGN
+from ..core.written import spell_as_counted
 from ..exploring.concordance import concordance
 from ..features.counting import count
 from .dated_works import DatedWorks, list_dated
@@ -182,11 +183,12 @@ class Dating:
         '1903_3_Verite.epub'
         """
         features = self.works.features
-        if word not in features and word.lower() not in features:
+        counted = word if word in features else spell_as_counted(word)
+        if counted not in features:
             raise ValueError(
                 f"“{word}” has no curve. Only common words that half of the dated works use have one."
             )
-        column = features.get_loc(word if word in features else word.lower())
+        column = features.get_loc(counted)
         sets = {
             "dated works": DatedRoots(self.works.table, self.works.roots),
             "contemporaries": self._contemporaries,
@@ -225,7 +227,7 @@ class Dating:
         # A pair is counted across punctuation, so it must be sought as it was counted.
         unit = "letter" if regex.match(UNSPACED_SIGN, word) else "word"
         like = count(corpus.subset(corpus.meta.index[:1]), unit, lowercase=True)
-        word = word.replace(" ", "") if unit == "letter" else word
+        word = word.replace(" ", "") if unit == "letter" else spell_as_counted(word)
         lines = concordance(corpus, word, like=like, limit=per_text, per_text=True)
         lines.insert(0, "year", lines["text"].map(self._texts_by_date).convert_dtypes())
         describe(f"We listed the uses of “{word}”.", quotes=True)
@@ -301,7 +303,7 @@ def date(
         f"{works.fold_unit} held out, its root mean square error was {result.error:.1f} years, against "
         f"{result.error_of_guessing:.1f} for the mean year. Intervals came from the errors on held-out texts of about "
         "the questioned text's length.",
-        caption=f"ridge regression on {dated}; whole {works.fold_unit} held out",
+        caption=f"learned from {dated}; tested with whole {works.fold_unit} held out",
         seed=seed,
     )
     return result

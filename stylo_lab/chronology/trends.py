@@ -9,6 +9,7 @@ from scipy import stats
 from ..attribution.representation.passages import span_whole
 from ..core.counts import Texts
 from ..core.wording import quote_names
+from ..core.written import spell_as_written
 from .dated_works import DatedWorks, list_dated
 from .regression import YearRegression
 
@@ -93,4 +94,6 @@ def list_trends(works: DatedWorks, fit: YearRegression, contemporaries: DatedRoo
     if contemporaries is not None:
         errors = np.sqrt((1 / fit.correlations[columns] ** 2 - 1) / (len(years) - 2))
         table |= _compare_slopes(slopes, errors, contemporaries.table, contemporaries.roots[:, columns])
-    return pd.DataFrame(table, works.features[columns])
+    return pd.DataFrame(
+        table, pd.Index(spell_as_written(works.features[columns], works.data), name="feature")
+    )

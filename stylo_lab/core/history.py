@@ -81,11 +81,15 @@ class History(tuple[Step, ...]):
     @property
     def caption(self) -> str:
         """Such as "Cosine Delta on the 1,000 most frequent words; Ward's method"."""
-        steps = [step for step in self if step.caption]
-        # Of two selections of texts in a row, the second says all.
-        is_subset = [step.function.endswith(".subset") for step in steps]
-        is_superseded = [this and following for this, following in zip(is_subset, [*is_subset[1:], False])]
-        captions = [step.caption for step, is_out in zip(steps, is_superseded) if not is_out]
+        captions: list[str] = []
+        is_regrouped = False
+        for step in reversed(self):
+            # "6 of 26 texts" no longer holds once they are chosen again, joined, or set beside others.
+            is_subset = step.function.endswith(".subset")
+            if not (is_subset and is_regrouped):
+                captions.insert(0, step.caption)
+            has_others = step.options.keys() & {"questioned", "background"}
+            is_regrouped |= bool((is_subset and step.caption) or step.function == "join" or has_others)
         _, prior = self.word_prior()
         line = "; ".join(filter(None, [*captions, prior]))
         return line[:1].upper() + line[1:]

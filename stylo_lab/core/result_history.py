@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 
 from .history import OUTSIDE, PART, History, Step
-from .wording import pluralize
 
 Table = TypeVar("Table", pd.DataFrame, pd.Series)
 
@@ -77,7 +76,7 @@ def _find_selection(result: pd.DataFrame | pd.Series, digest: str) -> Step | Non
     facts = {}
     if is_added.any():
         facts["added"] = [str(name) for name in table.columns[is_added]]
-    return Step(PART, options, facts, f"We took {pluralize(len(part), 'row')} of that table.")
+    return Step(PART, options, facts)
 
 
 def _start_outside(own_settings: dict[str, Any]) -> History:

@@ -83,7 +83,7 @@ def phrase_settings(settings: dict[str, Any]) -> str:
         if name == "p":
             parts.append(f"p = {value:g}")
         elif name == "n_mfw":
-            parts.append(f"the {value:,} most frequent")
+            parts.append(f"nMFW {value:,}")
         elif name == "adjust_for":
             parts.append("" if value == "nothing" else f"{value} projected out")
         elif name == "transform":
@@ -113,6 +113,8 @@ def _name_features(counts: Counts, reference: Counts | None, how_many: str) -> s
     ranked = counts if reference is None else reference
     if "word_list" in ranked.settings:
         return f"{how_many} of the listed {counts.kind}"
+    if ranked.settings.get("skip"):
+        return f"the next {how_many} {counts.kind} by frequency"
     return f"the {how_many} most frequent {counts.kind}"
 
 

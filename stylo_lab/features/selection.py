@@ -119,9 +119,10 @@ def _describe_selection(n_left: int, stopped: list[str], **facts: Any) -> None:
         steps.append(f"took the features from a list of {facts['word_list']:,}")
         captions.append(f"a list of {pluralize(facts['word_list'], 'feature')}")
     if "stop_words" in facts:
-        removed = pluralize(facts["stop_words"], "stop word")
+        removed = pluralize(facts["stop_words"], "feature")
         steps.append(f"removed {removed} ({join_with_and(stopped)})")
-        captions.append(f"without {removed}")
+        named = join_with_and(f"“{word}”" for word in stopped[:3])
+        captions.append(f"without {removed}, such as {named}" if named else f"without {removed}")
     if "culling" in facts:
         percent = f"{100 * facts['culling']:g}%"
         n_texts = facts["culled_among"]

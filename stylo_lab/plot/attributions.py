@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Patch, Rectangle
 
 from ..core.recording import recorded
 from ..core.result_history import get_history, get_settings
@@ -174,7 +174,7 @@ def _wrap_phrases(phrases: pd.Series, line_width: float) -> list[_PhraseBox]:
     left = 0.0
     for phrase in phrases:
         text = shorten(phrase, max_length)
-        width = measure_text(text, _PHRASE_FONTSIZE) + 0.06
+        width = measure_text(text, _PHRASE_FONTSIZE) + (0.06 if phrase[-1:].isspace() else 0.015)
         if left > 0 and left + width > line_width:
             line += 1
             left = 0.0
@@ -237,5 +237,8 @@ def coloured(phrases: pd.DataFrame, *, title: str | None = None, ax: Axes | None
         _draw_phrase(ax, box, weight, full_weight)
     ax.set(xlim=(0, line_width), ylim=(last_line + 0.6, -0.6), xticks=[], yticks=[])
     ax.spines[:].set_visible(False)
-    ax.set_xlabel(f"upright: for {_name_candidate(phrases, 30)}; italic: against")
+    candidate = _name_candidate(phrases, 30)
+    key = [Patch(facecolor=colour, alpha=0.5) for colour in COLOURS[:2]]
+    labels = [f"speaks for {candidate}", f"speaks against {candidate} (in italics)"]
+    ax.legend(key, labels, loc="upper left", bbox_to_anchor=(0, 0), ncols=1 if get_page().is_narrow else 2)
     return add_caption_and_numbers(ax, phrases, get_history(phrases), title)

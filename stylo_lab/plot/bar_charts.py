@@ -15,7 +15,7 @@ from .figures import ensure_axes
 from .margins import add_caption_and_numbers, add_legend
 from .page import get_page
 from .style import styled
-from .text import format_feature, measure_widest, shorten
+from .text import format_feature, measure_widest, shorten, shorten_apart
 
 
 class _BarStyle(NamedTuple):
@@ -78,7 +78,7 @@ def draw_horizontal_bars(
         row_labels = [format_feature(feature) for feature in table.index]
     else:
         max_length = get_page().limit_label_length(60) + 6
-        row_labels = [shorten(name, max_length) for name in table.index]
+        row_labels = shorten_apart(table.index, max_length)
     row_height = 0.1 + 0.08 * n_columns
     width = 6.5 + measure_widest(row_labels, 8)
     ax = ensure_axes(ax, width, 1.4 + row_height * n_rows, keep_height=True)

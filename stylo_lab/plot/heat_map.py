@@ -22,7 +22,7 @@ from .figures import get_figure, make_axes_with_margins, measure_axes_width
 from .margins import add_caption_and_numbers, wrap_caption
 from .page import get_page
 from .style import styled
-from .text import POINTS_PER_INCH, UnmeasuredText, measure_widest, shorten
+from .text import POINTS_PER_INCH, UnmeasuredText, measure_widest, shorten_apart
 
 _MAX_NAMED_TEXTS = 100
 _MAX_NAMED_GROUPS = 60
@@ -168,7 +168,7 @@ def heatmap(
         labels = _label_groups(groups[rows])
     describe(f"We ordered the texts by {ordering}.")
 
-    texts = [shorten(label.text, get_page().limit_label_length(36)) for label in labels]
+    texts = shorten_apart((label.text for label in labels), get_page().limit_label_length(36))
     n_rows = len(d) if len(d) <= _MAX_NAMED_TEXTS else _MAX_NAMED_GROUPS
     has_own_figure = ax is None
     if ax is None:

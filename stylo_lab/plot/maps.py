@@ -19,7 +19,7 @@ from .margins import add_caption_and_numbers, add_legend, wrap_caption
 from .page import get_page
 from .point_labels import PointLabel, place_labels
 from .style import styled
-from .text import format_feature, measure_widest, shorten
+from .text import format_feature, measure_widest, shorten, shorten_apart
 
 _WIDTH = 8.5  # inches
 _MAX_LEGEND_ROWS = 28
@@ -46,11 +46,11 @@ def _label_texts(
 ) -> list[PointLabel]:
     """Make a label for each text."""
     names = get_page().name_texts(meta)
-    max_length = get_page().limit_label_length(60)
+    short_names = shorten_apart(names[points.index], get_page().limit_label_length(60))
     labels = []
-    for text, x, y in points.itertuples():
+    for name, (text, x, y) in zip(short_names, points.itertuples()):
         colour = styles[group_of[text]].colour
-        labels.append(PointLabel(shorten(names[text], max_length), x, y, colour))
+        labels.append(PointLabel(name, x, y, colour))
     return labels
 
 

@@ -2,11 +2,14 @@
 
 import math
 import textwrap
+from functools import partial
 from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
+from matplotlib.transforms import offset_copy
 
 from ..core.history import History
 from .colours import GREY
@@ -54,6 +57,14 @@ def _add_title(ax: Axes, title: str, width: float, n_caption_lines: int) -> None
     )
 
 
+def _set_title_above(ax: Axes, n_lines: int, label: str, *arguments: Any, **options: Any) -> Text:
+    """Stand in for `ax.set_title`, which would print over the caption."""
+    title = Axes.set_title(ax, label, *arguments, **{"y": 1, "pad": 4} | options)
+    if title.get_horizontalalignment() != "left":  # a title at the left replaces the caption
+        title.set_transform(offset_copy(ax.transAxes, get_figure(ax), y=6 + 9 * n_lines, units="points"))
+    return title
+
+
 def add_caption_and_numbers(
     ax: Axes, numbers: pd.DataFrame, history: History, title: str | None, width: float | None = None
 ) -> Axes:
@@ -80,6 +91,7 @@ def add_caption_and_numbers(
         _add_title(ax, title, width, len(lines))
         numbers = numbers.assign(panel=title)
     vars(ax)["numbers"] = numbers
+    vars(ax)["set_title"] = partial(_set_title_above, ax, len(lines) + bool(title))
     return ax
 
 

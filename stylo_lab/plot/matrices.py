@@ -14,7 +14,7 @@ from .figures import ensure_axes
 from .margins import add_caption_and_numbers
 from .page import get_page
 from .style import styled
-from .text import measure_widest, shorten
+from .text import measure_widest, shorten_apart
 
 _GRID_FONTSIZE = 8
 
@@ -73,7 +73,7 @@ def _draw_values(ax: Axes, values: np.ndarray, digits: int, low_is_dark: bool, i
         texts[cell] = (
             format_share(value) if is_share[cell[1]] else _format_cell(value, digits, is_p_value=low_is_dark)
         )
-    fontsize = 6 if get_page().is_narrow else 7.5
+    fontsize = 6 if get_page().is_narrow else _GRID_FONTSIZE
     text_style = {"fontsize": fontsize, "in_layout": False}
     _draw_cells(
         ax, shades, vmin=0, vmax=1, cmap="Blues", cbar=False, annot=texts, fmt="", annot_kws=text_style
@@ -122,8 +122,8 @@ def grid(
     >>> ax = sl.plot.grid(sl.category_test(d), digits=3, low_is_dark=True)
     """
     max_length = get_page().limit_label_length(36)
-    row_labels = [shorten(name, max_length) for name in table.index]
-    column_labels = [shorten(name, max_length) for name in table.columns]
+    row_labels = shorten_apart(table.index, max_length)
+    column_labels = shorten_apart(table.columns, max_length)
     max_unrotated_labels = 2 if get_page().is_narrow else 7
     if len(column_labels) > max_unrotated_labels:
         rotation = 90

@@ -1,4 +1,4 @@
-"""Put labels beside the points of a scatter plot, so that none covers another.
+"""Put labels beside the points of a scatter plot, so that none covers another label or a point.
 
 The search is in typographic points from the figure's lower left corner. A box is given by its lower left
 and its upper right corner, `low` and `high`.
@@ -16,9 +16,7 @@ from .figures import get_figure
 from .page import get_page
 from .text import POINTS_PER_INCH, UnmeasuredText, measure_text
 
-# A box costs its distance from its point, and this penalty for each point under it.
-_COVERED_POINT_PENALTY = 20
-_MAX_PENALIZED_POINTS = 3
+_CLEARANCE = 3  # between a label and any point
 _SHORTEST_LEADER = 9  # a shorter line would not be seen
 _BOXES_AT_ONCE = 200
 
@@ -102,17 +100,16 @@ class _LabelPlacer:
         return low[is_clear][0] if is_clear.any() else None
 
     def _choose_distant_box(self, anchor: np.ndarray, size: np.ndarray) -> np.ndarray | None:
-        """Choose among the free boxes of a grid, by their distance and the points that they cover."""
+        """Choose the nearest free box of a grid that covers no point."""
         gaps = _measure_gaps(anchor[None], self.grid, size)[:, 0]
         nearest_first = np.argsort(gaps, kind="stable")
         nearest_first = nearest_first[gaps[nearest_first] >= _SHORTEST_LEADER]
         for start in range(0, len(nearest_first), _BOXES_AT_ONCE):
             boxes = nearest_first[start : start + _BOXES_AT_ONCE]
             boxes = boxes[self._find_free_boxes(self.grid[boxes], self.grid[boxes] + size)]
-            if len(boxes):
-                n_covered = (_measure_gaps(self.markers, self.grid[boxes], size) < 3).sum(axis=1)
-                costs = gaps[boxes] + _COVERED_POINT_PENALTY * np.minimum(n_covered, _MAX_PENALIZED_POINTS)
-                return self.grid[boxes[np.argmin(costs)]]
+            is_clear = (_measure_gaps(self.markers, self.grid[boxes], size) >= _CLEARANCE).all(axis=1)
+            if is_clear.any():
+                return self.grid[boxes[is_clear.argmax()]]
         return None
 
     def _draw_text(self, label: PointLabel, offset: np.ndarray) -> None:
@@ -138,7 +135,7 @@ class _LabelPlacer:
 
 
 def place_labels(ax: Axes, labels: Sequence[PointLabel], points: np.ndarray) -> None:
-    """Put each label where it covers no other label and fewest points. Call it last, since it measures the axes."""
+    """Put each label where it covers no other label and no point. Call it last, since it measures the axes."""
     figure = get_figure(ax)
     if figure.get_layout_engine() is not None:
         figure.draw_without_rendering()

@@ -9,6 +9,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
+from .page import get_page
 from .style import FONT_FAMILY
 
 POINTS_PER_INCH = 72
@@ -30,6 +31,23 @@ def shorten(label: object, max_length: int = 60) -> str:
     tail_length = max_length // 2
     head_length = max_length - tail_length - 1
     return f"{text[:head_length]}…{text[-tail_length:]}"
+
+
+def shorten_apart(labels: Iterable[object], max_length: int) -> list[str]:
+    """Shorten labels so that different ones stay different: where they are cut is moved, or else they stay whole."""
+    whole = [shorten(label, 1000) for label in labels]
+    for head in sorted(range(max_length), key=lambda length: abs(length - max_length // 2)):
+        tail = max_length - head - 1
+        short = [
+            f"{text[:head]}…{text[len(text) - tail :]}" if len(text) > max_length else text for text in whole
+        ]
+        if len(set(short)) == len(set(whole)):
+            return short
+    if get_page().width_cm is not None:
+        raise ValueError(
+            f"At {get_page().width_cm:g} cm, several texts would get one label. Choose a greater width, or shorter labels."
+        )
+    return whole
 
 
 def format_feature(feature: object) -> str:

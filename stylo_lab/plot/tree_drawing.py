@@ -17,7 +17,7 @@ from .colours import GREY, MARKERS, UNKNOWN_STYLE, GroupStyle, assign_groups
 from .figures import get_figure, make_axes_with_margins, measure_axes_height, measure_axes_width
 from .margins import add_caption_and_numbers, wrap_caption
 from .page import get_page
-from .text import POINTS_PER_INCH, SMALL_CHARACTERS_PER_INCH, UnmeasuredText, measure_widest, shorten
+from .text import POINTS_PER_INCH, SMALL_CHARACTERS_PER_INCH, UnmeasuredText, measure_widest, shorten_apart
 from .tree_layout import TreeLayout
 
 _ROW_HEIGHT = 0.135  # inches
@@ -53,11 +53,10 @@ def _choose_max_rows(n_texts: int, room_for_rows: float) -> int:
 
 
 def _shorten_row_labels(layout: TreeLayout, right_margin: float) -> None:
-    """Shorten the labels on a page of fixed width, so that the branches keep a third of it."""
+    """Shorten the labels. On a page of fixed width, the branches keep a third of it."""
     width_cm = get_page().width_cm
-    if width_cm is not None:
-        max_length = int(4.3 * width_cm - SMALL_CHARACTERS_PER_INCH * right_margin)
-        layout.labels = {node: shorten(label, max_length) for node, label in layout.labels.items()}
+    max_length = 80 if width_cm is None else int(4.3 * width_cm - SMALL_CHARACTERS_PER_INCH * right_margin)
+    layout.labels = dict(zip(layout.labels, shorten_apart(layout.labels.values(), max_length)))
 
 
 def _choose_top_margin(history: History, title: str | None, caption_width: float) -> float:

@@ -77,8 +77,8 @@ def _label_leaf(name: str, group: str) -> str:
     says_group = re.search(rf"(?<![^\W_]){re.escape(group)}(?![^\W_])", shorten(name), re.IGNORECASE)
     # A letter or a small number may be in a name by chance, as in "kennedy_john_f".
     if group == UNKNOWN_GROUP or (says_group and len(group) > 2):
-        return shorten(name)
-    return f"{shorten(name)}  ({shorten(group, 30)})"
+        return str(name)
+    return f"{name}  ({shorten(group, 30)})"
 
 
 def _label_folded_branch(group_sizes: Counter[str], support: float | None) -> str:
