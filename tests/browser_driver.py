@@ -144,12 +144,20 @@ def wait_until_drawn(page, view=None):
     )
 
 
-def choose_files(page, path):
+def choose_files(page, path, button="Replace all texts"):
     with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Upload a zip").click()
+        page.get_by_role("button", name=button).click()
     chooser.value.set_files(path)
 
 
 def upload(page, path, n_texts=9):
     choose_files(page, path)
     page.get_by_text(f"{path.name}: {n_texts} texts").wait_for()
+
+
+def unfold(page):
+    """Open every folded view."""
+    for fold in page.locator(".stylo-fold > .widget-accordion > * > .jupyter-widget-Collapse-header").all():
+        fold.click()
+        page.wait_for_timeout(300)
+    wait_until_drawn(page)

@@ -2,7 +2,9 @@
 
 import asyncio
 import html
+import json
 import re
+import uuid
 from datetime import datetime
 from urllib.parse import unquote
 
@@ -13,13 +15,16 @@ from notebook_cells import read_code_cells
 from stylo_lab.workbench.study import notebooks
 
 
-def open_page(folder, name):
+def open_page(folder, name, *, unfolded=True):
     """Return the page's study. No timer runs, so `study.page.refresh()` stands for a moment's wait."""
 
     async def run_cells():
         variables = {}
         for cell in read_code_cells(name):
             exec(cell.source, variables)
+        for view in variables["study"].views.values():
+            if view.fold is not None and unfolded:
+                view.fold.selected_index = 0
         variables["study"].page.refresh()
         return variables["study"]
 
@@ -58,19 +63,20 @@ def make_case(seed=0, prefix=""):
     return files
 
 
-def upload(page, name, files):
-    widget = page.views["the choice"]._box.children[0].children[0]
+def upload(page, name, files, *, adds=False):
+    """Replace the texts by a zip of these files, or add them."""
+    widget = page.views["the choice"]._box.children[0].children[0 if adds else 1]
+    content = zipped(files) if name.endswith(".zip") else files
     widget.set_trait(
-        "value",
-        ({"name": name, "content": zipped(files), "type": "", "size": 0, "last_modified": datetime.now()},),
+        "value", ({"name": name, "content": content, "type": "", "size": 0, "last_modified": datetime.now()},)
     )
     page.page.refresh()
 
 
-def correct(page, text, **values):
-    view = page.views["the corrections"]
-    view.controls["texts"].value = ((text,),)
-    for name, value in values.items():
-        view.controls[name].value = value
-    press(view, "Correct")
+def correct(page, texts, **values):
+    """Send an edit as the table in the browser does."""
+    view = page.views["the texts"]
+    names = [texts] if isinstance(texts, str) else texts
+    view._box.children[-1].value = json.dumps([{"id": uuid.uuid4().hex, "names": names, "values": values}])
+    assert "stylo-problem" not in view.status.value, view.status.value
     page.page.refresh()

@@ -130,7 +130,9 @@ def _decisions(meta: pd.DataFrame, origins: dict[str, list[Note]]) -> pd.DataFra
     pieces = work.groupby(work.where(original.isna())).transform("size").reindex(meta.index) > 1
     decided = []
     for name, is_piece, is_copy in zip(meta.index, pieces.tolist(), original.notna().tolist()):
-        reasons = [note.text for note in origins[name]] or ["author from the name or the metadata"]
+        reasons = [f"{note.text} ({note.in_python})".removesuffix(" ()") for note in origins[name]] or [
+            "author from the name or the metadata"
+        ]
         if is_piece:
             reasons.append("one work with others (change it with numbered=, names= or a work column)")
         if is_copy:

@@ -13,12 +13,13 @@ from .gathering import Found
 from .metadata import join_by_name
 from .sheets import heading, typed
 
+# Where an author was found, and how to change that.
 _AUTHOR_FROM = {
-    "name": "the file name (change it with names=)",
-    "folder": "the folder (change it with author_from= or names=)",
-    "header": "the file's header (change it with metadata=)",
-    "pattern": "the pattern in names=",
-    "table": "the author column of the table",
+    "name": ("the file name", "change it with author_from= or names="),
+    "folder": ("the folder", "change it with author_from= or names="),
+    "header": ("the file's header", "change it with metadata="),
+    "pattern": ("the pattern for the names", ""),
+    "table": ("the author column of the table", ""),
 }
 _MOST_CLASHES = 20
 
@@ -73,10 +74,12 @@ def describe_texts(
     tables: list[pd.DataFrame],
     fields: list[dict[str, str] | None] | None,
     author_from: str | None,
+    columns: dict[str, str | None],
 ) -> tuple[pd.DataFrame, list[str], list[Note]]:
     """Return the metadata, the texts in the order of the user's table, and notes on what was decided.
 
     fields: what the user's pattern makes of each name, if there is one.
+    columns: the headings that stand for "author" and the like, where the user has named any.
     """
     paths = [text.path for text in texts.values()]
     authors, origins, remark = find_authors(paths, author_from)
@@ -123,10 +126,16 @@ def describe_texts(
         notes += unmatched
         if "author" in map(heading, table.columns):
             origins = np.where(meta.index.isin(listed), "table", origins).tolist()
+    for name, given in columns.items():
+        if given and heading(given) not in meta:
+            notes.append(Note("", f"There is no column {given!r} for the {name}.", option=f"{name}_column"))
+        elif given:
+            meta[name] = meta[heading(given)]
+            origins = ["table"] * len(meta) if name == "author" else origins
     if remark and {"name", "folder"} & set(origins):
         cure = 'To change that, pass author_from="name", "folder", or a level such as "folder_2".'
         notes.append(Note("", remark, in_python=cure, option="author_from"))
-    notes += [
-        Note(name, f"author from {_AUTHOR_FROM[origin]}", DECIDED) for name, origin in zip(texts, origins)
-    ]
+    for name, origin in zip(texts, origins):
+        place, cure = _AUTHOR_FROM[origin]
+        notes.append(Note(name, f"author from {place}", DECIDED, cure, "author_from"))
     return typed(meta), listed, notes

@@ -90,7 +90,7 @@ def _have_authors(names: list[str], prefixes: list[str | None], folders: list[st
 
 
 def _take_level(levels: list[Levels], author_from: str) -> Authorship:
-    options = ["name", "folder", *(f"folder_{number + 1}" for number in range(max(map(len, levels))))]
+    options = ["name", "last", "folder", *(f"folder_{number + 1}" for number in range(max(map(len, levels))))]
     level = int(check_choice("author_from", author_from, options).removeprefix("folder_")) - 1
     return Authorship(
         [folders[level] if len(folders) > level else None for folders in levels], ["folder"] * len(levels)
@@ -103,6 +103,8 @@ def find_authors(paths: Sequence[PurePosixPath], author_from: str | None) -> Aut
     origins = ["name"] * len(paths)
     if author_from == "name":
         return Authorship(authors, origins)
+    if author_from == "last":
+        return Authorship(parse_authors(["_".join(path.name.split("_")[::-1]) for path in paths]), origins)
     if author_from not in (None, "folder"):
         return _take_level(levels, author_from)
 

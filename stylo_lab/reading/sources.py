@@ -43,6 +43,9 @@ def read_corpus(
     keep_gutenberg: bool = False,
     speakers: bool = False,
     text_column: str = "text",
+    author_column: str | None = None,
+    year_column: str | None = None,
+    genre_column: str | None = None,
     skip_unreadable: bool = False,
     zip_encoding: str | None = None,
 ) -> Corpus:
@@ -65,7 +68,8 @@ def read_corpus(
         "{genre}/{author}/{title}". Each field becomes a metadata column, and `{}` is passed over. Of
         several patterns, the first that fits is taken.
     author_from : str, optional
-        "name" or "folder", or a level such as "folder_2", where nothing else gives the author.
+        "name" for Roe_Sea, "last" for Sea_Roe, "folder", or a level such as "folder_2", where nothing else gives
+        the author.
     numbered : {"pieces", "works"}, optional
         What a bare number means in names such as roe_war_1. By default it marks the pieces of one work where
         the numbers run from 1 without a gap.
@@ -83,6 +87,12 @@ def read_corpus(
         Split TEI plays into a text for each speaker.
     text_column : str
         The heading of the column that holds the texts, in a table.
+    author_column : str, optional
+        The column of the metadata that holds the authors, if it has another heading than "author".
+    year_column : str, optional
+        The same for the years.
+    genre_column : str, optional
+        The same for the genres.
     skip_unreadable : bool
         Leave out the files and rows that cannot be read, and list them in the corpus check.
     zip_encoding : str, optional
@@ -124,7 +134,8 @@ def read_corpus(
     records = {name: text.text for name, text in texts.items()}
     fields = parse_paths([text.path for text in texts.values()], patterns, names) if patterns else None
     tables = [metadata] if isinstance(metadata, pd.DataFrame) else files.tables
-    meta, listed, described = describe_texts(texts, tables, fields, author_from)
+    columns = {"author": author_column, "year": year_column, "genre": genre_column}
+    meta, listed, described = describe_texts(texts, tables, fields, author_from, columns)
     if not listed and all(text.is_row for text in found) and not are_numbered(texts):
         listed = [str(text.path) for text in found]  # only the rows can give the order of a work's pieces
     meta, decided = mark_works_and_copies(meta, sketch_texts(list(records.values())), listed, numbered)

@@ -92,7 +92,7 @@ def test_the_shipped_coefficients_are_for_todays_statistics():
     with_marks = sl.Corpus({name: text.replace("l ", "l, ") for name, text in known.texts.items()})
     result = sl.attribute(with_marks, asked)
     columns = result.model.ratios.statistics.describe(*result.weighing.reading[1:])
-    assert set(columns) == set(load_coefficients()["network"]["inputs"])
+    assert set(columns) == set(load_coefficients()["networks"][0]["inputs"])
 
 
 def test_the_gradient_of_the_features_weights_equals_a_finite_difference():

@@ -30,6 +30,7 @@ from browser_driver import (
 from files import NOTEBOOK_FOLDER
 from nbconvert import HTMLExporter
 from nbformat.sign import NotebookNotary
+from notebook_cells import NOTEBOOKS
 from pages import read_text
 
 from stylo_lab.workbench import cli
@@ -53,6 +54,12 @@ def download(page, button):
     with page.expect_download() as started:
         page.get_by_role("button", name=button).click()
     return started.value.path()
+
+
+def type_in(page, label, value, key="Enter"):
+    cell = page.get_by_label(label, exact=True)
+    cell.fill(value)
+    cell.press(key)
 
 
 def press_key(page, label, key, *expected):
@@ -83,9 +90,7 @@ def test_from_the_home_page_to_the_referee_with_two_pages_open(tmp_path, capsys)
         wait_for_picture(tree, "xa02_w02")
         assert "xa02_w02" in read_text(download(tree, "Download the report").read_text("utf-8"))
         upload(texts, write_zip(tmp_path / "second.zip", "y"))
-        control(texts, "texts").locator("select").select_option(label="ya00_w00")
-        control(texts, "author").locator("input").fill("Corrected")
-        texts.get_by_role("button", name="Correct", exact=True).click()
+        type_in(texts, "author of ya00_w00", "Corrected")
         tree.get_by_text("second.zip: 9 texts; 9 known, by 4 authors").wait_for()
         for _ in range(10):
             control(tree, "nMFW").get_by_role("slider").press("ArrowLeft")
@@ -120,6 +125,57 @@ def test_from_the_home_page_to_the_referee_with_two_pages_open(tmp_path, capsys)
     cli.main(["rerun", str(tmp_path / "referee.zip"), "--out", str(tmp_path / "again")])
     assert "All numbers match" in capsys.readouterr().out
     assert "Corrected" in (tmp_path / "again" / "figures" / "figure-1.svg").read_text("utf-8")
+
+
+def test_a_scholar_adds_corrects_pastes_and_hands_in_the_report(tmp_path):
+    corpus = synthetic.corpus(authors=3, works=4, words=2500, habit=0.4)
+    with zipfile.ZipFile(tmp_path / "mine.zip", "w") as archive:
+        for name in corpus.meta.index[corpus.meta.index.str[-1] < "3"]:
+            archive.writestr(f"mine/{name}.txt", corpus.texts[name])
+    (tmp_path / "a00_&more.txt").write_text(corpus.texts["a00_w03"], encoding="utf-8")
+    with serving(tmp_path) as server, browsing(1024, 768) as context:
+        page = open_page(context, server, "00_your_texts")
+        wait_until_drawn(page)
+        choose_files(page, tmp_path / "mine.zip", "Upload a zip")
+        page.get_by_text("mine.zip: 9 texts").wait_for()
+        choose_files(page, tmp_path / "a00_&more.txt", "Upload a zip")
+        page.get_by_text("10 texts; 10 known, by 3 authors").wait_for()
+
+        # One author is typed for three ticked rows, and another while the table is drawn anew.
+        page.get_by_label("Find rows").fill("a01")
+        page.get_by_label("Tick all rows").check()
+        type_in(page, "author of a01_w01", '<i>"Roe"')
+        page.get_by_label("Tick all rows").uncheck()
+        page.get_by_label("Find rows").fill("")
+        page.get_by_label("author of a00_&more").fill("")
+        page.keyboard.type("Somebody", delay=150)
+        page.keyboard.press("Tab")
+        page.get_by_text("10 known, by 4 authors").wait_for()
+        page.get_by_label("role of a00_&more").select_option("left out")
+        page.get_by_text("9 known, by 3 authors; 1 left out").wait_for()
+        page.reload()
+        assert page.get_by_label("author of a01_w02").input_value() == '<i>"Roe"'
+        assert page.get_by_label("author of a00_&more").input_value() == "Somebody"
+
+        page.get_by_text("Paste a questioned text").click()
+        control(page, "text").locator("textarea").fill(corpus.texts["a01_w03"])
+        page.get_by_role("button", name="Add this text").click()
+        page.get_by_text("1 questioned; 1 left out").wait_for()
+        page.get_by_role("link", name="ask who wrote one").click()
+        page.get_by_text('unknown_pasted-text: Probably <i>"Roe"').wait_for()
+        wait_until_drawn(page)
+        picture = page.locator(PICTURES).first.bounding_box()
+        assert picture["y"] + picture["height"] < 768
+        assert page.get_by_role("button", name=re.compile("Save|Reset")).filter(visible=True).count() == 2
+
+        for name in [name for name in NOTEBOOKS if name[:2] in ("05", "11", "12", "13", "14")]:
+            page.goto(f"{server.address}/voila/render/{name}.ipynb?token={server.token}")
+            wait_until_drawn(page)
+        report = read_text(download(page, "Download the report").read_text("utf-8"))
+    assert 'Probably <i>"Roe"' in report and "Methods" in report
+    assert not re.search(
+        r"\bpages?\b|This needs|Dating needs|rows? of that table|\([^)]*\(", report.split("}")[-1]
+    )
 
 
 def set_parameter(page, old, new):
@@ -165,7 +221,7 @@ def test_a_moved_control_gives_way_to_the_parameters_at_every_run(tmp_path):
 def test_a_saved_notebook_keeps_the_pictures_of_its_parameters(tmp_path):
     notebook = copy_notebook("01_start_here", tmp_path)
     with opened(notebook) as page:
-        page.get_by_text("Delta sorts nine novels by author").first.wait_for()
+        page.get_by_text("Delta sorts nine novels by their authors").first.wait_for()
         press_key(page, "nMFW", "ArrowRight", "the 1,250 most")
         assert page.locator(".stylo-still img").count() == 3
         assert page.locator(".stylo-still img:visible").count() == 0

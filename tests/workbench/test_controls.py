@@ -6,7 +6,7 @@ import pytest
 import synthetic
 from hypothesis import given
 from hypothesis import strategies as st
-from pages import correct, make_case, open_page, press, read_text, upload
+from pages import correct, make_case, open_page, read_text, upload
 
 import stylo_lab as sl
 from stylo_lab.workbench.widgets.text_controls import make_pattern, show_pattern
@@ -56,12 +56,6 @@ def test_the_shared_words_explain_the_distance_on_show(study, tmp_path):
     shown = view.drawn.numbers
     np.testing.assert_allclose(nearer_by[shown.index], nearer_by.nlargest(len(shown)))
     assert "Burrows" in read_text(view.answer.value)
-
-
-def test_a_second_press_of_correct_says_nothing_false(study):
-    correct(study, "a00_w00", author="Zoë")
-    press(study.views["the corrections"], "Correct")
-    assert "You have corrected 1 text" in study.views["the corrections"].status.value
 
 
 @pytest.mark.parametrize(

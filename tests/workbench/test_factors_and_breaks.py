@@ -19,7 +19,7 @@ def test_the_explorer_names_a_factor_until_it_is_taken_out():
 def test_without_candidates_notebook_12_finds_the_break(tmp_path):
     first, second = synthetic.corpus(authors=2, works=1, words=8000).texts.values()
     (tmp_path / "texts").mkdir()
-    (tmp_path / "texts" / "roe_tale.txt").write_text(f"{first} {second}", encoding="utf-8")
+    (tmp_path / "texts" / "unknown_tale.txt").write_text(f"{first} {second}", encoding="utf-8")
     out = tmp_path / "out"
     cli.main(["run", "12_who_wrote_which_part", "-p", "source", str(tmp_path / "texts"), "--out", str(out)])
     table = pd.read_csv(out / "12_who_wrote_which_part" / "segments.csv")

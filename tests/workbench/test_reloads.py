@@ -9,7 +9,7 @@ import zipfile
 from urllib.parse import unquote
 
 import pytest
-from browser_driver import BROWSER, browsing, open_page, serving, upload, wait_until_drawn
+from browser_driver import BROWSER, browsing, open_page, serving, unfold, upload, wait_until_drawn
 from notebook_cells import NOTEBOOKS
 
 import stylo_lab as sl
@@ -110,6 +110,7 @@ def test_every_slider_works_at_every_load(server, context, name):
         if load:
             page.reload()
         wait_until_drawn(page)
+        unfold(page)
         values = page.locator(".widget-readout").all_text_contents()
         first_values = first_values or values
         assert values and values == first_values

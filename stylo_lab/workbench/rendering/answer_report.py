@@ -45,7 +45,7 @@ def _list_validation_parts(result: Attribution) -> Parts:
 
 
 def _list_attribution_parts(result: Attribution) -> Parts:
-    yield "The answer", (result.summary, result.verdicts)
+    yield "The answer", (result.summary, result.verdicts.drop(columns="caution"))
     if result.probabilities is None:
         yield (
             "The ranking",
@@ -73,7 +73,7 @@ def _list_ratio_parts(result: LikelihoodRatios) -> Parts:
         "“lowest” and “highest”. A Cllr of 0 is perfect, and at 1 the method tells nothing. The words are those of "
         "the ENFSI guideline (Willis et al. 2015)."
     )
-    yield "The answer", (result.summary, result.verdicts, note)
+    yield "The answer", (result.summary, result.verdicts.drop(columns="caution"), note)
     note = "The curves show how often trials between authors of the background reached a ratio."
     for name in result.log10_lr.index[:_MOST_EXPLAINED]:
         yield f"Trials like the case of {name}", (_close(plot.tippett(result.trials(name))), note)

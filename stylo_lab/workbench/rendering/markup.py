@@ -6,6 +6,7 @@ import io
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import jinja2
 import pandas as pd
 
 from ...core.wording import format_share
@@ -15,7 +16,7 @@ from ...plot.text import make_printable
 
 _MOST_ROWS = 2000
 _PIXELS_PER_INCH = 96  # as a browser shows SVG, so that the picture keeps its size
-_SHARE_COLUMNS = ("probability", "someone else", "right in tests", "accuracy", "impostors")
+TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("stylo_lab", "workbench"), autoescape=True)
 TABLE_STYLE = """
 .stylo-table {max-height: 32em; overflow: auto}
 .stylo-table table {border-collapse: collapse; font-size: 13px; table-layout: auto; margin: 0}
@@ -68,11 +69,10 @@ def render_prose(text: str, kind: str = "stylo-prose") -> str:
 
 
 def render_table(table: pd.DataFrame) -> str:
-    """Show every cell in full, in a box that scrolls. `attrs["shares"]` names further columns of shares."""
+    """Show every cell in full, in a box that scrolls. `attrs["shares"]` names the columns to show as percentages."""
     shown = table.mask(table.isna(), float("nan"))  # None would be printed
-    shares = [*_SHARE_COLUMNS, *table.attrs.get("shares", ())]
     for place, (name, values) in enumerate(table.items()):
-        if name in shares and pd.api.types.is_numeric_dtype(values):
+        if name in table.attrs.get("shares", ()) and pd.api.types.is_numeric_dtype(values):
             shown.isetitem(place, values.map(format_share, na_action="ignore"))
     is_numbered = table.index.name is None and pd.api.types.is_integer_dtype(table.index)
     with pd.option_context("display.max_colwidth", None):
@@ -90,6 +90,12 @@ def render_table(table: pd.DataFrame) -> str:
     remark = render_prose(table.attrs["remark"]) if table.attrs.get("remark") else ""
     cells = cells.replace("<td>&lt;NA&gt;</td>", "<td></td>")  # na_rep misses whole numbers
     return f'{remark}<div class="{classes}">{make_printable(cells)}</div>'
+
+
+def _render_editable(table: pd.DataFrame) -> str:
+    cells = table.convert_dtypes().astype("string").fillna("")
+    template = TEMPLATES.get_template("rendering/texts.html")
+    return make_printable(template.render(table=cells, most=_MOST_ROWS, **table.attrs["editable"]))
 
 
 def _quote_for_address(text: str) -> str:
@@ -116,7 +122,7 @@ def render_parts(parts: Sequence[Any]) -> list[str]:
             address = f"data:image/svg+xml;base64,{base64.b64encode(part.svg).decode()}"
             pieces.append(f'<img alt="figure" src="{address}">')
         elif isinstance(part, pd.DataFrame):
-            pieces.append(render_table(part))
+            pieces.append(_render_editable(part) if "editable" in part.attrs else render_table(part))
         elif not isinstance(part, str):
             pieces.append(render_figure(part))
         elif find_main_part(parts) is None:

@@ -9,6 +9,7 @@ from ...core.result_history import get_history
 # The other inputs of a step whose making belongs in the paragraph, and what it calls them.
 _OTHER_INPUTS = {
     "questioned": "the questioned texts",
+    "background": "the background",
     "text": "the text that is followed",
     "reference": "the reference table",
     "tables": "table",
@@ -39,15 +40,13 @@ def list_sentences(history: History, told: list[History]) -> list[str]:
         if so_far in told:
             continue
         told.append(so_far)
-        if step.sentence:
-            sentences.append(step.sentence)
         for option, called in _OTHER_INPUTS.items():
             for place, other in enumerate(_find_histories(step.options.get(option)), 1):
-                origin = "from the same texts" if History(other[:1]) in told else "separately"
                 name = f"{called} {place}" if option in ("tables", "tests") else called
-                aside = list_sentences(other, told)
-                if aside:
-                    sentences.append(f"(For {name}, {origin}: {' '.join(aside)})")
+                if aside := list_sentences(other, told):
+                    sentences += [f"For {name}, {aside[0][0].lower()}{aside[0][1:]}", *aside[1:]]
+        if step.sentence:
+            sentences.append(step.sentence)
     return sentences
 
 

@@ -6,12 +6,10 @@ from datetime import date
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
-import jinja2
-
 from ... import __version__
 from ...core.history import OUTSIDE, History
 from ...core.result_history import get_history
-from .markup import TABLE_STYLE, find_main_part, render_parts, render_prose
+from .markup import TABLE_STYLE, TEMPLATES, find_main_part, render_parts
 from .methods import list_sentences
 
 _LIBRARIES = (
@@ -50,44 +48,35 @@ def list_versions() -> dict[str, str]:
     return {"stylo_lab": __version__, "Python": platform.python_version()} | libraries
 
 
-def _write_methods(result: Result, told: list[History]) -> str:
-    """Tell only the steps that no earlier result of the chapter has had."""
+def _list_methods(result: Result, told: list[History]) -> list[str]:
+    """Give the sentences of the steps that no earlier result has had."""
     if result.methods is not None:
-        return result.methods
+        return [result.methods]
     history = get_history(find_main_part(result.parts))
     if history[0].function == OUTSIDE:
-        return ""
-    continues = History(history[:1]) in told
-    sentences = list_sentences(history, told)
-    if sentences:
-        prior, _ = history.word_prior()
-        sentences.append(prior)
-    if sentences and continues:
-        sentences.insert(0, "After the steps above:")
-    return " ".join(filter(None, sentences))
+        return []
+    return [*list_sentences(history, told), history.word_prior()[0]]
 
 
 def render_report(title: str, chapters: Sequence[Chapter], remarks: Sequence[str] = ()) -> str:
     """A result that two notebooks have in common stands once. `remarks` say what is left out."""
-    shown: dict[str, str] = {}
+    shown = {""}
+    told: list[History] = []
     contents = []
     for chapter in chapters:
-        told: list[History] = []
         sections = []
+        paragraphs = []
+        said = {""}
         for result in chapter.results:
             markup = "".join(render_parts(result.parts))
-            if markup and markup in shown:
-                markup = render_prose(f"This is the same as under “{shown[markup]}”.")
-                sections.append((result, markup, ""))
-            elif markup or result.code:
-                shown[markup] = chapter.title or result.title
-                sections.append((result, markup, _write_methods(result, told)))
-        if sections:
-            contents.append((chapter.title, sections))
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "."), autoescape=True, undefined=jinja2.StrictUndefined
-    )
-    return templates.get_template("report.html").render(
+            if markup not in shown:
+                shown.add(markup)
+                sections.append((result.title, markup))
+            news = [sentence for sentence in _list_methods(result, told) if sentence not in said]
+            said.update(news)
+            paragraphs.append(" ".join(news))
+        contents.append((chapter, sections, list(filter(None, paragraphs))))
+    return TEMPLATES.get_template("rendering/report.html").render(
         title=title,
         today=date.today().isoformat(),
         remarks=remarks,

@@ -59,18 +59,21 @@ def _set_options(file: StudyFile, source: Source, options: dict[str, Any]) -> So
     return {name: value for name, value in source.items() if value}
 
 
+def _is_revision(new: str, old: str) -> bool:
+    if new == old:
+        return True
+    new_words, old_words = (set(text.lower().split()) for text in (new, old))
+    return len(new_words & old_words) >= _SHARED_IF_REVISED * len(new_words | old_words)
+
+
 def _find_revised(new: Any, old: Any) -> set[str]:
     """Find the texts that have kept their name and most of their words. Two cases may well use the same names."""
     if not (isinstance(new, Corpus) and isinstance(old, Corpus)):
         return set()
-    revised = set()
-    for name in new.meta.index.intersection(old.meta.index):
-        new_words = set(new.texts[name].lower().split())
-        old_words = set(old.texts[name].lower().split())
-        if len(new_words & old_words) >= _SHARED_IF_REVISED * len(new_words | old_words):
-            revised.add(name)
-    fewer, more = sorted([len(new), len(old)])
-    has_most_in_common = 2 * len(revised) > fewer and len(revised) >= min(more, 2)
+    revised = {
+        name for name in old.texts if name in new.texts and _is_revision(new.texts[name], old.texts[name])
+    }
+    has_most_in_common = 2 * len(revised) > min(len(new), len(old)) and len(revised) >= min(len(old), 2)
     return revised if has_most_in_common else set()
 
 
@@ -155,18 +158,11 @@ def _check_correction(column: str, value: Any) -> Any:
 
 
 def correct_texts(file: StudyFile, source: Source, names: Iterable[str], values: dict[str, Any]) -> None:
-    """Correct texts of the source that the user was looking at, even if another page has moved on from it."""
+    """Correct texts of the source that the user was looking at. No `values` undo the corrections."""
     values = {column: _check_correction(column, value) for column, value in values.items()}
     with file.changing() as state:
         key = _find_key(state, source)
         state.setdefault("current", key)
         corrections = state["sources"].setdefault(key, dict(source)).setdefault("corrections", {})
         for name in names:
-            corrections[name] = corrections.get(name, {}) | values
-
-
-def forget_corrections(file: StudyFile, source: Source, names: Iterable[str]) -> None:
-    with file.changing() as state:
-        corrections = state["sources"].get(_find_key(state, source), {}).get("corrections", {})
-        for name in names:
-            corrections.pop(name, None)
+            corrections[name] = corrections.get(name, {}) | values if values else {}

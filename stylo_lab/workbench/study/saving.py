@@ -1,12 +1,11 @@
 """Writes a study's results and uploads. Nothing of the user's is overwritten, and each result keeps its steps."""
 
-import io
 import itertools
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -142,29 +141,6 @@ class Saver:
         with self._writing([name]):
             write_text(self.file.locate(name), text)
         return name
-
-    def save_upload(self, files: Mapping[str, bytes]) -> Path:
-        """Keep one zip as it is, and any other files in a zip of their own."""
-        names = [PureWindowsPath(name) for name in files]
-        if len(files) == 1 and names[0].suffix.lower() == ".zip":
-            stem = names[0].stem
-            (content,) = files.values()
-        else:
-            stem = "texts"
-            zipped = io.BytesIO()
-            with zipfile.ZipFile(zipped, "w") as archive:
-                for name, data in zip(names, files.values()):
-                    archive.writestr(zipfile.ZipInfo(name.name), data)
-            content = zipped.getvalue()
-        path = self.file.locate(f"uploads/{stem}.zip")
-        if not zipfile.is_zipfile(io.BytesIO(content)):
-            raise ValueError(f"{path.name} is not a zip file, or it is damaged. Zip the folder again.")
-        if path.is_file() and path.read_bytes() == content:
-            return path
-        path = find_unused_path(path)
-        with write_atomically(path) as scratch:
-            scratch.write_bytes(content)
-        return path
 
     def save_zip(self, name: str, members: list[str]) -> str:
         with (

@@ -168,7 +168,7 @@ class Explorer(View):
 
     def __init__(self, page: Page, section: Section, variable: str | None = None) -> None:
         self._variable = variable
-        super().__init__(page, section, is_explorer=True, explain=self._explain_picture, is_result=True)
+        super().__init__(page, section, explain=self._explain_picture, is_result=True)
 
     @property
     def code(self) -> str:

@@ -16,7 +16,7 @@ HINT = "Choose Run → Run All Cells to bring back the controls and their answer
 
 def show_widget(widget: Any) -> None:
     style = TABLE_STYLE + files(__package__).joinpath("view.css").read_text("utf-8")
-    script = files(__package__).joinpath("view.js").read_text("utf-8")
+    script = "".join(files(__package__).joinpath(name).read_text("utf-8") for name in ("view.js", "texts.js"))
     glue = f'<style>{style}</style><script class="stylo-glue">{script}</script>'.replace("HINT", HINT)
     display({"text/html": glue, "text/plain": ""}, raw=True)
     display(widget._repr_mimebundle_() | {"text/plain": ""}, raw=True)

@@ -1,6 +1,8 @@
 """The views in which a study's texts are chosen, checked and corrected."""
 
+import json
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -10,27 +12,23 @@ from typing import Any
 import ipywidgets
 import pandas as pd
 
-from ...core.wording import pluralize
+from ...core.wording import pluralize, quote_names
 from ..rendering.markup import render_prose
-from ..study.choosing import choose_texts, correct_texts, forget_corrections, return_to_texts
+from ..study.choosing import choose_texts, correct_texts, return_to_texts
 from ..study.contents import tabulate_texts
 from ..study.examples import EXAMPLES
 from ..study.notebooks import UPLOAD_VARIABLE
 from ..study.positions import Entries, Positions
-from ..study.texts import Source, describe_texts, name_source
+from ..study.texts import ROLES, Source, describe_texts, name_source
+from ..study.uploads import add_upload, save_upload
 from .controls import Control
 from .section import Section
 from .study_page import StudyPage
-from .text_controls import CORRECTING, PATTERN, READING, make_pattern, show_pattern
+from .text_controls import PASTING, PATTERN, READING, make_pattern, show_pattern
 from .view import View
 
 _OWN_SPELLING = "your own"
-_ORDER_OF_ROLES = {
-    "questioned": 1,
-    "known": 2,
-    "background": 3,
-    "left out": 4,
-}  # after the rows that are no texts
+_LEAST_AUTHORS = 2
 
 
 def _list_stripped(source: Source) -> list[str]:
@@ -108,7 +106,7 @@ def _list_sets_of_texts(sources: Mapping[str, Source]) -> dict[str, str]:
 
 def _offer_stored_value(name: str, control: Control) -> Control:
     """Python may have set an option to a value that the list does not have."""
-    if control.kind != "list":
+    if control.kind != "list" or callable(control.options):
         return control
 
     def list_options(source: Source) -> dict[str, str]:
@@ -119,18 +117,30 @@ def _offer_stored_value(name: str, control: Control) -> Control:
     return replace(control, options=list_options)
 
 
-def _show_chooser(page: StudyPage) -> None:
-    flow = page.flow
-    upload = ipywidgets.FileUpload(
-        description="Upload a zip, or files", multiple=True, button_style="primary"
-    )
-    most_bytes = int(os.environ.get(UPLOAD_VARIABLE, 10 * 2**20))  # a server of ours takes more than is usual
-    limit = ipywidgets.HTML(f'<span class="stylo-limit" data-bytes="{most_bytes}"></span>')
+def _take_upload(page: StudyPage, files: dict[str, bytes], *, adds: bool) -> str:
+    source = page.flow.get("source")
+    if not adds or "place" not in source:
+        choose_texts(page.file, save_upload(page.file, files), default=page.example, must_read=False)
+        return ""
+    path, replaced = add_upload(page.file, source, files)
+    choose_texts(page.file, path, default=page.example, must_read=False)
+    news = f"The study now reads {path.name}, a copy of the earlier files together with the new ones."
+    if replaced:
+        news += f" Newer files of the same name have replaced {quote_names(replaced)}."
+    return render_prose(news)
 
-    def receive() -> None:
-        files = {file["name"]: bytes(file["content"]) for file in upload.value}
-        upload.value = ()  # or the browser would fetch it back at every reload
-        choose_texts(page.file, page.saver.save_upload(files), default=page.example, must_read=False)
+
+def _show_chooser(page: StudyPage) -> None:
+    def make_upload(label: str, style: str, *, adds: bool) -> Any:
+        upload = ipywidgets.FileUpload(description=label, multiple=True, button_style=style)
+
+        def receive() -> str:
+            files = {file["name"]: bytes(file["content"]) for file in upload.value}
+            upload.value = ()  # or the browser would fetch it back at every reload
+            return _take_upload(page, files, adds=adds)
+
+        upload.observe(lambda change: chooser.act(receive) if change["new"] else None, "value")
+        return upload
 
     def use_folder() -> None:
         if not chooser.values["path"].strip():
@@ -138,33 +148,76 @@ def _show_chooser(page: StudyPage) -> None:
         place = _resolve_typed_path(page, chooser.values["path"])
         choose_texts(page.file, place, default=page.example, must_read=False)
 
-    path = Control(
-        "", None, "line", "folder", "Or paste the path of a folder, a zip or a spreadsheet on this computer."
-    )
-    section = Section(flow, "the choice", lambda: "", {"path": path}, Positions())
-    chooser = View(page, section, actions={"Use this folder": use_folder}, lead=[upload, limit])
-    upload.observe(lambda change: chooser.act(receive) if change["new"] else None, "value")
+    most_bytes = int(os.environ.get(UPLOAD_VARIABLE, 10 * 2**20))  # a server of ours takes more than is usual
+    lead = [
+        make_upload("Upload a zip, or files", "primary", adds=True),
+        make_upload("Replace all texts", "", adds=False),
+        ipywidgets.HTML(f'<span class="stylo-limit" data-bytes="{most_bytes}"></span>'),
+    ]
+    path = Control("", None, "line", "folder", "Or paste the path of a folder, a zip or a spreadsheet.")
+    section = Section(page.flow, "the choice", lambda: "", {"path": path}, Positions())
+    chooser = View(page, section, actions={"Use this folder": use_folder}, lead=lead)
     chooser.show()
 
 
+def _show_paste(page: StudyPage) -> None:
+    def add_pasted() -> str:
+        name = "unknown_" + "-".join(re.findall(r"\w+", view.values["title"]))
+        if not view.values["words"].strip():
+            raise ValueError("Paste the text first.")
+        if name in page.flow.get("roles"):
+            raise ValueError(f"There is a text called {name} already. Give this one another title.")
+        # The byte-order mark wins over the encoding of the other files.
+        _take_upload(page, {f"{name}.txt": view.values["words"].encode("utf-8-sig")}, adds=True)
+        page.look_again()
+        correct_texts(page.file, page.flow.get("source"), [name], {"author": None, "role": "questioned"})
+        section.reset()
+        return render_prose(f"It is now the questioned text {name}.")
+
+    section = Section(
+        page.flow, "the paste", lambda: "", PASTING, Positions(), title="Paste a questioned text"
+    )
+    view = View(page, section, actions={"Add this text": add_pasted}, is_folded=True)
+    view.show()
+
+
+def _word_next_step(meta: pd.DataFrame, roles: pd.Series) -> str:
+    if meta["author"][roles == "known"].nunique() < _LEAST_AUTHORS and "background" not in roles.to_numpy():
+        return "To ask who wrote a text, first give the known texts their authors, in the table."
+    if "questioned" not in roles.to_numpy():
+        return "To ask who wrote a text, give it the role “questioned” in the table, or upload or paste one."
+    return "You can now ask who wrote it."
+
+
+def _word_names(as_read: Any) -> str:
+    """Say where the authors were found, each way with an example."""
+    examples: dict[str, str] = {}
+    for note in getattr(as_read, "notes", ()):
+        if (
+            note.option == "author_from"
+            and note.about
+            and pd.notna(author := as_read.meta["author"].get(note.about))
+        ):
+            examples.setdefault(note.text, f"“{note.about}” is by {author}")
+    return " ".join(f"We took the {way}, so {example}." for way, example in examples.items())
+
+
 def _check_texts(
-    page: StudyPage, source: Source, everything: Any, roles: dict[str, str], file_check: pd.DataFrame | None
+    page: StudyPage, source: Source, as_read: Any, everything: Any, roles: dict[str, str], file_check: Any
 ) -> Any:
-    table = tabulate_texts(everything.meta, roles, file_check)
-    sentence = describe_texts(source, everything.meta, roles)
-    corrections = source.get("corrections", {})
-    if set(corrections) & set(roles):
-        table.insert(
-            2,
-            "corrected by you",
-            [", ".join(corrections.get(name, ())).replace("_", " ") for name in table.index],
-        )
-    rank = table["role"].map(_ORDER_OF_ROLES).fillna(0)
+    meta = everything.meta
+    table = tabulate_texts(meta, roles, file_check)
+    sentence = f"{describe_texts(source, meta, roles)} {_word_next_step(meta, pd.Series(roles))}"
+    notes = [_word_names(as_read)]
     if "flags" in table:
-        sentence += f" Read the flags of {pluralize((table['flags'] != '').sum(), 'row')}."
-        rank -= 0.5 * (table["flags"] != "")
-    cures = "" if file_check is None else page.point_to(file_check.attrs["options"], "For the flags")
-    return sentence, table.loc[rank.sort_values(kind="stable").index], cures
+        table = table.sort_values("flags", key=lambda flags: flags == "", kind="stable")
+        notes.append(f"Read the flags of {pluralize((table['flags'] != '').sum(), 'row')}.")
+        notes.append(page.point_to(file_check.attrs["options"], "To mend them"))
+    if as_read.meta["copy_of"].notna().any():
+        table["copy_of"] = meta["copy_of"]
+    table = table.reindex(columns=list(dict.fromkeys(["author", "role", "work", "year", "genre", *table])))
+    table.attrs["editable"] = {"corrections": source.get("corrections", {}), "roles": ROLES}
+    return sentence, " ".join(notes), table
 
 
 def _show_texts(page: StudyPage) -> None:
@@ -186,66 +239,26 @@ def _show_texts(page: StudyPage) -> None:
         idle = None if name.startswith("spelling") else is_example
         controls[name] = replace(_offer_stored_value(name, control), idle=idle)
     section = Section(page.flow, "the texts", partial(_check_texts, page), controls, _SourcePositions(page))
-    View(page, section).show(must_answer=True)
+    channel = ipywidgets.Text(_dom_classes=["stylo-edits"])
+    heard: set[str] = set()
 
-
-def _list_texts_and_authors(everything: Any) -> dict[str, tuple[str, ...]]:
-    authors = everything.meta["author"].dropna().astype(str)
-    options = {
-        f"all by {author}": tuple(names.index) for author, names in authors.groupby(authors) if len(names) > 1
-    }
-    return {name: (name,) for name in everything.meta.index} | options
-
-
-def _show_corrector(page: StudyPage) -> None:
-    last_outcome = render_prose("Choose texts in the list, and say what to change.")
-
-    def list_chosen() -> list[str]:
-        names = [name for group in corrector.values["texts"] for name in group]
-        if not names:
-            raise ValueError("Choose one or more texts in the list first.")
-        return names
-
-    def correct() -> str:
-        nonlocal last_outcome
-        if not any(corrector.values.values()):  # a second press finds the form cleared
-            return last_outcome
-        names = list_chosen()
+    def correct() -> None:
+        """The browser sends all its edits each time. Without values, one undoes the corrections."""
         source = page.flow.get("source")
-        values = {
-            name: value
-            for name, value in corrector.values.items()
-            if isinstance(value, str) and value.strip()
-        }
-        if not (values or corrector.values["copy_of"]):
-            raise ValueError("Give the chosen texts an author, a role, a work, a year or a genre.")
-        if corrector.values["copy_of"]:
-            for name in names:
-                correct_texts(page.file, source, [name], {"copy_of": None, "work": name})
-        correct_texts(page.file, source, names, values)
-        section.reset()
-        last_outcome = render_prose(f"You have corrected {pluralize(len(names), 'text')}.")
-        return last_outcome
+        for edit in json.loads(channel.value):
+            if edit["id"] not in heard:
+                heard.add(edit["id"])
+                correct_texts(page.file, source, edit["names"], edit.get("values", {}))
+                if edit.get("values") == {"copy_of": ""}:  # a copy had the work of its original
+                    for name in edit["names"]:
+                        correct_texts(page.file, source, [name], {"work": name})
 
-    def undo() -> None:
-        forget_corrections(page.file, page.flow.get("source"), list_chosen())
-
-    choice = Control(
-        (),
-        _list_texts_and_authors,
-        "several",
-        help="Hold Ctrl or Shift for several. Whole authors stand at the end.",
-    )
-    controls = {
-        name: replace(control, group="Correct a text")
-        for name, control in ({"texts": choice} | CORRECTING).items()
-    }
-    section = Section(page.flow, "the corrections", lambda: "", controls, Positions())
-    corrector = View(page, section, actions={"Correct": correct, "Undo corrections": undo})
-    corrector.show()
+    view = View(page, section, hidden=[channel])
+    channel.observe(lambda _: view.act(correct), "value")
+    view.show(must_answer=True)
 
 
 def show_panel(page: StudyPage) -> None:
     _show_chooser(page)
+    _show_paste(page)
     _show_texts(page)
-    _show_corrector(page)

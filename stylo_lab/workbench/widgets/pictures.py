@@ -59,7 +59,7 @@ def _warn_of_factor(d: pd.DataFrame, meta: pd.DataFrame) -> str:
             largest = table["alone"][column]
             warning = f" {summarize_factors(table)}"
             if not table["note"].any():
-                warning += f" So the tree shows {column} too; “take out”, under Distance, removes it."
+                warning += f" So the tree shows {column} too, unless that is taken out of the distances."
     return warning
 
 

@@ -1,6 +1,6 @@
 """A study as a notebook sees it: its texts, and the steps and views that follow them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,7 +11,6 @@ import pandas as pd
 
 from ...core.checks import check_choice
 from ...core.files import PathLike
-from ..rendering.messages import describe_error
 from ..rendering.report import Chapter, Result
 from ..study.choosing import SOURCE_OPTIONS, choose_texts, correct_texts
 from ..study.contents import REPORT
@@ -125,6 +124,8 @@ class Study:
         self,
         title: str,
         *,
+        folded: bool = False,
+        more: Collection[str] = (),
         idle: Mapping[str, Callable[..., Any]] | None = None,
         help: Mapping[str, str] | None = None,
         **settings: Any,
@@ -133,10 +134,16 @@ class Study:
 
         Its parameters name its inputs: the study's texts, earlier steps and controls, or its own `settings`. The
         options are those of `sl.live`. A parameter of `sl.open_study` sets the control of its name.
+
+        A view that is `folded` is computed when it is opened. The controls in `more` are folded too. The function's
+        docstring explains the view on the page, and is no part of a report.
         """
 
         def show(draw: Callable[..., Any]) -> None:
             controls = make_controls(settings, idle or {}, help or {})
+            controls |= {
+                name: replace(controls[name], group="More settings", is_folded=True) for name in more
+            }
             decided = [name for name in controls if name in self.parameters]
             for name in decided:
                 controls[name] = replace(
@@ -154,7 +161,12 @@ class Study:
             )
             for name in controls:
                 self.page.flow.share(section.name, name, USERS_SCOPE)
-            self._add(result_name, section, decided, partial(View, is_result=True))
+            self._add(
+                result_name,
+                section,
+                decided,
+                partial(View, is_result=True, is_folded=folded, note=draw.__doc__),
+            )
 
         return show
 
@@ -184,19 +196,14 @@ class Study:
             View(self.page, section).show(must_answer=True)
 
     def compute_results(self) -> list[Result]:
-        """Compute every view's present result. A cause that stops several of them is given once."""
+        """Compute every view's present result. One without an answer has no parts."""
         self.page.look_again()
         results = []
-        errors: list[BaseException] = []
         for name, section in self.sections.items():
             parts = self.page.flow.get_outcome(section.answer_name)
             if isinstance(parts, KeyboardInterrupt):
                 raise parts
-            if isinstance(parts, BaseException):
-                is_told = any(is_same(parts, error) for error in errors)
-                errors.append(parts)
-                parts = () if is_told else (describe_error(parts),)
-            results.append(Result(name, section.title, parts))
+            results.append(Result(name, section.title, () if isinstance(parts, BaseException) else parts))
         return results
 
     def compute_chapter(self) -> Chapter:

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
 import regex
 
 from ...core.divisions import KINDS
 from ...core.words import IDEOGRAPHS, UNSPACED_ALPHABETS
 from ...features.normalizing import SPELLINGS
-from ..study.texts import ROLES
+from ..study.texts import CORRECTED_COLUMNS
 from .controls import Control, locate_control
 
 _AS_PATTERN = "regular expression: "
@@ -31,10 +32,19 @@ _ZIP_ENCODINGS = {
 _TEI_PARTS = {"speaker labels": "speaker", "stage directions": "stage", "headings": "head", "notes": "note"}
 _AUTHOR_SOURCES = {
     "whichever fits": "",
-    "the file name": "name",
-    "the folder": "folder",
-    "the inner folder": "folder_2",
+    "author first: Roe_Sea": "name",
+    "author last: Sea_Roe": "last",
+    "by folder: Roe/Sea": "folder",
+    "by inner folder": "folder_2",
 }
+
+
+def _list_columns(as_read: Any) -> dict[str, str]:
+    return {"(the usual)": ""} | {
+        name: name for name in as_read.meta if name not in ("author", "work", "copy_of")
+    }
+
+
 _READING = {
     "spelling": Control(
         "",
@@ -42,7 +52,6 @@ _READING = {
         help="Even out the conventions of printers and editors.",
     ),
     "encoding": Control("", _ENCODINGS, help="Change it if letters come out garbled."),
-    "author_from": Control("", _AUTHOR_SOURCES, help="Where the author's name is found."),
     "numbered": Control(
         "",
         {"pieces, if they run from 1": "", "separate works": "works", "pieces of one work": "pieces"},
@@ -78,6 +87,19 @@ _READING = {
     "spelling_file": Control("", None, "line", help="The path of a table of your own old and new spellings."),
 }
 READING = {
+    "author_from": Control("", _AUTHOR_SOURCES, label="read names as", help="Where a name has its author.")
+}
+READING |= {
+    f"{name}_column": Control(
+        "",
+        _list_columns,
+        help=f"The column that has the {name}.",
+        group="The columns of your sheet",
+        is_folded=True,
+    )
+    for name in ("author", "year", "genre")
+}
+READING |= {
     name: replace(control, group="How the texts are read", is_folded=True)
     for name, control in _READING.items()
 }
@@ -86,24 +108,13 @@ PATTERN = Control(
     label="remove a pattern",
     help="Page marks, labels and the like. To put one back, delete its line under “How the texts are read”.",
 )
-CORRECTING = {
-    "author": Control("", None, "line", help="Type ? if the author is unknown."),
-    "role": Control(
-        "",
-        {"(as it is)": ""} | {role: role for role in ROLES},
-        help="Known, questioned, background or left out.",
-    ),
-    "work": Control("", None, "line", help="Give the chapters of one book the same work."),
-    "year": Control("", None, "line", help="When it was written."),
-    "genre": Control("", None, "line", help="Any word of your own, such as letter or sermon."),
-    "copy_of": Control(
-        False, None, "tick", "it is no copy", "For a text that is wrongly flagged as a near-duplicate."
-    ),
-}
+PASTING = {"title": Control("pasted text", None, "line"), "words": Control("", None, "lines", "text")}
 
 
 def locate_on_texts_page(option: str) -> str:
-    controls = READING | CORRECTING | {"pattern": PATTERN}
+    if option in CORRECTED_COLUMNS:
+        return f"the column “{option.replace('_', ' ')}” on the page “Your texts”"
+    controls = READING | {"pattern": PATTERN}
     return f"{locate_control(option, controls)} on the page “Your texts”" if option in controls else ""
 
 

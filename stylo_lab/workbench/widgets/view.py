@@ -23,7 +23,6 @@ from .save_form import SaveForm
 from .section import Section
 
 _NOTHING_YET = object()
-_FAILED_ABOVE = "This has no answer, for the reason given above."
 
 
 class View:
@@ -32,15 +31,19 @@ class View:
     Parameters
     ----------
     is_result : bool
-        Offer to save it, and to reset its controls.
+        Offer to save it.
+    is_folded : bool
+        Show only its title, and compute nothing, until that is clicked.
+    note : str
+        How to read it.
     actions : dict
         Its buttons: for each label, a function that may return markup to show.
     lead : list
         Widgets that stand first, in one row with the controls and the buttons.
-    is_explorer : bool
-        Put the controls beside the picture.
+    hidden : list
+        Widgets through which the answer's own markup reaches the kernel.
     explain : function
-        From the figure to the markup of a fold below it.
+        From the figure to the markup of a fold below it. It makes this an explorer, with the controls at its side.
     """
 
     def __init__(
@@ -49,9 +52,11 @@ class View:
         section: Section,
         *,
         is_result: bool = False,
+        is_folded: bool = False,
+        note: str | None = None,
         actions: Mapping[str, Callable[[], str | None]] | None = None,
         lead: Sequence[Any] = (),
-        is_explorer: bool = False,
+        hidden: Sequence[Any] = (),
         explain: Callable[[Any], str] | None = None,
     ) -> None:
         self.page = page
@@ -61,7 +66,7 @@ class View:
         self._shown: dict[str, Any] = {}  # the flow's outcomes as the widgets have them
         self._explain = explain
         self._fields = {name: self._make_field(name) for name in section.controls}
-        self.status = ipywidgets.HTML()
+        self.status = ipywidgets.HTML(_dom_classes=["stylo-status"])
         self._progress = ipywidgets.HTML()
         self.sentence = ipywidgets.HTML(_dom_classes=["stylo-lead"])
         self.answer = ipywidgets.HTML(_dom_classes=["stylo-answer"])
@@ -73,9 +78,13 @@ class View:
             label: make_button(label, partial(self.act, action), "primary")
             for label, action in (actions or {}).items()
         }
-        if is_result and self._fields:
+        if explain is not None:
             self.buttons["Reset"] = make_button("Reset", partial(self.act, section.reset))
-        self._box = self._lay_out(list(lead), is_explorer)
+        self._note = ipywidgets.HTML(render_prose(" ".join(note.split()), "stylo-note") if note else "")
+        self._box = self._lay_out(lead, hidden)
+        self.fold = make_fold(section.title, self._box) if is_folded and page.mode in Mode.LIVE else None
+        if self.fold is not None:
+            self.fold.observe(lambda _: self.act(lambda: ""), "selected_index")
 
     def _make_field(self, name: str) -> Field:
         """A slider is made as it will stand. A list gets its options later, since they may wait for the texts."""
@@ -87,45 +96,23 @@ class View:
             options = self.section.look_up(f"options of {name}")
         return Field(name, control, partial(self._on_move, name), value, options)
 
-    def _lay_out(self, lead: list[Any], is_explorer: bool) -> Any:
+    def _lay_out(self, lead: Sequence[Any], hidden: Sequence[Any]) -> Any:
         buttons = list(self.buttons.values())
         if lead:
             row = make_row([*lead, *(field.box for field in self._fields.values()), *buttons])
             return make_box([row, self.answer, self.status], "stylo-view")
-        form = []
-        if self.save_form is not None:
-            buttons.insert(0, self.save_form.button)
-            form.append(self.save_form.box)
-        if not is_explorer:
+        saving = [self.save_form.button] if self.save_form else []
+        foot = [make_row(saving + buttons), *([self.save_form.box] if self.save_form else []), self.status]
+        if self._explain is None:
             controls = arrange(self._fields, in_column=False)
-            return make_box(
-                [
-                    self.sentence,
-                    *controls,
-                    self._progress,
-                    self.answer,
-                    make_row(buttons),
-                    *form,
-                    self.status,
-                ],
-                "stylo-view",
-            )
+            parts = [self.sentence, *controls, self._progress, self.answer, self._note, *foot, *hidden]
+            return make_box(parts, "stylo-view")
         subject = [field.box for field in self._fields.values() if field.control.group == SUBJECT]
         others = {name: field for name, field in self._fields.items() if field.control.group != SUBJECT}
         side = make_box(arrange(others, in_column=True), "stylo-side")
         below = make_fold("How this was made", self._explanation)
         main = make_box(
-            [
-                make_row(buttons),
-                *form,
-                self.status,
-                make_row(subject),
-                self.sentence,
-                self._progress,
-                self.answer,
-                below,
-            ],
-            "stylo-main",
+            [*foot, make_row(subject), self.sentence, self._progress, self.answer, below], "stylo-main"
         )
         return make_box([make_box([side, main], "stylo-beside", kind=ipywidgets.HBox)], "stylo-view")
 
@@ -170,7 +157,7 @@ class View:
             self._show_controls(with_texts=False)
             if mode in Mode.LIVE:
                 self.mark_busy()
-                show_widget(self._box)
+                show_widget(make_box([self.fold], "stylo-view", "stylo-fold") if self.fold else self._box)
             self.page.draw_new_view(self)
         outcome: Any = self._shown.get(self.section.answer_name)
         is_refusal = isinstance(outcome, ValueError | MemoryError) and not isinstance(outcome, UnknownName)
@@ -181,6 +168,8 @@ class View:
             show_stills([self.error] if self.error else self.parts)
 
     def is_stale(self) -> bool:
+        if self.fold is not None and self.fold.selected_index is None:
+            return False
         if self.section.answer_name not in self._shown:
             return True
         return any(self.page.flow.may_have_changed(name, outcome) for name, outcome in self._shown.items())
@@ -231,9 +220,8 @@ class View:
             except Exception as error:  # the function gave something that is no figure, table or sentence
                 outcome = self._shown[self.section.answer_name] = error
         self.error = self.page.explain(outcome)
-        if self._is_first_to_fail(outcome):
-            return "", render_prose(self.error, "stylo-problem")
-        return "", render_prose(_FAILED_ABOVE, "stylo-note")
+        is_told = self.fold is None and not self._is_first_to_fail(outcome)
+        return "", "" if is_told else render_prose(self.error, "stylo-problem")
 
     def refresh(self) -> None:
         """Show the present state. While this runs the browser holds back changes and then sends only the last."""
@@ -256,6 +244,7 @@ class View:
                 self.sentence.value, self.answer.value = self._render(outcome)
             self.mark_busy(False)
         self.status.value = ""
+        self._note.layout.display = None if self.parts else "none"
         if self.save_form is not None:
             self.save_form.follow(self.figure, self.section.label_columns)
         if self._explain is not None:
