@@ -1,7 +1,7 @@
 """Small cases with known answers. Each design is a way in which real cases go wrong."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,7 +20,13 @@ from stylo_lab.attribution.representation.passages import (
     span_whole,
 )
 from stylo_lab.attribution.representation.pieces import Cutter
-from stylo_lab.attribution.representation.tokens import deal_counts, filter_tokens, respell_tokens
+from stylo_lab.attribution.representation.tokens import (
+    deal_counts,
+    filter_tokens,
+    respell_tokens,
+    split_corpus,
+)
+from stylo_lab.core.corpus import Corpus
 from stylo_lab.core.counts import Counts
 from stylo_lab.core.tally import Tally
 from stylo_lab.core.tokens import Tokens, to_arrow
@@ -40,6 +46,16 @@ _DESIGNS = {
     "unlike": 0.07,  # the background is of another kind
     "period": 0.04,  # the strangers are the first candidate's contemporaries, and the others of any time
 }
+# So many more cases are drawn of designs in which a fit to the others went wrong. That is how to mend a wrong verdict.
+MORE_CASES = {
+    "period": 300,
+    "lone": 100,
+    "unlike": 100,
+    "scanned": 300,  # of one kind, but the first candidate's texts and the strangers' are full of misread letters
+    "mislabelled": 150,  # of one kind, but many known works stand under the wrong author
+    "uneven": 150,  # of one kind, and some authors are known by far less text than others
+}
+_OF_TWO_KINDS = ("outlier", "mixed", "crossed", "shift", "lone", "unlike", "period")
 _N_CANDIDATES = (1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 5, 6, 8, 12, 20)
 _N_BACKGROUND = (0, 0, 0, 0, 0, 2, 4, 6, 8, 12, 20, 40)
 _N_QUESTIONED = 12  # by candidates, and as many by strangers
@@ -205,6 +221,13 @@ def _give_habit(tokens: Tokens, writer: str, strength: float) -> Tokens:
     return drop_words(tokens, ~is_kept[is_word])
 
 
+def _misread(tokens: Tokens, rate: float, as_typed: bool, random: np.random.Generator) -> Tokens:
+    characters = np.array(list(("" if as_typed else " ").join(tokens.spell())))
+    is_misread = random.random(len(characters)) < rate
+    characters[is_misread] = random.choice(np.unique(characters), is_misread.sum())
+    return split_corpus(Corpus({"scan": "a " + "".join(characters)}), as_typed)[0]
+
+
 def _tabulate(known: list[Tokens], asked: list[Tokens], random: np.random.Generator) -> list[Tokens]:
     """Count the texts as a user's table would, and deal them out again."""
     source = [*known, *asked]
@@ -224,18 +247,18 @@ def _draw_between(least: float, most: float, random: np.random.Generator) -> flo
     return np.exp(random.uniform(np.log(least), np.log(most)))
 
 
-def draw_case(half: str, seed: Sequence[int], most_words: int | None = None) -> Case:
+def draw_case(half: str, seed: Sequence[int], most_words: int | None = None, wanted: str = "") -> Case:
     random = np.random.default_rng(seed)
     works = load_works()
     most_words = most_words or random.choice(list(_CHANCES_OF_SIZES), p=list(_CHANCES_OF_SIZES.values()))
     is_whole = most_words > USUAL_WORDS
     while True:
-        design = random.choice(list(_DESIGNS), p=list(_DESIGNS.values()))
+        design = wanted or random.choice(list(_DESIGNS), p=list(_DESIGNS.values()))
         first, second = _choose_kinds(design, half, random)
         candidates, strangers, background = _cast(design, first, second, random)
         n_authors = len(candidates + background)
         least_authors = random.integers(2, 14) if most_words == _MOST_WORDS else 2
-        has_kinds = (first != second or design in ("plain", "habits")) and not (is_whole and "PAN" in first)
+        has_kinds = (first != second or design not in _OF_TWO_KINDS) and not (is_whole and "PAN" in first)
         if has_kinds and strangers and candidates and candidates[0].asked and n_authors >= least_authors:
             break
     typed_share = 0.45 if "PAN" in first and "novels" not in first else 0.08
@@ -243,7 +266,7 @@ def draw_case(half: str, seed: Sequence[int], most_words: int | None = None) -> 
         ["typed", "counts", "editors", "bare"], p=[typed_share, 0.16, 0.12, 0.72 - typed_share]
     )
     tokens_of = works["typed" if form == "typed" else "bare"]
-    n_works = random.choice([1, 2, 2, 2, 3, 3, 4, 5, 7, 12])
+    n_works = random.choice([1, 2, 2, 2, 3, 3, 4, 5, 7, 12]) + (design == "mislabelled")
     is_even = random.random() < 0.5
     authors = candidates + background
     if design == "plain" and len(candidates[0].known) > 1 and background and random.random() < 0.06:
@@ -256,6 +279,9 @@ def draw_case(half: str, seed: Sequence[int], most_words: int | None = None) -> 
     for number, author in enumerate(authors):
         own = author.known[: n_works if is_even else random.integers(1, n_works + 2)]
         own_length = length * (1 if is_even else _draw_between(0.35, 2, random)) / max(len(own) / 3, 1)
+        if design == "uneven" and number % 2 == seed[-1] % 2:
+            own = own[:1]
+            own_length *= _draw_between(0.1, 0.6, random)
         for row in own:
             tokens = _cut(tokens_of[row], max(own_length, 150), random)
             n_parts = 3 if is_cut_up and tokens.starts[-1] > 900 else 1
@@ -284,9 +310,21 @@ def draw_case(half: str, seed: Sequence[int], most_words: int | None = None) -> 
         asked_rows[-1] = random.choice(works.index[is_foreign])
     asked = [_cut(tokens_of[row], asked_length * _draw_between(0.5, 2, random), random) for row in asked_rows]
 
-    if random.random() < 0.25:  # a stranger in a language that nobody here writes
+    if random.random() < 0.4:  # a stranger in a language that nobody here writes
         asked[-2] = respell_tokens(asked[-2], pc.utf8_reverse(asked[-2].vocabulary))
 
+    if design == "mislabelled":
+        is_moved = texts.groupby("author").cumcount() % 2 == 1
+        texts["author"] = (texts["author"] + is_moved) % len(authors)
+    if design == "scanned":
+        scan = partial(
+            _misread, rate=_draw_between(0.005, 0.04, random), as_typed=form == "typed", random=random
+        )
+        known = [scan(tokens) if author == 0 else tokens for tokens, author in zip(known, texts["author"])]
+        asked = [
+            scan(tokens) if writer <= 0 or random.random() < 0.2 else tokens
+            for tokens, writer in zip(asked, truth)
+        ]
     if design == "habits":
         strength = _draw_between(0.15, 1.5, random)
         known = [

@@ -10,12 +10,13 @@ from autograd.misc import flatten
 from scipy.special import expit
 
 from stylo_lab.attribution.isolation import apply_bound, find_highest
-from stylo_lab.attribution.ratios import apply_network
+from stylo_lab.attribution.ratios import apply_networks
 from stylo_lab.attribution.statistics import Statistics
 
 from .cases import N_FEATURES, STRANGER, Case
 from .weights import make_adam
 
+_N_NETWORKS = 3
 _N_HIDDEN = 16  # units in each of the two layers
 _STRANGERS = 0.4  # their share of a case's weight, and so their prior in the fit
 _PAIRS = 0.5  # the weight of the second loss, which asks of each candidate alone whether the text is theirs
@@ -32,8 +33,8 @@ class Described(NamedTuple):
     isolation: np.ndarray
     truth: np.ndarray
 
-    def weigh(self, network: dict[str, Any], ceiling: float) -> np.ndarray:
-        return apply_bound(apply_network(network, self.columns), find_highest(self.isolation, ceiling))
+    def weigh(self, networks: list[dict[str, Any]], ceiling: float) -> np.ndarray:
+        return apply_bound(apply_networks(networks, self.columns), find_highest(self.isolation, ceiling))
 
     @property
     def is_same(self) -> np.ndarray:
@@ -94,8 +95,12 @@ def _differentiate_loss(log_ratios: np.ndarray, batch: _Batch) -> np.ndarray:
     return among_all + _PAIRS * batch.pair_weights * (expit(log_ratios) - batch.is_same)
 
 
-def fit_network(cases: list[Described], seed: int = 0) -> dict[str, Any]:
-    """Return its coefficients as `apply_network` takes them."""
+def fit_networks(cases: list[Described]) -> list[dict[str, Any]]:
+    """They differ only in their random start, and their mean is steadier than any one."""
+    return [_fit_network(cases, seed) for seed in range(_N_NETWORKS)]
+
+
+def _fit_network(cases: list[Described], seed: int) -> dict[str, Any]:
     random = np.random.default_rng(seed)
     names = list(dict.fromkeys(name for case in cases for name in case.columns))
     inputs = [_stack_inputs(case, names) for case in cases]

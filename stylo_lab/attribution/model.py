@@ -9,7 +9,6 @@ from scipy import sparse
 from ..core.counts import Texts
 from ..core.parallel import limit_workers
 from .inputs import KnownTexts
-from .isolation import apply_bound
 from .ratios import Ratios
 from .reader import Questioned, Reader
 from .representation.passages import Passages, span_whole
@@ -64,6 +63,3 @@ class Model:
     def highest(self) -> np.ndarray:
         """The bound on each candidate's log10 ratio."""
         return self.ratios.find_highest(np.s_[: self.known.n_candidates]) if self.ratios else np.array(np.inf)
-
-    def weigh(self, pieces: Passages, pool: sparse.csr_array) -> np.ndarray:
-        return apply_bound(self.score(pieces, pool), self.highest)

@@ -1,6 +1,7 @@
 """From the statistics of a text and an author to a likelihood ratio against a stranger.
 
-A small network does that. `make model` fitted it to simulated cases, and wrote its coefficients to data/.
+Three small networks do that, and their mean counts. `make model` fitted them to simulated cases, and wrote their
+coefficients to data/.
 """
 
 import json
@@ -26,7 +27,7 @@ def load_coefficients() -> dict[str, Any]:
     return json.loads((find_bundled("data") / "verdict_model.json").read_bytes())
 
 
-def apply_network(network: dict[str, Any], columns: Columns) -> np.ndarray:
+def _apply_network(network: dict[str, Any], columns: Columns) -> np.ndarray:
     """Return the log10 ratios (texts, authors). An input that a case lacks, as a table lacks marks, is 0."""
     log_ratios = network["intercept"]
     first = network["first intercepts"]
@@ -36,6 +37,10 @@ def apply_network(network: dict[str, Any], columns: Columns) -> np.ndarray:
         first = first + np.multiply.outer(values, weights["first"])
     second = np.tanh(first) @ network["first to second"] + network["second intercepts"]
     return log_ratios + np.tanh(second) @ network["second to output"]
+
+
+def apply_networks(networks: list[dict[str, Any]], columns: Columns) -> np.ndarray:
+    return np.mean([_apply_network(network, columns) for network in networks], axis=0)
 
 
 def make_priors(n_candidates: int, prior: float) -> np.ndarray:
@@ -68,4 +73,4 @@ class Ratios(Scorer):
         return np.sum(by_view, axis=0)
 
     def predict_pooled(self, pieces: Passages, pool: sparse.csr_array) -> np.ndarray:
-        return apply_network(self.coefficients["network"], self.statistics.describe(pieces, pool))
+        return apply_networks(self.coefficients["networks"], self.statistics.describe(pieces, pool))

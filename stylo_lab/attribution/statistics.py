@@ -50,6 +50,7 @@ class _Profiles:
         self._by_author = sum_by_group(author_of_work, by_work)
         self._lengths = np.bincount(author_of_work, work_lengths)
         mean_rates = (self._by_author / self._lengths[:, None]).mean(axis=0)
+        self._coverage = mean_rates.sum()
         self._weights = 1 / (mean_rates + _DAMPING) / _USUAL_DISTANCE
 
         rest_lengths = self._lengths[author_of_work] - work_lengths
@@ -82,6 +83,9 @@ class _Profiles:
     def describe(self, counts: np.ndarray, lengths: np.ndarray) -> Columns:
         distances = self._measure(counts, lengths)
         return self._among_known | {
+            # A text in another language has few of these features, which no distance on them shows.
+            "coverage": np.log(counts.sum(axis=1) / lengths / self._coverage + 0.05)[:, None]
+            / _USUAL_DISTANCE,
             "text to the author": distances,
             "text to the nearest other": -find_best_other(-distances),
             "text to the median author": np.median(distances, axis=1, keepdims=True),

@@ -59,7 +59,8 @@ def _add_title(ax: Axes, title: str, width: float, n_caption_lines: int) -> None
 
 def _set_title_above(ax: Axes, n_lines: int, label: str, *arguments: Any, **options: Any) -> Text:
     """Stand in for `ax.set_title`, which would print over the caption."""
-    title = Axes.set_title(ax, label, *arguments, **{"y": 1, "pad": 4} | options)
+    options = {"y": 1, "pad": 4} | options
+    title = Axes.set_title(ax, label, *arguments, **options)
     if title.get_horizontalalignment() != "left":  # a title at the left replaces the caption
         title.set_transform(offset_copy(ax.transAxes, get_figure(ax), y=6 + 9 * n_lines, units="points"))
     return title

@@ -15,7 +15,7 @@ from .sheets import heading, typed
 
 # Where an author was found, and how to change that.
 _AUTHOR_FROM = {
-    "name": ("the file name", "change it with author_from= or names="),
+    "name": ("the file name", "change it with names="),
     "folder": ("the folder", "change it with author_from= or names="),
     "header": ("the file's header", "change it with metadata="),
     "pattern": ("the pattern for the names", ""),

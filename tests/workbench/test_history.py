@@ -156,7 +156,7 @@ def test_the_report_tells_every_step(tmp_path):
     page = html.unescape((tmp_path / "r.html").read_text("utf-8"))
     steps = (
         "lower-cased",
-        r"1 stop word \(bal\)",
+        r"removed 1 feature \(bal\)",
         "50% of the 9 texts",
         "first 200",
         "8 of the 9",

@@ -102,7 +102,7 @@ def open_views(cells, monkeypatch):
     for cell in cells:
         exec(cell.source.replace("DRAWS = 5", "DRAWS = 1"), variables)
     if "study" in variables:
-        shown += [variables["study"].views[name] for name in variables["study"].sections]
+        shown += [variables["study"].views[section.name] for section in variables["study"].sections.values()]
     return shown
 
 

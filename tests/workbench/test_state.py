@@ -103,7 +103,7 @@ def test_an_unreadable_upload_shows_no_earlier_answer_and_names_its_control(stud
 def test_one_candidate_gets_one_message_without_python(tmp_path):
     files = {name: text for name, text in make_case().items() if name.startswith(("a00", "unknown"))}
     upload(open_page(tmp_path, TEXTS), "one.zip", files)
-    text = read_page(open_page(tmp_path, ATTRIBUTION))
+    text = read_page(open_page(tmp_path, ATTRIBUTION, unfolded=False))
     assert text.count("One suspect needs a likelihood ratio") == 1 and "sl." not in text
 
 

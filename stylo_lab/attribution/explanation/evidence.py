@@ -9,6 +9,7 @@ from scipy import sparse
 from ...core.corpus import Corpus
 from ...core.counts import Texts
 from ...core.progress import show_progress
+from ...core.written import spell_as_written
 from ..model import Model
 from ..questions.course import RunningText
 from ..reader import Questioned, Reader
@@ -45,7 +46,7 @@ def weigh_features(model: Model, text: Texts, candidate: int) -> pd.DataFrame:
     changes = sparse.diags_array(usual - uses, format="csr")[columns]
     weights = _measure_lost_lead(model, whole, [changes], candidate)
     table = {"weight": weights, "uses": uses[columns], "usual": usual[columns]}
-    features = pd.Index(model.counter.features[0][columns].strings, name="feature")
+    features = pd.Index(spell_as_written(model.counter.features[0][columns].strings, text), name="feature")
     return pd.DataFrame(table, features).sort_values("weight", ascending=False, kind="stable")
 
 

@@ -13,9 +13,10 @@ from ..inputs import KIND_COLUMNS, KnownTexts, read_kinds
 from ..model import Model, Reading
 
 _SAME_PERIOD = 30  # years
+_LOW_BOUND = 1.5  # log10; a higher one hardly holds a verdict back
 _QUOTATION_WORTH_A_REMARK = 0.02  # of the words
 _CLEAR_PREFERENCE = 0.03  # of one ridge regression for one candidate over another, in cosines
-Remarks = Iterator[tuple[int, str]]  # each with the number of its text
+Remarks = Iterator[tuple[int | np.integer, str]]  # each with the number of its text
 
 
 def _word_crossing(known: KnownTexts, column: str, own: Any) -> str:
@@ -47,7 +48,10 @@ def _remark_on_kinds(known: KnownTexts, texts: Texts) -> Remarks:
 
 def _remark_on_isolation(model: Model, scores: np.ndarray) -> Remarks:
     """`scores` are those after the bound."""
-    is_held_down = np.isclose(scores, model.highest) & (model.highest < 2)
+    is_nearest = scores == scores.max(axis=1, keepdims=True)
+    is_held_down = (np.isclose(scores, model.highest) & (model.highest < _LOW_BOUND)) | (
+        is_nearest & (model.highest <= 0)
+    )
     for number, candidate in zip(*np.nonzero(is_held_down)):
         name = model.known.candidates[candidate]
         sentence = (

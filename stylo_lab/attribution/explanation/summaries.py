@@ -20,6 +20,15 @@ _CLAIMS = {
 }
 
 
+def _tell_cautions(verdicts: pd.DataFrame) -> str:
+    """Return the commonest, on a line of its own."""
+    cautions = verdicts["caution"][verdicts["caution"] != ""]
+    commonest = cautions[cautions.isin(cautions.mode()[:1])]
+    texts = commonest.index.unique(0)
+    named = join_with_and(texts) if texts.size <= _MOST_TOLD else f"{texts.size:,} of them"
+    return f"\nAbout {named}: {commonest.iloc[0]}" if texts.size else ""
+
+
 def summarize_attribution(verdicts: pd.DataFrame) -> str:
     if len(verdicts) <= _MOST_TOLD:
         return "\n".join(f"{name}: {verdict}" for name, verdict in verdicts["verdict"].items())
@@ -32,7 +41,7 @@ def summarize_attribution(verdicts: pd.DataFrame) -> str:
     for claim, names in names_by_claim.items():
         subject = join_with_and(names) if len(names) <= _MOST_TOLD else f"{len(names):,}"
         clauses.append(f"{subject} {'are' if names[1:] else 'is'} {claim}")
-    return f"Of the {len(verdicts):,} questioned texts, {'; '.join(clauses)}."
+    return f"Of the {len(verdicts):,} questioned texts, {'; '.join(clauses)}.{_tell_cautions(verdicts)}"
 
 
 def summarize_ratios(verdicts: pd.DataFrame) -> str:
@@ -45,7 +54,7 @@ def summarize_ratios(verdicts: pd.DataFrame) -> str:
     opening = f"Of {pluralize(len(ratios.index.unique('text')), 'questioned text')}"
     n_supporting = ratios[ratios >= np.log10(min(SCALE))].groupby("suspect").size()
     if n_supporting.empty:
-        return f"{opening}, none gives support for a suspect."
+        return f"{opening}, none gives support for a suspect.{_tell_cautions(verdicts)}"
     counted = join_with_and(f"{suspect} in {number:,}" for suspect, number in n_supporting.items())
     text, suspect = ratios.idxmax()
     return f"{opening}, there is support for {counted}. The strongest is in {text}. {verdicts['verdict'][text, suspect]}"

@@ -97,7 +97,12 @@ def attribute(
         "seed": seed,
     }
     sentences, more_facts = describe_model(result)
-    describe(sentences, caption=scorer.description, **facts, **more_facts)
+    describe(
+        sentences,
+        caption="stylo_lab's verdict model" if result.calibrated else scorer.description,
+        **facts,
+        **more_facts,
+    )
     return result
 
 

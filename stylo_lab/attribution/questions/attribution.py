@@ -87,7 +87,7 @@ class Attribution:
     @cached_property
     @recorded_attribute
     def verdicts(self) -> pd.DataFrame:
-        """For each text its nearest candidate, how surely, what was found as a code, and a sentence."""
+        """For each text its nearest candidate, how surely, what was found as a code, and a sentence with its `caution`."""
         is_tied = (self.ranking == 1).sum(axis=1) > 1
         table = pd.DataFrame({"length": self.lengths, "nearest": self.scores.idxmax(axis=1).mask(is_tied)})
         if self.probabilities is None:
@@ -109,7 +109,10 @@ class Attribution:
         for number, known_text in self.weighing.overlaps.items():
             findings[number] = Finding.OVERLAP.value
             sentences[number] = words.word_overlap(known_text)
-        table = table.assign(finding=findings, verdict=sentences)
+        table = table.assign(
+            finding=findings, verdict=sentences, caution=[remark.strip() for remark in remarks]
+        )
+        table.attrs["shares"] = ["among candidates", "probability", SOMEONE_ELSE]
         return table if has_lengths(self.questioned) else table.drop(columns="length")
 
     @property
@@ -209,6 +212,7 @@ class Attribution:
         table.attrs = {
             "marks": [[*mark] for mark in course.marks],
             "words": course.length,
+            "shares": ["probability"],
             "candidates": [str(name) for name in self.known.candidates],
         }
         return table
@@ -265,7 +269,7 @@ class Attribution:
         """Find where the author of a text changes, without being told where to look.
 
         A handover is taken to be likelier at the start of a scene or a chapter only as far as the text bears
-        that out. A hand with under 400 words in all is not found.
+        that out. A hand with only a few hundred words is seldom found, and none in a text of under 1,500.
 
         Parameters
         ----------
@@ -306,7 +310,7 @@ class Attribution:
         describe(
             f"We scored the text in blocks of about {BLOCK} words. "
             f"A hidden Markov model{freedom} found the handovers, and each stretch was then weighed as a text. "
-            "Boundaries have 90% intervals.",
+            "Boundaries have 90% intervals. A hand with only a few hundred words is seldom found.",
             quotes="words" in table or None,
         )
         return self._attach_course(table, course)

@@ -26,7 +26,11 @@ from .attribution import Attribution
 from .weighing import weigh_suspects_alone
 
 _LEAST_BACKGROUND = 4  # authors
-_MISLEADING = 1.1  # the Cllr from which a ratio is withheld. A few trials can pass 1 by chance.
+_MISLEADING = 1  # the Cllr above which a ratio is withheld, since it does worse than saying nothing
+_WITHHELD = (
+    "No ratio is given, since the method misleads about the background's own authors. "
+    "Add longer texts, or a background whose texts are more alike in kind."
+)
 
 
 def _share_texts(attribution: Attribution) -> bool:
@@ -71,30 +75,28 @@ class LikelihoodRatios:
             f"<LikelihoodRatios: {len(self.log10_lr):,} questioned by {self.log10_lr.shape[1]:,} suspected>"
         )
 
-    def _word_verdict(self, text: int, suspect: int, remarks: str) -> str:
-        if text in self._weighing.overlaps and self.log10_lr.iat[text, suspect] == 0:
+    def _word_verdict(self, text: int, suspect: int, caution: str) -> str:
+        log_ratio = self.log10_lr.iat[text, suspect]
+        if text in self._weighing.overlaps and log_ratio == 0:
             return word_overlap(self._weighing.overlaps[text])
-        if self.cllr.iat[text, suspect] > _MISLEADING:
-            return (
-                "No ratio is given, since the method misleads about the background's own authors. "
-                "Add longer texts, or a background whose texts are more alike in kind."
-            )
-        sentence = word_ratio(self.log10_lr.iat[text, suspect], self.known.candidates[suspect]) + remarks
-        if text in self._weighing.hands:
-            return f"{word_several_hands(self._weighing.hands[text])} {sentence}"
-        return sentence
+        if caution == _WITHHELD:
+            return caution
+        hands = word_several_hands(self._weighing.hands[text]) if text in self._weighing.hands else ""
+        return f"{hands} {word_ratio(log_ratio, self.known.candidates[suspect])} {caution}".strip()
 
     @cached_property
     @recorded_attribute
     def verdicts(self) -> pd.DataFrame:
         """For each text and suspect: the ratio, a sentence, its bounds, and the Cllr of trials of its length."""
         remarks = gather_remarks(self.model, self.questioned, self._weighing.reading, self._weighing.scores)
+        cautions = np.where(self.cllr.iloc[:, 0] > _MISLEADING, _WITHHELD, np.char.strip(remarks))
         cells = np.ndindex(self.log10_lr.shape)
         columns = {
             "log10 LR": self.log10_lr.to_numpy().ravel(),
-            "verdict": [self._word_verdict(text, suspect, remarks[text]) for text, suspect in cells],
+            "verdict": [self._word_verdict(text, suspect, str(cautions[text])) for text, suspect in cells],
             "lowest": self._lowest,
             "highest": np.tile(self.model.highest, len(remarks)),
+            "caution": cautions.repeat(self.known.n_candidates),
             "Cllr": self.cllr.to_numpy().ravel(),
         }
         return pd.DataFrame(
@@ -231,7 +233,8 @@ def likelihood_ratio(
     sentences, facts = describe_model(attribution)
     describe(
         f"{sentences} On held-out works and authors of the background, "
-        f"their Cllr was {result.cllr.max(axis=None):.2f} at worst. They were put in words on the scale of ENFSI (Willis et al. 2015).",
+        f"the log-likelihood-ratio cost (Cllr) was {result.cllr.max(axis=None):.2f} at worst. "
+        "The ratios were put in words on the scale of ENFSI (Willis et al. 2015).",
         caption=f"a background by {known.n_background_authors} authors",
         **facts,
     )

@@ -8,18 +8,21 @@ from scipy.special import softmax
 
 from ..explanation.verdicts import Finding, judge
 from ..inputs import SOMEONE_ELSE, make_comparable
-from ..model import Model
+from ..isolation import apply_bound
+from ..model import Model, Reading
 from ..ratios import USUAL_PRIOR, compute_probabilities
 from ..representation.passages import Passages, make_pool, span_whole
-from .course import Course
+from .course import Course, RunningText
 from .hands import Decoding, decode_hands
 
 BLOCK = 100  # words
-_LEAST_BLOCKS = 6
+_LEAST_SHARED = 1500  # words; a shorter text cannot show two hands
+_LEAST_SUPPORT = 0.5  # log10; a piece with a lower ratio for the author of the whole raises doubt
 _N_RIVALS = 3
-_LEAST_ODDS = 0.5  # log10, on a second hand's words, for that hand against the main one
-_LEAST_SWING = 2.5  # how far those odds must lie from the same odds on the main hand's words
-_LEAST_HAND = 400  # words
+# The log10 odds between two hands must swing by this much from the words of one to those of the other, if the smaller
+# has 1,000 words. The fewer it has, the more easily the search has picked them by chance.
+_LEAST_SWING = 3
+_ENOUGH_WORDS = 4000
 _INTERVAL = (0.05, 0.95)
 _QUOTED_WORDS = 8
 
@@ -30,7 +33,7 @@ class Hands(NamedTuple):
     Attributes
     ----------
     words : how many each has, by the name of its likeliest author
-    log_ratios : of all those words together (hands, candidates)
+    log_ratios : of all those words together (hands, candidates), before their bound
     of_block : the number of each block's hand
     """
 
@@ -39,17 +42,27 @@ class Hands(NamedTuple):
     of_block: np.ndarray
     blocks: Passages
     edges: np.ndarray
-    decoding: Any  # None for a text that is too short for two hands
+    decoding: Any  # None for a text that was not searched
+
+
+def mask_uneven(model: Model, reading: Reading) -> np.ndarray:
+    """Say which texts have a piece that does not go with the whole. Only these are searched for handovers."""
+    by_piece = model.score(reading.pieces, reading.pieces.apart)
+    texts, pieces = reading.pool.nonzero()
+    is_doubtful = by_piece[pieces, (reading.pool @ by_piece).argmax(axis=1)[texts]] < _LEAST_SUPPORT
+    is_any_candidates = by_piece.max(axis=1) > 0
+    is_long = reading.questioned.lengths >= _LEAST_SHARED
+    return is_long & (reading.pool @ is_doubtful > 0) & (reading.pool @ is_any_candidates > 0)
 
 
 def _weigh_hands(model: Model, blocks: Passages, hand_of_block: np.ndarray) -> np.ndarray:
-    """Weigh all the words of each hand as one text, in pieces like the known ones."""
+    """Weigh all the words of each hand as one text, in pieces like the known ones. The ratios are not yet bounded."""
     by_hand = pd.Series(blocks.lengths).groupby(hand_of_block)
     words = by_hand.transform("sum")
     n_pieces = np.maximum((words / model.cutter.piece_length).round(), 1)
     turns = (by_hand.cumsum() - blocks.lengths / 2) * n_pieces // words
     by_piece = pd.Series(hand_of_block).groupby([hand_of_block, turns])
-    return model.weigh(blocks.add_up(make_pool(by_piece.ngroup())), make_pool(by_piece.first()))
+    return model.score(blocks.add_up(make_pool(by_piece.ngroup())), make_pool(by_piece.first()))
 
 
 def _choose_authors(log_ratios: np.ndarray, prior: float) -> list[int]:
@@ -64,11 +77,11 @@ def _choose_authors(log_ratios: np.ndarray, prior: float) -> list[int]:
 
 def _find_weakest(log_ratios: np.ndarray, words: np.ndarray) -> int | None:
     """Return the hand that its own words bear out least, if they fail to. The first is the main hand."""
-    log_odds = np.log10(compute_probabilities(log_ratios, USUAL_PRIOR) + 1e-12)
-    log_odds = log_odds[:, _choose_authors(log_ratios, USUAL_PRIOR)]  # (whose words, for whom)
+    authors = _choose_authors(log_ratios, USUAL_PRIOR)
+    log_odds = np.pad(log_ratios, ((0, 0), (0, 1)))[:, authors]  # (whose words, for whom)
     for_own = log_odds.diagonal()[:, None] - log_odds
-    support = np.minimum(for_own - _LEAST_ODDS, for_own + for_own.T - _LEAST_SWING)
-    support[words < _LEAST_HAND] = -np.inf
+    least_swing = _LEAST_SWING * (1000 / np.minimum.outer(words, words).clip(max=_ENOUGH_WORDS)) ** 0.5
+    support = np.minimum(for_own, for_own + for_own.T - least_swing)
     against_earlier = np.tril(support, -1).min(axis=1)
     return against_earlier.argmin() or None
 
@@ -77,25 +90,16 @@ def _list_answers(model: Model) -> np.ndarray:
     return np.array([*model.known.candidates, SOMEONE_ELSE], dtype=object)
 
 
-def count_blocks(model: Model, course: Course) -> Any:
+def find_hands(model: Model, course: Course, *, is_uneven: bool = True) -> Hands:
+    """Let the likeliest rivals and a stranger take blocks from the main hand, and drop those who cannot keep them."""
     edges = course.make_blocks(BLOCK)
     questioned = model.reader.read(make_comparable(model.known.data, course.cut(edges[:-1], edges[1:]))[1])
     blocks = model.counter.transform(questioned.source, span_whole(questioned.source))
-    return (
-        blocks,
-        edges,
-        [0, *(mark.position for mark in course.marks)],
-        np.where(questioned.is_mostly_quoted, 1e-9, blocks.lengths),
-    )
-
-
-def find_hands(model: Model, course: Course, counted: Any = None) -> Hands:
-    """Let the likeliest rivals and a stranger take blocks from the main hand, and drop those who cannot keep them."""
-    blocks, edges, division_edges, unquoted_words = counted or count_blocks(model, course)
-    opens_division = np.isin(edges[:-1], division_edges[1:])
+    unquoted_words = np.where(questioned.is_mostly_quoted, 1e-9, blocks.lengths)
+    opens_division = np.isin(edges[:-1], [mark.position for mark in course.marks if mark.position])
     by_block = np.pad(model.score(blocks, blocks.apart), ((0, 0), (0, 1)))
     *others, main = np.quantile(by_block[:, :-1], 0.9, axis=0).argsort()
-    rivals = [*others[-_N_RIVALS:], -1] if blocks.lengths.size >= _LEAST_BLOCKS else []
+    rivals = [*others[-_N_RIVALS:], -1] if is_uneven else []
     decoding = None
     while rivals:
         decoding = decode_hands(by_block[:, rivals] - by_block[:, [main]], unquoted_words, opens_division)
@@ -131,7 +135,11 @@ def find_stretches(model: Model, course: Course, prior: float) -> pd.DataFrame:
         raise ValueError(
             "Handovers are found by the default method alone, since the others give no probabilities."
         )
-    found = find_hands(model, course)
+    if isinstance(course, RunningText):  # by the same test as for its verdict
+        is_uneven = mask_uneven(model, model.read(make_comparable(model.known.data, course.data)[1]))[0]
+    else:
+        is_uneven = len(course.data) > 1 and course.length >= _LEAST_SHARED
+    found = find_hands(model, course, is_uneven=is_uneven)
     edges = found.edges
     is_first = np.diff(found.of_block, prepend=-1) != 0
     handovers = np.flatnonzero([*is_first, True])
@@ -141,7 +149,7 @@ def find_stretches(model: Model, course: Course, prior: float) -> pd.DataFrame:
         {"start": starts, "end": edges[handovers[1:]], "author": _list_answers(model)[authors]}
     )
 
-    log_ratios = _weigh_hands(model, found.blocks, is_first.cumsum() - 1)
+    log_ratios = apply_bound(_weigh_hands(model, found.blocks, is_first.cumsum() - 1), model.highest)
     probabilities = compute_probabilities(log_ratios, prior)
     findings = judge(log_ratios, prior)
     found_for = np.where(findings == Finding.AMONG, log_ratios.argmax(axis=1), probabilities.argmax(axis=1))

@@ -14,10 +14,7 @@ from ..isolation import apply_bound
 from ..model import Model, Reading
 from ..ratios import USUAL_PRIOR, compute_probabilities, make_priors
 from .course import RunningText
-from .segments import find_hands
-
-_LEAST_SHARED = 1500  # words; a shorter text cannot show two hands
-_DOUBTFUL_PIECE = 0.5  # the probability of the text's likeliest candidate
+from .segments import find_hands, mask_uneven
 
 
 class Weighing(NamedTuple):
@@ -35,16 +32,6 @@ class Weighing(NamedTuple):
     hands: dict[int, pd.Series]
 
 
-def _mask_uneven(model: Model, reading: Reading, scores: np.ndarray) -> np.ndarray:
-    """Say which texts have a piece that does not go with the whole. Only these are searched for handovers."""
-    is_long = reading.questioned.lengths >= _LEAST_SHARED
-    by_piece = compute_probabilities(model.weigh(reading.pieces, reading.pieces.apart), USUAL_PRIOR)
-    texts, pieces = reading.pool.nonzero()
-    is_doubtful = by_piece[pieces, scores.argmax(axis=1)[texts]] < _DOUBTFUL_PIECE
-    is_any_candidates = by_piece[:, :-1].max(axis=1) > _DOUBTFUL_PIECE
-    return is_long & (reading.pool @ is_doubtful > 0) & (reading.pool @ is_any_candidates > 0)
-
-
 def weigh_texts(model: Model, texts: Texts, *, each_by_one_hand: bool = False) -> Weighing:
     reading = model.read(texts)
     scores = model.score(reading.pieces, reading.pool)
@@ -53,16 +40,17 @@ def weigh_texts(model: Model, texts: Texts, *, each_by_one_hand: bool = False) -
     if model.ratios is None:
         return Weighing(reading, scores, overlaps, {})
     scores[[*overlaps]] = 0  # the model would only recognize such a text
-    scores = apply_bound(scores, model.highest)
 
     hands = {}
     if isinstance(texts, Corpus) and not each_by_one_hand:
-        for number in np.flatnonzero(_mask_uneven(model, reading, scores) & originals.isna()):
+        for number in np.flatnonzero(mask_uneven(model, reading) & originals.isna()).tolist():
             found = find_hands(model, RunningText(texts.subset([texts.meta.index[number]])))
             if found.words.size > 1:
                 hands[number] = found.words
                 # Such a text's ratios are those of a word drawn from it at random.
-                shares = found.words.to_numpy() @ compute_probabilities(found.log_ratios, USUAL_PRIOR)
+                shares = found.words.to_numpy() @ compute_probabilities(
+                    apply_bound(found.log_ratios, model.highest), USUAL_PRIOR
+                )
                 odds = shares / make_priors(scores.shape[1], USUAL_PRIOR)
                 scores[number] = np.log10(odds[:-1] / odds[-1])
     return Weighing(reading, apply_bound(scores, model.highest), overlaps, hands)

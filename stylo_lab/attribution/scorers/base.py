@@ -19,7 +19,7 @@ def compute_leads(scores: np.ndarray) -> np.ndarray:
 
 def find_best_other(scores: np.ndarray) -> np.ndarray:
     """Return for each row and author the highest score among the other authors."""
-    second, first = np.partition(scores, -2, axis=1)[:, -2:].T[:, :, None]
+    second, first = np.hsplit(np.partition(scores, -2, axis=1)[:, -2:], 2)
     return np.where(scores == first, second, first)
 
 

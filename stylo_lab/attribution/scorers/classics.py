@@ -59,6 +59,7 @@ class Delta(Scorer):
 
         measure = partial(metric.compute, **self.measure.metric_options)
         asked = self._scale(passages)
+        distances: Any
         if metric.needs_all_texts or transform.rotates:  # no questioned text may bear on another's distances
             distances = [measure(prepare(np.vstack([row, self.vectors])), None)[0, 1:] for row in asked]
         else:

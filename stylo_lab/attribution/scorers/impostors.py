@@ -50,7 +50,7 @@ class Impostors(Scorer):
             )
             order = random.permutation(self.authors.size)
             first_rival = np.argmax(self.authors[order] != self.authors[order[0]])  # everyone must have one
-            n_impostors = max(min(order.size // 2, MOST_IN_A_ROUND), first_rival + 1)
+            n_impostors = max(min(order.size // 2, MOST_IN_A_ROUND), int(first_rival) + 1)
             as_impostor = np.where(order.argsort() < n_impostors, likeness, -np.inf)
             to_beat = find_best_other(np.maximum.reduceat(as_impostor, firsts, axis=1))
             wins += np.maximum.reduceat(likeness, firsts, axis=1) > to_beat

@@ -65,6 +65,7 @@ class View:
         self.error: str | None = None
         self._shown: dict[str, Any] = {}  # the flow's outcomes as the widgets have them
         self._explain = explain
+        self._is_folded = is_folded
         self._fields = {name: self._make_field(name) for name in section.controls}
         self.status = ipywidgets.HTML(_dom_classes=["stylo-status"])
         self._progress = ipywidgets.HTML()
@@ -161,7 +162,8 @@ class View:
             self.page.draw_new_view(self)
         outcome: Any = self._shown.get(self.section.answer_name)
         is_refusal = isinstance(outcome, ValueError | MemoryError) and not isinstance(outcome, UnknownName)
-        stops_run = mode is Mode.SCRIPT or (mode is Mode.PAPERMILL and (must_answer or not is_refusal))
+        may_refuse = is_refusal and not must_answer and (mode is Mode.PAPERMILL or self._is_folded)
+        stops_run = mode in Mode.SCRIPT | Mode.PAPERMILL and not may_refuse
         if self.error and (stops_run or isinstance(outcome, KeyboardInterrupt)):
             raise outcome
         if mode is Mode.PAPERMILL:
