@@ -18,7 +18,7 @@ _AUTHOR_FROM = {
     "name": ("the file name", "change it with names="),
     "folder": ("the folder", "change it with author_from= or names="),
     "header": ("the file's header", "change it with metadata="),
-    "pattern": ("the pattern for the names", ""),
+    "pattern": ("the pattern for the names", "change it with names="),
     "table": ("the author column of the table", ""),
 }
 _MOST_CLASHES = 20

@@ -165,7 +165,7 @@ def test_a_matrix_that_cannot_fit_is_refused():
     import dataclasses
 
     huge = dataclasses.replace(COUNTS, meta=pd.DataFrame(index=range(2_000_000)))
-    with pytest.raises(MemoryError, match=r"2,000,000 texts needs about .* GB.*subset"):
+    with pytest.raises(MemoryError, match=r"2,000,000 texts needs about .* GB.*Take fewer texts"):
         sl.distances(huge)
 
 

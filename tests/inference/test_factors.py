@@ -170,10 +170,10 @@ def test_attribution_cannot_find_a_coin():
     corpus = synthetic.corpus(authors=12)
     coin = corpus.meta.author.map(lambda name: "ab"[int(name[1:]) % 2])
     known, asked = corpus.subset(corpus.meta.index[1:]), corpus.subset(corpus.meta.index[0])
-    wrongly = sl.attribute(known, asked, by=coin, across_authors=False).verdicts.iloc[0]
-    rightly = sl.attribute(known, asked, by=coin).verdicts.iloc[0]
-    assert wrongly["right in tests"] > 0.95
-    assert rightly["right in tests"] < 0.75 and rightly["verdict"].startswith("Cannot tell")
+    wrongly = sl.attribute(known, asked, by=coin, across_authors=False)
+    rightly = sl.attribute(known, asked, by=coin)
+    assert wrongly.accuracy["accuracy"].iloc[-1] > 0.95
+    assert rightly.accuracy["accuracy"].iloc[-1] < 0.75 and rightly.verdicts.finding.item() != "named"
 
 
 def test_a_real_difference_is_found_within_and_across_authors():

@@ -53,10 +53,10 @@ def test_a_lost_answer_names_the_decision():
     texts = synthetic.corpus().texts
     corpus = sl.Corpus({f"{name[:3]}_essay_{int(name[-1]) + 1}": text for name, text in texts.items()})
     asked = sl.Corpus({"new": synthetic.corpus(seed=1).texts["a00_w00"]})
-    assert (
-        "'a00_essay_1', 'a00_essay_2' were taken for pieces"
-        in sl.attribute(corpus, asked).verdicts.verdict.item()
-    )
+    result = sl.attribute(corpus, asked)
+    assert "'a00_essay_1', 'a00_essay_2' were taken for pieces" in " ".join(result.limits.limit)
+    with pytest.raises(ValueError, match="were taken for pieces"):
+        result.confusion()
     with pytest.raises(ValueError, match="were taken for pieces"):
         sl.score(sl.distances(sl.count(corpus)))
 
