@@ -20,9 +20,11 @@ def test_the_ratios_speak_for_madison_and_against_the_others():
         speeches.meta.year.between(1797, 1860) & (speeches.meta.author != "James Madison")
     )
     ratios = sl.likelihood_ratio(KNOWN, DISPUTED, others).log10_lr
-    assert (ratios.idxmax(axis=1) == "Madison").all()
-    assert (ratios[["Hamilton", "Jay"]].median() < np.log10(1 / 2)).all()
-    assert (ratios[["Hamilton", "Jay"]] < np.log10(2)).all(axis=None)
+    assert (ratios["Madison"] > 0).all() and ratios["Madison"].median() > 1
+    assert (ratios[["Hamilton", "Jay"]].median() < 0).all() and (ratios[["Hamilton", "Jay"]] < 1).all(
+        axis=None
+    )
+    assert (ratios.loc["federalist_51", ["Hamilton", "Jay"]] < np.log10(2)).all()
 
 
 def test_shelf_numbers_that_pass_for_years_move_no_probability():

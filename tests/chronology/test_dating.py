@@ -102,10 +102,9 @@ def test_what_gets_no_year_or_a_warning(known):
     estimates = sl.date(known, sl.Corpus(texts)).estimates
     verdicts = estimates.verdict
     assert "outside" not in verdicts["middle"]
-    assert all("outside that span" in verdicts[name] for name in ("late", "early"))
-    assert verdicts.str.match(
-        r"About \d{4}, [^.]*, if it is by \w+ and from the known span of 1850 to 1888\."
-    ).all()
+    assert all("outside the known span of 1850 to 1888" in verdicts[name] for name in ("late", "early"))
+    assert verdicts["middle"].startswith("About 18")
+    assert verdicts["middle"].endswith("if it is by roe and from the known span of 1850 to 1888.")
     assert (
         sl.date(known, sl.Corpus({name: texts[name] for name in ("late", "early")})).summary.count(
             "may lie outside"

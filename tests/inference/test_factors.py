@@ -167,13 +167,14 @@ def test_every_way_to_score_agrees(novels):
 
 
 def test_attribution_cannot_find_a_coin():
-    corpus = synthetic.corpus(authors=12)
-    coin = corpus.meta.author.map(lambda name: "ab"[int(name[1:]) % 2])
-    known, asked = corpus.subset(corpus.meta.index[1:]), corpus.subset(corpus.meta.index[0])
-    wrongly = sl.attribute(known, asked, by=coin, across_authors=False)
-    rightly = sl.attribute(known, asked, by=coin)
+    corpus = synthetic.corpus(authors=20)
+    known = corpus.subset(corpus.meta.author < "a12")
+    new_authors = corpus.subset(corpus.meta.author >= "a12")
+    coin = known.meta.author.map(lambda name: "ab"[int(name[1:]) % 2])
+    wrongly = sl.attribute(known, new_authors, by=coin, across_authors=False)
+    rightly = sl.attribute(known, new_authors, by=coin)
     assert wrongly.accuracy["accuracy"].iloc[-1] > 0.95
-    assert rightly.accuracy["accuracy"].iloc[-1] < 0.75 and rightly.verdicts.finding.item() != "named"
+    assert rightly.accuracy["accuracy"].iloc[-1] < 0.75 and "named" not in set(rightly.verdicts.finding)
 
 
 def test_a_real_difference_is_found_within_and_across_authors():

@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
+from ...core.corpus import Corpus
 from ..explanation.verdicts import Finding, judge
 from ..inputs import SOMEONE_ELSE, make_comparable
 from ..isolation import apply_bound
 from ..model import Model, Reading
 from ..ratios import USUAL_PRIOR, compute_probabilities
 from ..representation.passages import Passages, make_pool, span_whole
-from .course import Course, RunningText
+from .course import Course
 from .hands import Decoding, decode_hands
 
 BLOCK = 100  # words
@@ -82,8 +83,9 @@ def _find_weakest(log_ratios: np.ndarray, words: np.ndarray) -> int | None:
     for_own = log_odds.diagonal()[:, None] - log_odds
     least_swing = _LEAST_SWING * (1000 / np.minimum.outer(words, words).clip(max=_ENOUGH_WORDS)) ** 0.5
     support = np.minimum(for_own, for_own + for_own.T - least_swing)
-    against_earlier = np.tril(support, -1).min(axis=1)
-    return against_earlier.argmin() or None
+    against_earlier = np.tril(support, -1)
+    # A hand that fails against the main one goes first, or it could take a true one with it.
+    return against_earlier[:, 0].argmin() or against_earlier.min(axis=1).argmin() or None
 
 
 def _list_answers(model: Model) -> np.ndarray:
@@ -135,10 +137,11 @@ def find_stretches(model: Model, course: Course, prior: float) -> pd.DataFrame:
         raise ValueError(
             "Handovers are found by the default method alone, since the others give no probabilities."
         )
-    if isinstance(course, RunningText):  # by the same test as for its verdict
-        is_uneven = mask_uneven(model, model.read(make_comparable(model.known.data, course.data)[1]))[0]
-    else:
-        is_uneven = len(course.data) > 1 and course.length >= _LEAST_SHARED
+    whole = make_comparable(model.known.data, course.data)[1]
+    if isinstance(whole, Corpus):  # by the same test as for its verdict
+        is_uneven = mask_uneven(model, model.read(whole))[0]
+    else:  # counted whole, a text has lost its order, and would always look even
+        is_uneven = course.length >= _LEAST_SHARED and len(course.make_blocks(BLOCK)) > 2
     found = find_hands(model, course, is_uneven=is_uneven)
     edges = found.edges
     is_first = np.diff(found.of_block, prepend=-1) != 0

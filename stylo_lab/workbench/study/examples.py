@@ -7,7 +7,6 @@ from ...core.corpus import Corpus
 from ...core.counts import Counts
 from ...exchange.bundled import example_corpus, load_counts
 from ...exchange.downloads import fetch_corpus
-from ...features.concatenating import concat
 from ...features.normalizing import normalize
 from ...features.relabelling import relabel
 
@@ -25,17 +24,6 @@ EXAMPLES = {
     "refcor-fr": "75 French novels",
     "refcor-de": "73 German novels",
 }
-
-
-def _federalist() -> Counts:
-    """The background is five early presidents. Washington is left out, since the candidates drafted for him."""
-    speeches = load_counts("speeches")
-    early = speeches.subset(
-        speeches.meta["year"].between(1797, 1836) & (speeches.meta["author"] != "James Madison")
-    )
-    return relabel(
-        concat([load_counts("federalist"), early]), role=dict.fromkeys(early.meta.index, "background")
-    )
 
 
 def _lincoln() -> Counts:
@@ -75,7 +63,7 @@ PREPARED: dict[str, Callable[[], Corpus | Counts]] = {
     "collaborations": lambda: _collaborations(normalize(fetch_corpus("plays-en"), "early-modern")),
     "collaborations counts": lambda: _collaborations(load_counts("plays-en")),
     "practice": example_corpus,
-    "federalist counts": _federalist,
+    "federalist counts": lambda: load_counts("federalist"),
     "lincoln counts": _lincoln,
     "forms counts": _forms,
     "zola counts": _zola,
