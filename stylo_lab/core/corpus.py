@@ -245,8 +245,10 @@ def describe_subset(names: list[str], n_before: int) -> None:
     sentence = f"We kept {len(names):,} of the {pluralize(n_before, 'text')}"
     if len(names) <= MOST_LISTED:
         sentence += f" ({join_with_and(names)})"
-    caption = f"{len(names):,} of {pluralize(n_before, 'text')}" if len(names) < n_before else ""
-    describe(f"{sentence}.", caption=caption, texts=len(names))
+    if len(names) == n_before:
+        describe(texts=n_before)
+    else:
+        describe(f"{sentence}.", caption=f"{len(names):,} of {n_before:,} texts", texts=len(names))
 
 
 def require_corpus(value: Any, purpose: str) -> Corpus:

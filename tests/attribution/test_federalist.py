@@ -1,6 +1,7 @@
 """The Federalist and the presidents' speeches, from the bundled counts."""
 
 import numpy as np
+import pytest
 
 import stylo_lab as sl
 
@@ -33,3 +34,15 @@ def test_shelf_numbers_that_pass_for_years_move_no_probability():
 
     plain = sl.attribute(KNOWN, DISPUTED)
     assert sl.attribute(shelve(KNOWN), shelve(DISPUTED)).probabilities.equals(plain.probabilities)
+
+
+@pytest.mark.xfail(
+    raises=AssertionError, strict=True, reason="the verdict model gives it a ratio of 17 for Lincoln"
+)
+def test_johnsons_message_is_no_evidence_for_lincoln():
+    speeches = sl.load_counts("speeches")
+    period = speeches.subset(speeches.meta.year.between(1817, 1912))
+    lincoln = period.subset(period.meta.author == "Abraham Lincoln")
+    others = period.subset(~period.meta.author.isin(["Abraham Lincoln", "Andrew Johnson"]))
+    ratios = sl.likelihood_ratio(lincoln, period.subset("1865_andrew-johnson"), others)
+    assert ratios.log10_lr.iat[0, 0] < np.log10(2)

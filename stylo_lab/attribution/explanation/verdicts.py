@@ -64,7 +64,10 @@ def word_ranking(nearest: object) -> str:
 def word_several_hands(words_by_hand: pd.Series) -> str:
     shares = (words_by_hand / words_by_hand.sum()).sort_values(ascending=False)
     listed = ", ".join(f"{format_share(share)} to {hand}" for hand, share in shares.items())
-    return f"It seems to be by more than one hand. Its words are nearest as follows: {listed}."
+    return (
+        f"It may be by more than one hand, since its words are nearest as follows: {listed}. "
+        "A change of narrator, subject or form can look the same."
+    )
 
 
 def word_overlap(known_text: str) -> str:

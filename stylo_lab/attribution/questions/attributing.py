@@ -99,7 +99,7 @@ def attribute(
     sentences, more_facts = describe_model(result)
     describe(
         sentences,
-        caption="stylo_lab's verdict model" if result.calibrated else scorer.description,
+        caption="the verdict model of stylo_lab" if result.calibrated else scorer.description,
         **facts,
         **more_facts,
     )
