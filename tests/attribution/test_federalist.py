@@ -37,7 +37,7 @@ def test_shelf_numbers_that_pass_for_years_move_no_probability():
 
 
 @pytest.mark.xfail(
-    raises=AssertionError, strict=True, reason="the verdict model gives it a ratio of 17 for Lincoln"
+    raises=AssertionError, strict=True, reason="the verdict model gives it a ratio of 12 for Lincoln"
 )
 def test_johnsons_message_is_no_evidence_for_lincoln():
     speeches = sl.load_counts("speeches")

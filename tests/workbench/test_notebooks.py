@@ -47,7 +47,9 @@ def test_key_numbers(runs, name):
 @pytest.mark.parametrize("name", NOTEBOOKS)
 def test_pictures(runs, name):
     cells = nbformat.read(runs / name / f"{name}.ipynb", 4).cells
-    calls = r"sl\.live\(|sl\.explore\(|record\.figure\(|study\.explore\(|@study\.view(?s:.*)sl\.plot\.(?!coloured)"
+    calls = (
+        r"\.explore\(|record\.figure\(|sl\.plot\.(?s:.*)sl\.live\(|@study\.view(?s:.*)sl\.plot\.(?!coloured)"
+    )
     drawing = [cell for cell in cells if cell.cell_type == "code" and re.search(calls, cell.source)]
     assert drawing
     for cell in drawing:

@@ -91,7 +91,7 @@ def test_corrections_survive_a_revision_and_an_example_but_not_another_case(stud
 
 
 def test_an_unreadable_upload_shows_no_earlier_answer_and_names_its_control(study, tmp_path):
-    page = open_page(tmp_path, EXPLORER)
+    page = open_page(tmp_path, EXPLORER, unfolded=False)
     upload(study, "old.zip", {name: f"café {text}".encode("cp1252") for name, text in make_case().items()})
     page.page.refresh()
     assert all(view.figure is None for view in page.views.values())
