@@ -25,6 +25,7 @@ _N_RIVALS = 3
 _LEAST_SWING = 3
 _ENOUGH_WORDS = 4000
 _INTERVAL = (0.05, 0.95)
+_INDEPENDENCE = 0.5  # neighbouring blocks lean together, so each counts for this much in an interval
 _QUOTED_WORDS = 8
 
 
@@ -127,7 +128,7 @@ def _find_interval(decoding: Decoding, hands: np.ndarray, before: int, at: int, 
     """Return the blocks between which a handover falls, given that these two stretches have these two hands."""
     blocks = decoding.log_likelihoods[before : after - 1]
     gains = blocks[:, hands[before]] - blocks[:, hands[at]]
-    chances = softmax(gains.cumsum() + np.log(decoding.hazards[before + 1 : after]))
+    chances = softmax(_INDEPENDENCE * gains.cumsum() + np.log(decoding.hazards[before + 1 : after]))
     low, high = before + 1 + chances.cumsum().searchsorted(_INTERVAL)
     return [min(low, at), max(high, at)]
 
