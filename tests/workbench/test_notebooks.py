@@ -48,7 +48,7 @@ def test_key_numbers(runs, name):
 def test_pictures(runs, name):
     cells = nbformat.read(runs / name / f"{name}.ipynb", 4).cells
     calls = (
-        r"\.explore\(|record\.figure\(|sl\.plot\.(?s:.*)sl\.live\(|@study\.view(?s:.*)sl\.plot\.(?!coloured)"
+        r"sl\.live\((?!compare_with)|\.explore\(|record\.figure\(|@study\.view(?s:.*)sl\.plot\.(?!coloured)"
     )
     drawing = [cell for cell in cells if cell.cell_type == "code" and re.search(calls, cell.source)]
     assert drawing
