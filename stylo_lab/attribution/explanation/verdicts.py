@@ -41,7 +41,9 @@ def word_finding(finding: str, among_candidates: pd.Series, someone_else: float)
     order = among_candidates.sort_values(ascending=False, kind="stable")
     nearest = order.index[0]
     if finding == Finding.NAMED:
-        return f"Probably {nearest} ({format_share(order.iloc[0] * (1 - someone_else))})."
+        any_candidate = 1 - someone_else
+        probability = any_candidate * among_candidates[nearest]
+        return f"Probably {nearest} ({format_share(probability)})."
     if finding == Finding.NONE:
         return f"Probably none of these ({format_share(someone_else)}). The nearest is {nearest}."
 
